@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { RunSpec } from "../spec/spec.ts";
+import { ScheduleView } from "./views.ts";
+
+/** Keys, base URLs and notification URLs by variable name. The controller keeps them in memory only. */
+export const Secrets = z.record(z.string(), z.string());
+export type Secrets = z.infer<typeof Secrets>;
+
+export const SubmitRequest = z.object({
+  spec: RunSpec,
+  /** Names the manifest, so that a second submission joins its unfinished run. */
+  key: z.string().regex(/^[0-9a-f]{16,64}$/),
+  /** Start a new run even so. */
+  fresh: z.boolean().default(false),
+  /** Stop each loop after this many more passes. */
+  passes: z.number().int().positive().optional(),
+  /** The hold of the client that follows the run. Without one, the run is detached. */
+  hold: z.string().optional(),
+  secrets: Secrets.default({}),
+});
+export type SubmitRequest = z.infer<typeof SubmitRequest>;
+
+export const SubmitReply = z.object({
+  /** Null if the manifest was only put on its schedule. */
+  id: z.string().nullable(),
+  joined: z.boolean(),
+  /** What became of edits to the manifest, and the like. */
+  notices: z.array(z.string()),
+  schedule: ScheduleView.nullable(),
+});
+export type SubmitReply = z.infer<typeof SubmitReply>;
+
+export const ResumeRequest = z.object({
+  /** Allow this many more passes. */
+  passes: z.number().int().positive().optional(),
+  /** The loop's new budget, counting what it has spent. */
+  budgetUsd: z.number().positive().optional(),
+  /** The run's new budget, counting what it has spent. */
+  runBudgetUsd: z.number().positive().optional(),
+  secrets: Secrets.default({}),
+});
+export type ResumeRequest = z.infer<typeof ResumeRequest>;
+
+const text = z.string().max(4000);
+
+/** Empty text clears the steer. */
+export const SteerRequest = z.object({ text });
+export const ApproveRequest = z.object({ commit: z.string().optional(), secrets: Secrets.default({}) });
+export const RejectRequest = z.object({ text: text.min(1), secrets: Secrets.default({}) });
+
+/** What an action did, in a sentence for the user. */
+export const ActionReply = z.object({ message: z.string() });
+export type ActionReply = z.infer<typeof ActionReply>;

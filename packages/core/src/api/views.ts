@@ -1,0 +1,203 @@
+// The documents that the API returns and `--json` prints. Fields may be added, never changed.
+// Times are ISO 8601.
+import { z } from "zod";
+import { CheckSummary, TestCounts } from "../verdict/summary.ts";
+
+export const PassMode = z.enum(["plan", "build", "resolve"]);
+export type PassMode = z.infer<typeof PassMode>;
+
+export const PassOutcome = z.enum(["accepted", "unchanged", "tampered", "regressed", "interrupted"]);
+export type PassOutcome = z.infer<typeof PassOutcome>;
+
+/** How the agent's process ended, which says nothing of whether its work is good. */
+export const Ending = z.object({
+  kind: z.enum([
+    "exit",
+    "signal",
+    "timeout",
+    "idle",
+    "out-of-memory",
+    "context",
+    "budget",
+    "provider",
+    "killed",
+    "suspended",
+    "lost",
+  ]),
+  code: z.number().optional(),
+  signal: z.string().optional(),
+});
+export type Ending = z.infer<typeof Ending>;
+
+export const StopReason = z.enum([
+  "pass-limit",
+  "time-limit",
+  "budget",
+  "stuck",
+  "blocked",
+  "killed",
+  "setup-failed",
+  "agent-failed",
+  "merge-failed",
+  "dependency",
+]);
+export type StopReason = z.infer<typeof StopReason>;
+
+export const TaskRef = z.object({ id: z.string(), title: z.string() });
+export type TaskRef = z.infer<typeof TaskRef>;
+
+/** `unverified`: only the agent says so. `refused`: the task's check or its review said no. */
+export const Tick = z.enum(["verified", "unverified", "refused"]);
+export type Tick = z.infer<typeof Tick>;
+
+export const PassView = z.object({
+  number: z.number(),
+  mode: PassMode,
+  outcome: PassOutcome,
+  ending: Ending,
+  /** Null if the pass changed nothing. */
+  commit: z.string().nullable(),
+  /** The ref that keeps a commit which is not on the loop's branch. */
+  ref: z.string().nullable(),
+  /** The subject of the pass's commit. */
+  title: z.string().nullable(),
+  /** Why the pass was rejected. */
+  rejection: z.string().nullable(),
+  /** What else the journal notes: a claim to be done, an edit to the plan that was undone, and so on. */
+  remarks: z.array(z.string()),
+  checks: z.array(CheckSummary),
+  tests: TestCounts.nullable(),
+  task: TaskRef.nullable(),
+  tick: Tick.nullable(),
+  filesChanged: z.number(),
+  spendUsd: z.number(),
+  peakContextTokens: z.number(),
+  /** Whether the peak context was past 100,000 tokens. */
+  largeContext: z.boolean(),
+  startedAt: z.string(),
+  endedAt: z.string(),
+});
+export type PassView = z.infer<typeof PassView>;
+
+export const LoopView = z.object({
+  name: z.string(),
+  state: z.enum(["waiting", "running", "paused", "merging", "done", "stopped"]),
+  reason: z.enum(["landed", "already-green", ...StopReason.options]).nullable(),
+  /** One sentence on what the loop is doing, what it waits for or why it stopped. */
+  detail: z.string(),
+  branch: z.string(),
+  base: z.string().nullable(),
+  head: z.string().nullable(),
+  landedCommit: z.string().nullable(),
+  after: z.array(z.string()),
+  /** The loop whose plan this one was split from. */
+  parent: z.string().nullable(),
+  agent: z.string(),
+  spendUsd: z.number(),
+  budgetUsd: z.number(),
+  /** Passes that count against the cap: all but those that were interrupted or met provider trouble. */
+  passesUsed: z.number(),
+  passLimit: z.number(),
+  /** Time spent in passes, the one in hand included. */
+  elapsedMs: z.number(),
+  current: z.object({ number: z.number(), mode: PassMode, worker: z.string(), startedAt: z.string() }).nullable(),
+  /** Whether a pause takes hold once the pass in hand ends. */
+  pausing: z.boolean(),
+  /** When a loop that waits on its provider tries again. */
+  resumesAt: z.string().nullable(),
+  /** The commit that waits for a person's approval. */
+  awaitingApproval: z.string().nullable(),
+  /** The verdict on the head of the loop's branch. */
+  checks: z.array(CheckSummary),
+  tests: TestCounts.nullable(),
+  baseTests: TestCounts.nullable(),
+  task: TaskRef.nullable(),
+  plan: z.object({ total: z.number(), done: z.number(), parked: z.array(TaskRef) }).nullable(),
+  steer: z.string().nullable(),
+  warnings: z.array(z.string()),
+  passes: z.array(PassView),
+});
+export type LoopView = z.infer<typeof LoopView>;
+
+export const LoopDetail = LoopView.extend({ notes: z.string() });
+export type LoopDetail = z.infer<typeof LoopDetail>;
+
+export const PassDetail = z.object({
+  /** Null while the pass is in hand. */
+  pass: PassView.nullable(),
+  prompt: z.string(),
+  /** The end of each check's output, by check id. Hidden checks have none. */
+  outputs: z.record(z.string(), z.string()),
+});
+export type PassDetail = z.infer<typeof PassDetail>;
+
+/** Something that needs a person. */
+export const Attention = z.object({
+  kind: z.enum(["approval", "stopped", "paused", "unpublished", "parked", "network"]),
+  loop: z.string().nullable(),
+  message: z.string(),
+  /** Commands to type next. */
+  commands: z.array(z.string()),
+});
+export type Attention = z.infer<typeof Attention>;
+
+export const PauseCause = z.enum(["user", "suspended", "provider", "branch-red", "fault"]);
+export type PauseCause = z.infer<typeof PauseCause>;
+
+export const RunSummary = z.object({
+  id: z.string(),
+  name: z.string(),
+  state: z.enum(["running", "paused", "finished"]),
+  spendUsd: z.number(),
+  budgetUsd: z.number(),
+  published: z.boolean(),
+  createdAt: z.string(),
+  finishedAt: z.string().nullable(),
+  counts: z.object({ loops: z.number(), done: z.number(), stopped: z.number(), attention: z.number() }),
+});
+export type RunSummary = z.infer<typeof RunSummary>;
+
+export const RunView = RunSummary.extend({
+  /** `pushed`: a remote CLI sent the branch, and `pull` brings the results back. */
+  source: z.object({ kind: z.enum(["local", "url", "pushed"]), location: z.string() }),
+  branch: z.string(),
+  into: z.string(),
+  base: z.string(),
+  /** The last commit that landed. It is on `resultBranch`, whether or not it is published. */
+  landedCommit: z.string().nullable(),
+  resultBranch: z.string(),
+  pause: z.object({ cause: PauseCause, message: z.string() }).nullable(),
+  /** Whether nothing is in hand and nothing will start by itself: a follower may leave. */
+  atRest: z.boolean(),
+  /** Whether `clean` has removed the run's repository and logs. */
+  cleaned: z.boolean(),
+  attention: z.array(Attention),
+  warnings: z.array(z.string()),
+  mergeQueue: z.object({ waiting: z.array(z.string()), gating: z.array(z.string()), gateRuns: z.number() }),
+  loops: z.array(LoopView),
+});
+export type RunView = z.infer<typeof RunView>;
+
+/** A run's totals after each pass, oldest first and thinned to a few hundred points. */
+export const SeriesPoint = z.object({
+  at: z.string(),
+  spendUsd: z.number(),
+  testsPassing: z.number(),
+  tests: z.number(),
+});
+export type SeriesPoint = z.infer<typeof SeriesPoint>;
+
+export const WorkerView = z.object({
+  id: z.string(),
+  host: z.string(),
+  slots: z.number(),
+  draining: z.boolean(),
+  jobs: z.array(z.object({ runId: z.string(), loop: z.string().nullable() })),
+  seenAt: z.string(),
+});
+export type WorkerView = z.infer<typeof WorkerView>;
+
+export const ScheduleView = z.object({ id: z.string(), name: z.string(), cron: z.string(), nextAt: z.string() });
+export type ScheduleView = z.infer<typeof ScheduleView>;
+
+export const ErrorReply = z.object({ error: z.string() });

@@ -1,0 +1,18 @@
+/** The user gave something wrong. The CLI exits with 2 and the API answers 400. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+/** The user named a run, loop or pass that does not exist. The API answers 404. */
+export class NotFoundError extends InputError {
+  override name = "NotFoundError";
+}
+
+/** The machine lacks something, such as an engine or a key. The CLI exits with 3 and the API answers 503. */
+export class MissingError extends Error {
+  override name = "MissingError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

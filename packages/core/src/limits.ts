@@ -1,0 +1,17 @@
+const MB = 1024 * 1024;
+
+/** The stated limits. Past one, Loopyard refuses at once and names it. */
+export const LIMITS = {
+  loopsPerRun: 500,
+  tasksPerPlan: 10_000,
+  manifestBytes: MB,
+  promptBytes: MB,
+  planBytes: 10 * MB,
+  reportBytes: 50 * MB,
+  committedFileBytes: 100 * MB,
+  /** A pass's log keeps this much of its start, and as much of its end. */
+  logEndBytes: 25 * MB,
+  briefingBytes: 8_000,
+  notesBytes: 64 * 1024,
+  blobBytes: 1024 * MB,
+} as const;

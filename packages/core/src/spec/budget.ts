@@ -1,0 +1,34 @@
+/** What a request to a model is charged to, and the caps that it must fit. */
+export interface Account {
+  runId: string;
+  loop: string;
+  /** The attempt's token. Once it is closed, nothing more is reserved on it. */
+  attempt: string;
+  /** Loops that share a budget, as those of a split plan do, name the same pool. */
+  pool: string;
+  caps: { passUsd?: number; poolUsd: number; runUsd: number; tokensPerHour?: number };
+}
+
+export interface Cost {
+  usd: number;
+  tokens: number;
+}
+
+export type BudgetScope = "pass" | "loop" | "run";
+
+export type Reservation =
+  | { kind: "granted"; id: string }
+  /** It does not fit only because of reservations that are still open. */
+  | { kind: "contended" }
+  /** The hour's tokens are used up until then. */
+  | { kind: "throttled"; until: number }
+  /** It would not fit even if every open reservation came to nothing. */
+  | { kind: "exhausted"; scope: BudgetScope | "tokens-per-hour"; leftUsd: number }
+  | { kind: "closed" };
+
+/** What the gateway needs of the ledger. */
+export interface Budget {
+  reserve(account: Account, upper: Cost): Promise<Reservation>;
+  /** Charges the actual cost and frees the rest. Settling twice charges once. */
+  settle(account: Account, id: string, actual: Cost): Promise<void>;
+}

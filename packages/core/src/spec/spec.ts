@@ -1,0 +1,179 @@
+// A run's spec is its manifest with defaults applied, matrices expanded and files read.
+// It is self-contained: the controller and the workers never see the manifest or the user's disk.
+import { z } from "zod";
+import { LIMITS } from "../limits.ts";
+
+/** The SHA-256 of a tar archive that the controller holds. */
+export const BlobId = z.string().regex(/^[0-9a-f]{64}$/);
+
+/** A run's or loop's name. It is safe in a path, a URL, a git ref and a job id. */
+export const Name = z
+  .string()
+  .max(120)
+  .regex(/^[A-Za-z0-9](?:[A-Za-z0-9_-]|\.(?!\.|$|lock$))*$/);
+
+export const Provider = z.enum(["anthropic", "openai", "gemini"]);
+export type Provider = z.infer<typeof Provider>;
+
+export const AgentSpec = z.object({
+  kind: z.enum(["claude", "codex", "gemini", "opencode", "command"]),
+  /** Absent: the adapter's default. */
+  model: z.string().optional(),
+  /** The shell command of a `command` agent. */
+  run: z.string().optional(),
+  args: z.array(z.string()),
+});
+export type AgentSpec = z.infer<typeof AgentSpec>;
+
+export const ImageSpec = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("default") }),
+  z.object({ kind: z.literal("named"), name: z.string() }),
+  z.object({ kind: z.literal("build"), context: BlobId, dockerfile: z.string() }),
+]);
+export type ImageSpec = z.infer<typeof ImageSpec>;
+
+const Attachment = z.object({ blob: BlobId, at: z.string() });
+export type Attachment = z.infer<typeof Attachment>;
+
+/** Everything about a container that can change what a check says. */
+export const Environment = z.object({
+  image: ImageSpec,
+  setup: z.object({ run: z.string(), inputs: z.array(z.string()), network: z.array(z.string()) }).optional(),
+  start: z.string().optional(),
+  /** `at` is an absolute path in the container. */
+  references: z.array(Attachment),
+  env: z.record(z.string(), z.string()),
+  memoryBytes: z.number().positive(),
+  cpus: z.number().positive().optional(),
+});
+export type Environment = z.infer<typeof Environment>;
+
+const timeoutMs = z.number().positive();
+
+const CommandCheck = z.object({
+  kind: z.literal("command"),
+  run: z.string(),
+  timeoutMs,
+  /** A glob for JUnit files. */
+  report: z.string().optional(),
+  minTests: z.number().optional(),
+  /** `at` is relative to the repository's root. */
+  hidden: Attachment.optional(),
+});
+export type CommandCheck = z.infer<typeof CommandCheck>;
+
+const ScoreCheck = z.object({
+  kind: z.literal("score"),
+  run: z.string(),
+  timeoutMs,
+  better: z.enum(["higher", "lower"]),
+  atLeast: z.number().optional(),
+  atMost: z.number().optional(),
+  /** A positive distance from the base's score, in the direction of `better`. */
+  improveBy: z.number().optional(),
+  tolerance: z.number(),
+});
+export type ScoreCheck = z.infer<typeof ScoreCheck>;
+
+const ReviewCheck = z.object({
+  kind: z.literal("review"),
+  condition: z.string(),
+  agent: AgentSpec,
+  eachTask: z.boolean(),
+});
+export type ReviewCheck = z.infer<typeof ReviewCheck>;
+
+/** A check that a judge runs. */
+export const JudgedCheck = z.discriminatedUnion("kind", [CommandCheck, ScoreCheck]);
+export type JudgedCheck = z.infer<typeof JudgedCheck>;
+
+export const Check = z.discriminatedUnion("kind", [
+  CommandCheck,
+  ScoreCheck,
+  ReviewCheck,
+  z.object({ kind: z.literal("approve") }),
+]);
+export type Check = z.infer<typeof Check>;
+
+export const ProtectRule = z.object({ path: z.string(), allowNew: z.boolean() });
+export type ProtectRule = z.infer<typeof ProtectRule>;
+
+export const LoopLimits = z.object({
+  /** Absent: 30, or more for a long plan. */
+  passes: z.number().positive().optional(),
+  passTimeoutMs: timeoutMs,
+  idleTimeoutMs: timeoutMs,
+  stuckAfter: z.number().positive(),
+  budgetUsd: z.number().positive(),
+  durationMs: timeoutMs.optional(),
+  passBudgetUsd: z.number().positive().optional(),
+  contextTokens: z.number().positive().optional(),
+});
+export type LoopLimits = z.infer<typeof LoopLimits>;
+
+export const LoopSpec = z.object({
+  name: Name,
+  /** Names of expanded loops. */
+  after: z.array(Name),
+  prompt: z.string(),
+  agent: AgentSpec,
+  environment: Environment,
+  network: z.array(z.string()),
+  limits: LoopLimits,
+  checks: z.array(Check),
+  /** Absent: the test files on the base, with new ones allowed. */
+  protect: z.array(ProtectRule).optional(),
+  unprotect: z.array(z.string()),
+  ratchet: z.boolean(),
+  minPasses: z.number(),
+  plan: z.object({ file: z.string(), split: z.boolean() }).optional(),
+  /** With no prompt, the planner gets a built-in one. */
+  planner: z
+    .object({ when: z.enum(["start", "each-task"]), agent: AgentSpec, prompt: z.string().optional() })
+    .optional(),
+});
+export type LoopSpec = z.infer<typeof LoopSpec>;
+
+/** Dollars for a million tokens. */
+export const Price = z.object({
+  input: z.number().nonnegative(),
+  output: z.number().nonnegative(),
+  cacheRead: z.number().nonnegative().optional(),
+  cacheWrite: z.number().nonnegative().optional(),
+});
+export type Price = z.infer<typeof Price>;
+
+export const NotifyTarget = z.object({ kind: z.enum(["ntfy", "slack", "discord", "webhook"]), urlEnv: z.string() });
+export type NotifyTarget = z.infer<typeof NotifyTarget>;
+
+/** The user's repository, as the controller reaches it. */
+export const Source = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("local"), path: z.string() }),
+  z.object({ kind: z.literal("url"), url: z.string() }),
+  /** A copy that a remote CLI pushed to `/git/sources/<id>.git`. */
+  z.object({ kind: z.literal("pushed"), id: Name }),
+]);
+export type Source = z.infer<typeof Source>;
+
+export const RunSpec = z.object({
+  name: Name,
+  source: Source,
+  branch: z.string(),
+  parallel: z.number().positive(),
+  /** Absent: the sum of the loops' budgets. */
+  budgetUsd: z.number().positive().optional(),
+  tokensPerHour: z.number().positive().optional(),
+  schedule: z.string().optional(),
+  prices: z.record(z.string(), Price),
+  /** The manifest's path in the repository, if it lies there. */
+  manifestPath: z.string().optional(),
+  loops: z.array(LoopSpec).min(1).max(LIMITS.loopsPerRun),
+  merge: z.object({
+    checks: z.array(JudgedCheck),
+    environment: Environment,
+    into: z.string(),
+    union: z.array(z.string()),
+  }),
+  notify: z.array(NotifyTarget),
+});
+export type RunSpec = z.infer<typeof RunSpec>;

@@ -1,0 +1,25 @@
+import { z } from "zod";
+
+export const TestCounts = z.object({ passed: z.number(), failed: z.number(), skipped: z.number() });
+export type TestCounts = z.infer<typeof TestCounts>;
+
+/** What one check said, small enough to store with every pass. Of a hidden check it gives only counts. */
+export const CheckSummary = z.object({
+  id: z.string(),
+  kind: z.enum(["command", "hidden", "score", "review", "approve"]),
+  /** The command or condition. A hidden check is only numbered. */
+  label: z.string(),
+  /** `pending`: not run, because it waits for the others to be green. */
+  status: z.enum(["green", "red", "pending"]),
+  /** Why it is red, in one line. */
+  problem: z.string().optional(),
+  /** Something about the check itself that the user should know, such as that it could not start. */
+  warning: z.string().optional(),
+  tests: TestCounts.optional(),
+  /** The first few failing tests. */
+  failing: z.array(z.string()).optional(),
+  /** Tests, or the check's own label, that failed and then passed on the same commit. */
+  flaky: z.array(z.string()).optional(),
+  score: z.number().optional(),
+});
+export type CheckSummary = z.infer<typeof CheckSummary>;
