@@ -1,0 +1,71 @@
+import type { LoopSpec, RunSpec } from "../../spec/spec.ts";
+
+export interface Amendment {
+  /** Absent if nothing that is safe to apply has changed. */
+  spec?: RunSpec;
+  notices: string[];
+}
+
+// What is left out decides what a verdict means, so a change would make the verdicts so far worthless.
+const SAFE_RUN_KEYS = ["parallel", "budgetUsd", "tokensPerHour", "prices", "notify", "schedule"] as const;
+const SAFE_LOOP_KEYS = ["prompt", "agent", "network", "limits", "planner"] as const;
+
+/** Takes from an edited manifest what a run under way can take, and explains the rest. */
+export function amendSpec(current: RunSpec, edited: RunSpec): Amendment {
+  const applied: string[] = [];
+  const refused: string[] = [];
+
+  function take<T extends object>(from: T, to: T, safe: readonly (keyof T)[], where: string): T {
+    const result = { ...from };
+    for (const key of new Set([...Object.keys(from), ...Object.keys(to)]) as Set<keyof T & string>) {
+      if (same(from[key], to[key])) continue;
+      const isSafe = safe.includes(key);
+      if (isSafe) result[key] = to[key];
+      (isSafe ? applied : refused).push(`${key === "environment" ? "image, setup or env" : key}${where}`);
+    }
+    return result;
+  }
+
+  const loops = current.loops.map((loop) => {
+    const next = edited.loops.find(({ name }) => name === loop.name);
+    if (!next) refused.push(`the removal of ${loop.name} (\`loopyard kill ${loop.name}\` stops it)`);
+    return next ? take(withReach(loop, next), next, SAFE_LOOP_KEYS, ` of ${loop.name}`) : loop;
+  });
+  const added = edited.loops.filter((loop) => !current.loops.some(({ name }) => name === loop.name));
+  applied.push(...added.map(({ name }) => `the new loop ${name}`));
+  const merge = { ...current.merge, environment: reaching(current.merge.environment, edited.merge.environment) };
+  const taken = take({ ...current, merge }, { ...edited, loops: current.loops }, SAFE_RUN_KEYS, "");
+  const spec = { ...taken, loops: [...loops, ...added] };
+
+  const notices = [];
+  if (applied.length > 0) notices.push(`Applied from the edited manifest: ${list(applied)}.`);
+  if (refused.length > 0) {
+    notices.push(
+      `Not applied, because the run's verdicts so far rest on the old values: ${list(refused)}. ` +
+        "`loopyard run --new` starts a run with them.",
+    );
+  }
+  return { spec: same(spec, current) ? undefined : spec, notices };
+}
+
+function withReach(loop: LoopSpec, next: LoopSpec): LoopSpec {
+  return { ...loop, environment: reaching(loop.environment, next.environment) };
+}
+
+/** The hosts that setup may reach, and the limits on memory and CPU, are as safe to change as any limit. */
+function reaching(from: LoopSpec["environment"], to: LoopSpec["environment"]): LoopSpec["environment"] {
+  const setup = from.setup && { ...from.setup, network: to.setup?.network ?? from.setup.network };
+  return { ...from, setup, memoryBytes: to.memoryBytes, cpus: to.cpus };
+}
+
+function same(a: unknown, b: unknown): boolean {
+  const sorted = (_key: string, value: unknown): unknown =>
+    value && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort())
+      : value;
+  return JSON.stringify(a, sorted) === JSON.stringify(b, sorted);
+}
+
+function list(items: string[]): string {
+  return items.length > 8 ? `${items.slice(0, 8).join("; ")}; and ${items.length - 8} more` : items.join("; ");
+}

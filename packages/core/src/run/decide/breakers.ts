@@ -1,0 +1,59 @@
+import type { StopReason } from "../../api/views.ts";
+import { formatDuration, oneLine, plural } from "../../text.ts";
+import type { LoopFacts } from "../facts/facts.ts";
+import { passLimit, timeLeftMs } from "./caps.ts";
+
+export interface Stop {
+  reason: StopReason;
+  message: string;
+}
+
+/** An agent that gets nowhere on this many tasks in a row is not tried on the rest of a long plan. */
+const PARKED_IN_A_ROW = 5;
+
+/** Why a loop that has not met its goal may not have another pass. */
+export function trippedBreaker(loop: LoopFacts): Stop | undefined {
+  if (loop.halt) return loop.halt;
+  const stop = noProgress(loop) ?? spentCap(loop);
+  if (stop && loop.setback) {
+    const { conflicts, failures } = loop.setback;
+    const why =
+      loop.head?.merging || failures.length === 0 ? `it conflicts in ${conflicts.join(", ")}` : failures[0]?.problem;
+    return { reason: "merge-failed", message: `It could not land: ${oneLine(why ?? "")}. ${stop.message}` };
+  }
+  if (stop || loop.passesUsed < (loop.trialEnd ?? Number.POSITIVE_INFINITY)) return stop;
+  return { reason: "pass-limit", message: "It has had the passes that --passes allowed." };
+}
+
+function spentCap(loop: LoopFacts): Stop | undefined {
+  if (loop.passesUsed >= passLimit(loop)) {
+    return { reason: "pass-limit", message: `It reached its cap of ${plural(passLimit(loop), "pass", "passes")}.` };
+  }
+  if (timeLeftMs(loop) > 0) return undefined;
+  return { reason: "time-limit", message: `It used its ${formatDuration(loop.spec.limits.durationMs ?? 0)}.` };
+}
+
+function noProgress(loop: LoopFacts): Stop | undefined {
+  const { plan, stall, passes } = loop;
+  const { stuckAfter } = loop.spec.limits;
+  const stuck = (message: string): Stop => ({ reason: "stuck", message });
+
+  if (plan && !plan.exists && loop.stall.passes === 0 && loop.passesUsed >= stuckAfter * (loop.resumes + 1)) {
+    return stuck(`No planning pass wrote a usable ${loop.spec.plan?.file}.`);
+  }
+  if (stall.parked >= PARKED_IN_A_ROW) return stuck(`It got nowhere on ${stall.parked} tasks in a row.`);
+  if (plan && plan.open > 0 && !plan.next && !loop.setback) {
+    return stuck(`${plural(plan.open, "task is", "tasks are")} left, parked, blocked or waiting on one that is.`);
+  }
+  if (stall.passes < stuckAfter) return undefined;
+
+  const last = passes.filter(({ mode, outcome }) => mode !== "plan" && outcome !== "interrupted").slice(-stall.passes);
+  const which = `${last.length === 1 ? "pass" : "passes"} ${new Intl.ListFormat("en-GB").format(last.map(({ number }) => String(number)))}`;
+  if (last.every(({ outcome }) => outcome === "unchanged")) return stuck(`Nothing changed in ${which}.`);
+  const failed = last.at(-1)?.checks.reduce((sum, { tests }) => sum + (tests?.failed ?? 0), 0);
+  if (failed && last.every(({ outcome }) => outcome === "accepted")) {
+    return stuck(`The same ${plural(failed, "test")} failed in ${which}.`);
+  }
+  const rejection = last.findLast((pass) => pass.rejection)?.rejection;
+  return stuck(`There was no progress in ${which}.${rejection ? ` Last refused: ${oneLine(rejection)}` : ""}`);
+}

@@ -1,0 +1,50 @@
+import type { Account } from "../../spec/budget.ts";
+import type { LoopFacts, RunFacts } from "../facts/facts.ts";
+
+const DEFAULT_PASSES = 30;
+
+/** The default grows with the plan as it stood at the start, so that tasks an agent adds buy it no passes. */
+export function passLimit(loop: LoopFacts): number {
+  const perTask = loop.spec.planner?.when === "each-task" ? 3 : 2;
+  const grown = Math.max(DEFAULT_PASSES, (loop.tasksAtStart ?? 0) * perTask + 10);
+  return loop.raised.passes ?? loop.spec.limits.passes ?? grown;
+}
+
+export function timeLeftMs(loop: LoopFacts): number {
+  return (loop.spec.limits.durationMs ?? Number.POSITIVE_INFINITY) - (loop.elapsedMs - loop.raised.elapsedMs);
+}
+
+/** The parts of a split plan share their parent's budget. */
+export function loopBudgetUsd(run: RunFacts, loop: LoopFacts): number {
+  return run.loops.get(loop.spec.name)?.raised.budgetUsd ?? loop.spec.limits.budgetUsd;
+}
+
+export function runBudgetUsd(run: RunFacts): number {
+  const pools = [...run.loops.values()].filter((loop) => loop.name === loop.spec.name);
+  return run.raisedBudgetUsd ?? run.spec.budgetUsd ?? pools.reduce((sum, loop) => sum + loopBudgetUsd(run, loop), 0);
+}
+
+export function accountOf(run: RunFacts, loop: LoopFacts, attempt: string): Account {
+  const caps = {
+    passUsd: loop.spec.limits.passBudgetUsd,
+    poolUsd: loopBudgetUsd(run, loop),
+    runUsd: runBudgetUsd(run),
+    tokensPerHour: run.spec.tokensPerHour,
+  };
+  return { runId: run.id, loop: loop.name, attempt, pool: loop.spec.name, caps };
+}
+
+export interface Spend {
+  totalUsd: number;
+  byLoop: Record<string, number>;
+}
+
+export function loopSpendUsd(spend: Spend, loop: string): number {
+  return Object.hasOwn(spend.byLoop, loop) ? (spend.byLoop[loop] ?? 0) : 0;
+}
+
+/** What has been spent of the loop's budget, by itself and by those that share it. */
+export function poolSpendUsd(run: RunFacts, loop: LoopFacts, spend: Spend): number {
+  const members = [loop.spec.name, ...(run.loops.get(loop.spec.name)?.waitsFor ?? [])];
+  return members.reduce((sum, name) => sum + loopSpendUsd(spend, name), 0);
+}

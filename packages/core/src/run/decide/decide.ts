@@ -1,0 +1,50 @@
+import type { Provider } from "../../spec/spec.ts";
+import type { LoopFacts, RunFacts } from "../facts/facts.ts";
+import type { Job } from "../work/protocol.ts";
+import { type GateStep, nextBatch } from "./next-batch.ts";
+import { nextStep, type Step } from "./next-step.ts";
+
+/** All that should happen next in a run. The reconcile tick carries it out, and the views describe it. */
+export interface Decision {
+  steps: Map<string, Step>;
+  gate: GateStep;
+  /** The jobs that should be in the queues. */
+  jobs: Job[];
+  publish: boolean;
+  /** Loops at rest whose refs the user's repository should get. */
+  mirror: string[];
+  state: "running" | "paused" | "finished";
+}
+
+export function decide(run: RunFacts, now: number, providersOf: (loop: LoopFacts) => Provider[]): Decision {
+  const steps = new Map<string, Step>();
+  const stepOf = (name: string): Step | undefined => {
+    const loop = run.loops.get(name);
+    if (loop && !steps.has(name)) steps.set(name, nextStep(run, loop, { now, providersOf, stepOf }));
+    return steps.get(name);
+  };
+  const loops = [...run.loops.values()];
+  const inStep = (...kinds: Step["kind"][]): LoopFacts[] =>
+    loops.filter(({ name }) => kinds.some((kind) => stepOf(name)?.kind === kind));
+
+  const free = Math.max(0, run.spec.parallel - inStep("busy").length);
+  const jobs: Job[] = inStep("baseline", "pass")
+    .sort((a, b) => a.readyAt - b.readyAt)
+    .slice(0, free)
+    .map(({ name, ticket }) => ({ runId: run.id, loop: name, ticket }));
+  const gate = nextBatch(run, steps, now);
+  if (gate.kind === "gate") jobs.push({ runId: run.id, loop: null, ticket: run.merge.ticket });
+
+  const publish = !run.cleaned && !run.suspended && run.tip !== run.base && run.publication?.commit !== run.tip;
+  const resting = inStep("done", "stopped", "paused", "await-approval", "await-branch");
+  const mirror = run.cleaned ? [] : resting.filter(({ unmirrored }) => unmirrored).map(({ name }) => name);
+
+  const working = publish || mirror.length > 0 || gate.kind !== "idle" || run.merge.attempt !== undefined;
+  const ended = inStep("done", "stopped").length;
+  const held =
+    inStep("paused", "await-branch", "await-loops").length + (run.suspended ? inStep("await-approval").length : 0);
+  const unpublished = run.suspended && !run.cleaned && run.tip !== run.base && run.publication?.commit !== run.tip;
+  let state: Decision["state"] = "running";
+  if (!working && ended + held === loops.length) state = held > 0 || unpublished ? "paused" : "finished";
+  return { steps, gate, jobs, publish, mirror, state };
+}

@@ -1,0 +1,41 @@
+import { branchState, type RunFacts } from "../facts/facts.ts";
+import type { Step } from "./next-step.ts";
+
+/** While other loops are at work, the gate waits this long after the last arrival, so that they share one run of it… */
+const GATHER_MS = 2_000;
+/** …but keeps no loop waiting longer than this. */
+const GATHER_AT_MOST_MS = 20_000;
+
+export type GateStep = { kind: "gate"; loops: string[] } | { kind: "await-time"; until: number } | { kind: "idle" };
+
+/** The loops that are ready to land, first come first. */
+export function mergeQueue(run: RunFacts, steps: Map<string, Step>): string[] {
+  return [...run.loops.values()]
+    .filter(({ name }) => steps.get(name)?.kind === "merge")
+    .sort((a, b) => a.readyAt - b.readyAt)
+    .map(({ name }) => name);
+}
+
+/** What the gate tries next: all that are ready, or after a red gate the first half of the suspects. */
+export function nextBatch(run: RunFacts, steps: Map<string, Step>, now: number): GateStep {
+  const { merge } = run;
+  if (merge.attempt || run.suspended || run.trouble) return { kind: "idle" };
+  const ready = mergeQueue(run, steps);
+  if (ready.length === 0 && !mustCatchUp(run)) return { kind: "idle" };
+  if (merge.retry && merge.retry.at > now) return { kind: "await-time", until: merge.retry.at };
+
+  const suspects = merge.suspects.filter((name) => ready.includes(name));
+  if (suspects.length > 0) return { kind: "gate", loops: suspects.slice(0, Math.ceil(suspects.length / 2)) };
+
+  const arrivals = ready.map((name) => run.loops.get(name)?.readyAt ?? 0);
+  const until = Math.min(Math.max(...arrivals) + GATHER_MS, Math.min(...arrivals) + GATHER_AT_MOST_MS);
+  const moreComing = [...steps.values()].some(({ kind }) => ["busy", "pass", "baseline", "read-plan"].includes(kind));
+  return moreComing && until > now ? { kind: "await-time", until } : { kind: "gate", loops: ready };
+}
+
+/** A person committed between the last gate and its publishing. A gate with no loop joins the two. */
+function mustCatchUp(run: RunFacts): boolean {
+  const { publication, upstream, merge } = run;
+  const diverged = publication?.kind === "diverged" && publication.commit === run.tip;
+  return diverged && upstream.length > 0 && merge.caughtUp !== branchState(run);
+}

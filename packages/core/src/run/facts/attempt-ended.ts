@@ -1,0 +1,146 @@
+// How the end of an attempt changes the facts.
+import type { GateReport, PassReport, PassResult } from "../work/reports.ts";
+import type { EventOf } from "./events.ts";
+import { type Attempt, branchState, type Lane, type LoopFacts, laneOf, type RunFacts } from "./facts.ts";
+
+type Ended = EventOf<"attempt-ended">;
+
+/** With the back-off below, about a minute: long enough for an engine to restart. */
+const FAULTS_BEFORE_PAUSE = 8;
+
+const LOST: PassResult = {
+  outcome: "interrupted",
+  ending: { kind: "lost" },
+  remarks: [],
+  checks: [],
+  filesChanged: 0,
+  peakContextTokens: 0,
+  progress: false,
+};
+
+export function endAttempt(run: RunFacts, event: Ended): void {
+  const lane = laneOf(run, event.loop);
+  const attempt = lane?.attempt;
+  if (!lane || attempt?.token !== event.token) return;
+  lane.attempt = undefined;
+
+  const { end } = event;
+  if (end.kind === "lost") countFault(run, lane, "Its worker stopped answering.", event.at, false);
+  else if ("fault" in end && end.fault) countFault(run, lane, end.fault, event.at, true);
+  else lane.faults = 0;
+
+  const loop = run.loops.get(event.loop ?? "");
+  if (loop) endLoopAttempt(run, loop, attempt, event);
+  else if (end.kind === "overtaken") run.merge.overtaken += 1;
+  else if (end.kind === "gate" && !attempt.cancel) endGate(run, end, event);
+}
+
+function countFault(run: RunFacts, lane: Lane, message: string, at: number, backOff: boolean): void {
+  lane.faults += 1;
+  if (backOff) lane.retry = { at: at + Math.min(15_000, 500 * 2 ** lane.faults), message };
+  if (lane.faults >= FAULTS_BEFORE_PAUSE || /ENOSPC|no space left on device/i.test(message)) {
+    run.trouble ??= { cause: "fault", message, at };
+  }
+}
+
+function endLoopAttempt(run: RunFacts, loop: LoopFacts, attempt: Attempt, event: Ended): void {
+  const { end } = event;
+  loop.readyAt = event.at;
+  loop.carriedUsd += event.spendUsd;
+  if (end.kind === "lost") recordPass(loop, attempt, LOST, event.at);
+  if (end.kind !== "baseline" && end.kind !== "pass") return;
+
+  loop.halt ??= end.halt;
+  for (const { host, message } of end.refusedHosts) loop.refusedHosts.set(host, message);
+  if (end.head) {
+    loop.unmirrored ||= end.head.commit !== (loop.head?.commit ?? end.head.base);
+    loop.head = { ...end.head, verdict: attempt.token };
+    loop.plan = undefined;
+  }
+  if (end.kind === "pass") endPass(run, loop, attempt, end, event.at);
+  else if (end.head) {
+    loop.baseChecks ??= end.head.checks;
+    if (loop.setback) Object.assign(loop.setback, { merged: true, conflicts: end.head.merging?.conflicts ?? [] });
+  }
+}
+
+function endPass(run: RunFacts, loop: LoopFacts, attempt: Attempt, report: PassReport, at: number): void {
+  const { delay, refusal, result } = report;
+  if (delay) run.delays[delay.provider ?? "tokens"] = { until: delay.until, message: delay.message };
+  if (refusal) run.trouble ??= { cause: "provider", message: refusal, at };
+  if (!result || attempt.work.kind !== "pass") return;
+
+  recordPass(loop, attempt, result, at);
+  loop.elapsedMs += at - attempt.startedAt - report.waitedMs;
+  const { mode, task } = attempt.work;
+  const kept = result.outcome === "accepted" || result.outcome === "unchanged";
+  if (result.outcome === "accepted" && mode !== "plan") loop.changes += 1;
+  if (kept && result.tick && result.tick !== "refused") loop.taskDone = true;
+  if (result.outcome === "interrupted" || result.ending.kind === "provider") return;
+
+  loop.passesUsed += 1;
+  if (kept && loop.setback) loop.setback.answered = true;
+  if (mode === "plan") {
+    loop.planned = true;
+    loop.taskPlanFor = task?.id;
+  } else if (result.progress) {
+    loop.stall = { passes: 0, parked: 0 };
+  } else {
+    const passes = loop.stall.taskId === task?.id ? loop.stall.passes + 1 : 1;
+    loop.stall = { ...loop.stall, passes, taskId: task?.id };
+    if (task && loop.role.kind !== "task" && passes >= loop.spec.limits.stuckAfter) {
+      loop.parked.push(task);
+      loop.stall = { passes: 0, parked: loop.stall.parked + 1 };
+      loop.plan = undefined;
+    }
+  }
+}
+
+function recordPass(loop: LoopFacts, attempt: Attempt, result: PassResult, endedAt: number): void {
+  if (attempt.work.kind !== "pass") return;
+  const { number, mode, task } = attempt.work;
+  const { token, startedAt } = attempt;
+  loop.passes.push({ ...result, token, number, mode, task, spendUsd: loop.carriedUsd, startedAt, endedAt });
+  loop.carriedUsd = 0;
+  loop.unmirrored ||= result.commit !== undefined;
+}
+
+function endGate(run: RunFacts, { result, conflicts, judged }: GateReport, event: Ended): void {
+  const { merge } = run;
+  const sendBack = (name: string, setback: NonNullable<LoopFacts["setback"]>): void => {
+    const loop = run.loops.get(name);
+    if (!loop) return;
+    loop.setback = setback;
+    loop.inherited = [...new Set([...loop.inherited, ...setback.failures.map(({ id }) => id)])];
+  };
+  const fresh = { merged: false, answered: false };
+  for (const { loop, paths } of conflicts) sendBack(loop, { conflicts: paths, failures: [], ...fresh });
+  if (judged) merge.gateRuns += 1;
+  merge.overtaken = 0;
+
+  switch (result.kind) {
+    case "green":
+      run.tip = result.commit;
+      run.upstream = run.upstream.filter((head) => !result.takenIn.includes(head));
+      merge.verdict = event.token;
+      for (const { loop: name, commit } of result.landed) {
+        const loop = run.loops.get(name);
+        if (loop) loop.landed ??= commit;
+      }
+      merge.suspects = merge.suspects.filter((name) => !run.loops.get(name)?.landed);
+      return;
+    case "red":
+      merge.suspects = result.loops;
+      return;
+    case "at-fault":
+      sendBack(result.loop, { conflicts: [], failures: result.failures, ...fresh });
+      break;
+    case "branch-red": {
+      const loop = run.loops.get(result.loop ?? "");
+      if (loop) loop.redBranch = { state: result.state, message: result.message };
+      break;
+    }
+  }
+  merge.suspects = [];
+  merge.caughtUp = result.kind === "branch-red" ? result.state : branchState(run);
+}

@@ -1,0 +1,129 @@
+import type { LoopView, PassView } from "../../api/views.ts";
+import { oneLine } from "../../text.ts";
+import { totalTests } from "../../verdict/index.ts";
+import { loopBudgetUsd, loopSpendUsd, passLimit, type Spend } from "../decide/caps.ts";
+import type { Step } from "../decide/next-step.ts";
+import type { LoopFacts, PassRecord, RunFacts } from "../facts/facts.ts";
+import type { Activity } from "../work/protocol.ts";
+import { loopBranch, passRef } from "../work/refs.ts";
+
+const LARGE_CONTEXT_TOKENS = 100_000;
+
+/** What a view shows that is not among the facts. */
+export interface Live {
+  now: number;
+  spend: Spend;
+  activityOf(token: string): Activity | undefined;
+}
+
+export function iso(time: number): string {
+  return new Date(time).toISOString();
+}
+
+/** Whether only the pass's own ref keeps its commit. */
+export function isOffBranch({ commit, outcome, aside }: PassRecord): boolean {
+  return commit !== undefined && (outcome !== "accepted" || aside === true);
+}
+
+export function passView(runId: string, loop: string, pass: PassRecord): PassView {
+  return {
+    number: pass.number,
+    mode: pass.mode,
+    outcome: pass.outcome,
+    ending: pass.ending,
+    commit: pass.commit ?? null,
+    ref: isOffBranch(pass) ? passRef(runId, loop, pass.number) : null,
+    title: pass.title ?? null,
+    rejection: pass.rejection ?? null,
+    remarks: pass.remarks,
+    checks: pass.checks,
+    tests: totalTests(pass.checks),
+    task: pass.task ?? null,
+    tick: pass.tick ?? null,
+    filesChanged: pass.filesChanged,
+    spendUsd: pass.spendUsd,
+    peakContextTokens: pass.peakContextTokens,
+    largeContext: pass.peakContextTokens > LARGE_CONTEXT_TOKENS,
+    startedAt: iso(pass.startedAt),
+    endedAt: iso(pass.endedAt),
+  };
+}
+
+export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live, lastPasses?: number): LoopView {
+  const { attempt, head, role, lastPlan } = loop;
+  const activity = attempt && live.activityOf(attempt.token);
+  const pass = attempt?.work.kind === "pass" ? attempt.work : undefined;
+  const resumesAt = step.kind === "await-time" ? step.until : activity?.waitingUntil;
+  const checks = head?.checks ?? [];
+  const { kind, model } = loop.spec.agent;
+  return {
+    name: loop.name,
+    ...status(run, loop, step, activity),
+    reason: step.kind === "done" || step.kind === "stopped" ? step.reason : null,
+    branch: loopBranch(run.id, loop.name),
+    base: head?.base ?? null,
+    head: head?.commit ?? null,
+    landedCommit: loop.landed ?? null,
+    after: [...loop.spec.after, ...loop.waitsFor],
+    parent: "parent" in role ? role.parent : null,
+    agent: model ? `${kind} (${model})` : kind,
+    spendUsd: loopSpendUsd(live.spend, loop.name),
+    budgetUsd: loopBudgetUsd(run, loop),
+    passesUsed: loop.passesUsed,
+    passLimit: passLimit(loop),
+    elapsedMs: loop.elapsedMs + (attempt && pass ? live.now - attempt.startedAt : 0),
+    current:
+      attempt && pass
+        ? { number: pass.number, mode: pass.mode, worker: attempt.worker, startedAt: iso(attempt.startedAt) }
+        : null,
+    pausing: loop.paused && attempt !== undefined,
+    resumesAt: resumesAt === undefined ? null : iso(resumesAt),
+    awaitingApproval: step.kind === "await-approval" ? step.commit : null,
+    checks,
+    tests: totalTests(checks),
+    baseTests: totalTests(loop.baseChecks ?? []),
+    task: role.kind === "task" ? role.task : (pass?.task ?? lastPlan?.next ?? null),
+    plan: lastPlan?.exists ? { total: lastPlan.total, done: lastPlan.done, parked: loop.parked } : null,
+    steer: loop.steer ?? null,
+    warnings: [...checks.flatMap(({ warning }) => warning ?? []), ...loop.refusedHosts.values()],
+    passes: loop.passes
+      .slice(Math.max(0, loop.passes.length - (lastPasses ?? loop.passes.length)))
+      .map((each) => passView(run.id, loop.name, each)),
+  };
+}
+
+function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity): Pick<LoopView, "state" | "detail"> {
+  const { into } = run.spec.merge;
+  switch (step.kind) {
+    case "done":
+      if (step.reason === "landed") return { state: "done", detail: `It landed on ${into}.` };
+      return {
+        state: "done",
+        detail: `Its checks were already green${loop.passes.length > 0 ? "." : ", so nothing was spent."}`,
+      };
+    case "stopped":
+      return { state: "stopped", detail: step.message };
+    case "paused":
+      return { state: "paused", detail: loop.paused ? "It is paused." : "The run is paused." };
+    case "busy": {
+      // Until its first pass begins, a loop has no agent at work.
+      const waiting = activity?.waitingUntil !== undefined || (loop.attempt?.work.kind === "baseline" && !loop.setback);
+      return { state: waiting ? "waiting" : "running", detail: activity?.text ?? "Starting." };
+    }
+    case "merge": {
+      const work = run.merge.attempt?.work;
+      const gating = work?.kind === "gate" && work.loops.includes(loop.name);
+      return { state: "merging", detail: gating ? "It is at the gate." : "It waits for the gate." };
+    }
+    case "await-branch":
+      return { state: "merging", detail: step.message };
+    case "await-approval":
+      return { state: "waiting", detail: `It waits for a person to approve ${step.commit.slice(0, 10)}.` };
+    case "await-loops":
+      return { state: "waiting", detail: `It waits for ${oneLine(step.loops.join(", "), 120)}.` };
+    case "await-time":
+      return { state: "waiting", detail: `${step.message} It tries again at ${iso(step.until).slice(11, 19)} UTC.` };
+    default:
+      return { state: "waiting", detail: "It waits for its turn." };
+  }
+}

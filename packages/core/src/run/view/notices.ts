@@ -1,0 +1,61 @@
+import { formatUsd, plural } from "../../text.ts";
+import { loopBudgetUsd, poolSpendUsd, runBudgetUsd, type Spend } from "../decide/caps.ts";
+import type { Decision } from "../decide/decide.ts";
+import type { RunFacts } from "../facts/facts.ts";
+import { isPublished } from "./attention.ts";
+
+const BUDGET_WARNING = 0.8;
+
+export interface Notice {
+  /** The same occasion always has the same key, so that it is sent once. */
+  key: string;
+  event: "landed" | "stopped" | "approval" | "budget" | "paused" | "finished";
+  runId: string;
+  loop: string | null;
+  text: string;
+}
+
+/** What the user should be told and has not been. */
+export function noticesDue(run: RunFacts, decision: Decision, spend: Spend): Notice[] {
+  const due = new Map<string, Notice>();
+  const add = (event: Notice["event"], loop: string | null, occasion: string | number, text: string): void => {
+    const key = `${event}/${loop ?? ""}/${occasion}`;
+    if (!run.notified.has(key)) due.set(key, { key, event, runId: run.id, loop, text });
+  };
+  const warnOfBudget = (loop: string | null, spent: number, budget: number): void => {
+    if (spent < budget * BUDGET_WARNING) return;
+    add(
+      "budget",
+      loop,
+      budget,
+      `${loop ?? "The run"} is past 80% of its budget: ${formatUsd(spent)} of ${formatUsd(budget)}.`,
+    );
+  };
+
+  const loops = [...run.loops.values()];
+  for (const loop of loops) {
+    const { name } = loop;
+    const step = decision.steps.get(name);
+    if (name === loop.spec.name) warnOfBudget(name, poolSpendUsd(run, loop, spend), loopBudgetUsd(run, loop));
+    if (loop.landed) add("landed", name, "", `${name} landed on ${run.spec.merge.into}.`);
+    if (step?.kind === "stopped")
+      add("stopped", name, `${step.reason}-${loop.resumes}`, `${name} stopped (${step.reason}): ${step.message}`);
+    if (step?.kind === "await-approval")
+      add("approval", name, step.commit, `${name} waits for approval of ${step.commit.slice(0, 10)}.`);
+    if (step?.kind === "await-branch") add("paused", null, loop.redBranch?.state ?? "", step.message);
+  }
+  warnOfBudget(null, spend.totalUsd, runBudgetUsd(run));
+  if (run.trouble) add("paused", null, run.trouble.at, `The run is paused: ${run.trouble.message}`);
+  if (decision.state === "finished") {
+    const done = [...decision.steps.values()].filter(({ kind }) => kind === "done").length;
+    const waits = isPublished(run) ? "" : " The result is not on your branch yet.";
+    const attempts = loops.reduce((sum, { ticket }) => sum + ticket, run.merge.ticket);
+    add(
+      "finished",
+      null,
+      attempts,
+      `The run finished: ${done} of ${plural(loops.length, "loop")} done, ${formatUsd(spend.totalUsd)} spent.${waits}`,
+    );
+  }
+  return [...due.values()];
+}

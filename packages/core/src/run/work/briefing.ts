@@ -1,0 +1,134 @@
+import { LIMITS } from "../../limits.ts";
+import { clip, oneLine, plainText } from "../../text.ts";
+import type { CheckSummary } from "../../verdict/summary.ts";
+import type { PassOrder } from "./protocol.ts";
+
+/** What the briefing needs beyond the order. */
+export interface BriefingContext {
+  protectedPaths: string[];
+  planFile?: string;
+  /** The task's description and acceptance criteria. */
+  taskBody?: string;
+}
+
+interface Section {
+  title: string;
+  text: string;
+  keep?: "start" | "end";
+}
+
+export const PLANNER_PROMPT = `You are the planner. Study the specs and the code, and search before you assume that something is missing.
+Do not implement anything: the briefing below says what to write, and where.
+`;
+
+/** The user's prompt comes first and unchanged, so that the provider's cache holds from pass to pass. */
+export function composePrompt(prompt: string, order: PassOrder, context: BriefingContext): string {
+  const opening = `
+
+---
+# Briefing from Loopyard
+Loop: ${order.loop}. Pass: ${order.number}. Mode: ${order.mode}.
+You start with an empty context. When you exit, your changes become one commit and are checked from outside; only those checks end the loop.
+Add what later passes should know to the file $LOOPYARD_NOTES_FILE. It outlives a rollback.
+If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FILE and exit: the loop stops as blocked and a person reads it.
+`;
+  const sections: Section[] = [
+    { title: "From the user", text: order.steer ?? "" },
+    { title: "A person rejected the work", text: order.rejected ?? "" },
+    { title: "This pass", text: assignment(order, context) },
+    { title: "The plan for this task (whole in $LOOPYARD_PLAN_FILE)", text: order.taskPlan ?? "" },
+    { title: "The last pass", text: lastPass(order) },
+    { title: "Protected: a pass that changes these is refused", text: context.protectedPaths.join("\n") },
+    {
+      title: "Checks on the commit that you start from",
+      text: order.verdict.map(({ summary }) => checkLine(summary)).join("\n"),
+    },
+    ...failingOutput(order),
+    { title: "Notes from earlier passes", text: order.notes, keep: "end" },
+  ];
+  return prompt + opening + fit(sections, LIMITS.briefingBytes - byteLength(opening));
+}
+
+function assignment({ mode, task, setback, head }: PassOrder, { planFile, taskBody }: BriefingContext): string {
+  const described = task ? `${task.title} (id: ${task.id})\n${taskBody ?? ""}` : "";
+  if (mode === "resolve" && setback) {
+    const conflicts = head.merging?.conflicts ?? [];
+    return [
+      "Your work could not land. It has been merged with the target branch here: make the result work, keeping both sides' intent.",
+      ...(conflicts.length > 0
+        ? ["Resolve the conflicts, and leave no markers, in:", ...conflicts.map((path) => `- ${path}`)]
+        : []),
+      ...setback.failures.map(({ problem }) => `At the gate: ${problem}`),
+    ].join("\n");
+  }
+  if (mode === "plan") {
+    return task
+      ? `Plan this task, without doing it. Write the plan to the file $LOOPYARD_PLAN_FILE; the next pass gets it. Changes to the tree are undone.\n${described}`
+      : `Add the tasks that remain to ${planFile}, each small enough for one pass (in Markdown, as "- [ ] title"). Any other change is undone.`;
+  }
+  if (!task) return "";
+  return `Do this one task of ${planFile}, and tick it there once it is done. You may add notes to it and add new tasks; other edits to the plan are undone.\n${described}`;
+}
+
+function lastPass({ previous }: PassOrder): string {
+  if (!previous) return "";
+  const { number, outcome, rejection, commit, remarks, ending } = previous.pass;
+  const lines = [...remarks];
+  if (outcome === "unchanged") lines.unshift(`Pass ${number} changed nothing.`);
+  if (ending.kind !== "exit") lines.unshift(`Pass ${number} was cut short (${ending.kind}).`);
+  if (commit && outcome !== "accepted" && outcome !== "unchanged") {
+    lines.unshift(
+      `Pass ${number} was rolled back as ${outcome}${rejection ? `: ${rejection}` : "."}`,
+      `To save its good parts, see \`git show ${commit}\`.`,
+    );
+  }
+  return lines.join("\n");
+}
+
+function checkLine({ status, label, problem, tests, score, failing }: CheckSummary): string {
+  const facts = [
+    problem,
+    tests && `${tests.passed} passed, ${tests.failed} failed`,
+    score !== undefined && `score ${score}`,
+    failing?.length && `failing: ${failing.join("; ")}`,
+  ].filter(Boolean);
+  return `- ${status}: ${oneLine(label)}${facts.length > 0 ? ` (${facts.join(". ")})` : ""}`;
+}
+
+/** What the red checks printed: on a rolled-back commit, those that it broke too. */
+function failingOutput({ verdict, previous }: PassOrder): Section[] {
+  const red = (summary: CheckSummary): boolean => summary.status === "red";
+  const standing = verdict.filter(({ summary }) => red(summary));
+  const extra = (previous?.pass.checks ?? [])
+    .filter(
+      (summary) =>
+        red(summary) &&
+        (previous?.pass.outcome === "regressed" || !standing.some((each) => each.summary.id === summary.id)),
+    )
+    .map((summary) => ({ summary, output: previous?.outputs[summary.id] ?? "", when: " in the last pass" }));
+  return [...extra, ...standing.map((result) => ({ ...result, when: "" }))]
+    .slice(0, 4)
+    .map(({ summary, output, when }) => ({
+      title: `Output of ${oneLine(summary.label, 80)}${when}`,
+      text: output,
+      keep: summary.kind === "review" ? "start" : "end",
+    }));
+}
+
+/** Shares the room evenly; what a short section leaves goes to the longer ones. */
+function fit(all: Section[], room: number): string {
+  const sections = all
+    .map(({ title, text, keep }) => ({ heading: `\n## ${title}\n`, text: plainText(text).trim(), keep }))
+    .filter(({ text }) => text !== "");
+  let left = room - sections.reduce((sum, { heading }) => sum + byteLength(heading) + 1, 0);
+  const shortestFirst = sections.toSorted((a, b) => byteLength(a.text) - byteLength(b.text));
+  for (const [index, section] of shortestFirst.entries()) {
+    section.text = clip(section.text, Math.floor(left / (sections.length - index)), section.keep);
+    left -= byteLength(section.text);
+  }
+  return sections.map(({ heading, text }) => `${heading}${text}\n`).join("");
+}
+
+function byteLength(text: string): number {
+  return new TextEncoder().encode(text).length;
+}

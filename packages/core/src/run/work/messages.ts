@@ -1,0 +1,47 @@
+// Commit messages. The agent's words are indented, so that they can never pass for a trailer.
+import { clip, formatUsd, oneLine, plainText, plural } from "../../text.ts";
+import type { CheckSummary } from "../../verdict/summary.ts";
+import type { LoopFacts } from "../facts/facts.ts";
+import type { PassResult } from "./reports.ts";
+
+export interface PassMessage {
+  runId: string;
+  loop: string;
+  number: number;
+  title: string;
+  agentMessages: string;
+  outcome: PassResult["outcome"];
+  checks: CheckSummary[];
+  spendUsd: number;
+}
+
+export function passMessage(pass: PassMessage): string {
+  const body = clip(plainText(pass.agentMessages).trim(), 16_000).replace(/^(?=.)/gm, "  ");
+  const trailers = [
+    `Loopyard-Run: ${pass.runId}`,
+    `Loopyard-Loop: ${pass.loop}`,
+    `Loopyard-Pass: ${pass.number}`,
+    `Loopyard-Outcome: ${pass.outcome}`,
+    `Loopyard-Checks: ${describeChecks(pass.checks)}`,
+    `Loopyard-Cost: ${formatUsd(pass.spendUsd)}`,
+  ];
+  const subject = `${pass.loop} pass ${pass.number}${pass.title ? `: ${pass.title}` : ""}`;
+  return `${[subject, body, trailers.join("\n")].filter(Boolean).join("\n\n")}\n`;
+}
+
+export function landingMessage(runId: string, loop: LoopFacts, spendUsd: number): string {
+  const task = loop.role.kind === "task" ? `${oneLine(loop.role.task.title, 60)}, ` : "";
+  const passes = loop.passes.map(
+    ({ number, outcome, title }) => `- pass ${number}, ${outcome}${title ? `: ${title}` : ""}`,
+  );
+  return [
+    `Land ${loop.name} (${task}${plural(loop.passes.length, "pass", "passes")}, ${formatUsd(spendUsd)})`,
+    passes.slice(-100).join("\n"),
+    `Loopyard-Run: ${runId}\nLoopyard-Landed: ${loop.name}\nLoopyard-Checks: ${describeChecks(loop.head?.checks ?? [])}\n`,
+  ].join("\n\n");
+}
+
+function describeChecks(checks: CheckSummary[]): string {
+  if (checks.length === 0) return "not run";
+  return `${checks.filter(({ status }) => status === "green").length}/${checks.length} green`;
+}

@@ -1,0 +1,124 @@
+// What passes between a worker and the controller.
+import { z } from "zod";
+import type { PassMode, TaskRef } from "../../api/views.ts";
+import type { Account } from "../../spec/budget.ts";
+import { Name, Provider } from "../../spec/spec.ts";
+import type { CheckResult } from "../../verdict/index.ts";
+import type { Cancellation, PassRecord, Role, Setback } from "../facts/facts.ts";
+import { CommitId, type Head, Report } from "./reports.ts";
+
+export type Verdict = CheckResult[];
+
+/** A job only says where there may be work. The controller decides, when the job is claimed, whether there still is. */
+export const Job = z.object({ runId: Name, loop: Name.nullable(), ticket: z.number() });
+export type Job = z.infer<typeof Job>;
+
+export const Claim = z.object({ job: Job, worker: Name, boot: z.string(), waitedMs: z.number() });
+export type Claim = z.infer<typeof Claim>;
+
+interface OrderBase {
+  runId: string;
+  token: string;
+  revision: number;
+}
+
+interface LoopOrder extends OrderBase {
+  loop: string;
+  role: Role;
+  /** The manifest's loop. */
+  specName: string;
+  inherited: string[];
+}
+
+export interface BaselineOrder extends LoopOrder {
+  kind: "baseline";
+  tip: string;
+  upstream: string[];
+  /** For a loop that the gate gave back: its work, to be merged with the tip. */
+  rejoin?: { head: Head; verdict: Verdict; takenIn: boolean };
+}
+
+export interface PassOrder extends LoopOrder {
+  kind: "pass";
+  number: number;
+  mode: PassMode;
+  head: Head;
+  verdict: Verdict;
+  task?: TaskRef;
+  taskPlan?: string;
+  timeoutMs: number;
+  account: Account;
+  notes: string;
+  steer?: string;
+  /** The last pass, with what its checks printed. */
+  previous?: { pass: PassRecord; outputs: Record<string, string> };
+  setback?: Setback;
+  /** What a person said in rejecting the loop's work. */
+  rejected?: string;
+}
+
+export interface Candidate {
+  name: string;
+  role: Role;
+  specName: string;
+  head: string;
+  verdict: Verdict;
+  /** Ids of its checks that were green before it began. */
+  greenAtBase: string[];
+  /** The message of its merge commit. */
+  message: string;
+}
+
+export interface GateOrder extends OrderBase {
+  kind: "gate";
+  tip: string;
+  upstream: string[];
+  state: string;
+  candidates: Candidate[];
+  /** What the checks of the loops that are done last said. The merged tree must do no worse. */
+  floor: Verdict;
+}
+
+export type Order = BaselineOrder | PassOrder | GateOrder;
+
+/** `defer`: another worker has the loop's worktree and a free slot. */
+export type ClaimReply = { kind: "order"; order: Order } | { kind: "defer" } | { kind: "drop" };
+
+/** A report, with what is too large for the event log. */
+export const Delivery = z.object({
+  report: Report,
+  verdict: z.array(z.custom<CheckResult>()).optional(),
+  outputs: z.record(z.string(), z.string()).optional(),
+  notes: z.string().optional(),
+  taskPlan: z.string().optional(),
+});
+export type Delivery = z.infer<typeof Delivery>;
+
+/** The work of an attempt that lost its token. */
+export const Salvage = z.object({ loop: Name, commit: CommitId.optional(), filesChanged: z.number() });
+export type Salvage = z.infer<typeof Salvage>;
+
+export const Activity = z.object({
+  text: z.string().max(400),
+  /** Set while the gateway holds the agent's request for the provider's sake. */
+  waitingUntil: z.number().optional(),
+});
+export type Activity = z.infer<typeof Activity>;
+
+export const Heartbeat = z.object({
+  boot: z.string(),
+  host: z.string().max(255),
+  slots: z.number(),
+  draining: z.boolean(),
+  providers: z.array(Provider),
+  /** Runs that have files on the worker's disk. */
+  runs: z.array(Name),
+  attempts: z.array(z.object({ runId: Name, token: z.string(), activity: Activity, cancelled: z.boolean() })),
+});
+export type Heartbeat = z.infer<typeof Heartbeat>;
+
+export interface HeartbeatReply {
+  cancel: { token: string; why: Cancellation | "lost" }[];
+  /** Runs whose files the worker may delete. */
+  forget: string[];
+}

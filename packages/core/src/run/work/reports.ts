@@ -1,0 +1,96 @@
+// What a worker says at the end of an attempt. Reports are stored inside events.
+import { z } from "zod";
+import { Ending, PassOutcome, Tick } from "../../api/views.ts";
+import { Provider } from "../../spec/spec.ts";
+import { CheckSummary } from "../../verdict/summary.ts";
+
+export const CommitId = z.string().regex(/^[0-9a-f]{40}$/);
+
+export const Head = z.object({
+  commit: CommitId,
+  /** The commit of the target branch that the loop builds on. */
+  base: CommitId,
+  checks: z.array(CheckSummary),
+  /** Set while the commit holds conflict markers. It stays off the branch, and the first clean commit gets these parents. */
+  merging: z.object({ parents: z.array(CommitId), conflicts: z.array(z.string()) }).optional(),
+});
+export type Head = z.infer<typeof Head>;
+
+export const PassResult = z.object({
+  outcome: PassOutcome,
+  ending: Ending,
+  commit: CommitId.optional(),
+  /** Whether the commit is only under the pass's own ref although the pass was not rejected. */
+  aside: z.boolean().optional(),
+  title: z.string().optional(),
+  rejection: z.string().optional(),
+  remarks: z.array(z.string()),
+  checks: z.array(CheckSummary),
+  tick: Tick.optional(),
+  filesChanged: z.number(),
+  peakContextTokens: z.number(),
+  progress: z.boolean(),
+});
+export type PassResult = z.infer<typeof PassResult>;
+
+const loopReport = {
+  /** The loop's new head, or the same commit with a newer verdict. */
+  head: Head.optional(),
+  halt: z
+    .object({
+      reason: z.enum(["blocked", "setup-failed", "agent-failed", "budget"]),
+      message: z.string(),
+      scope: z.enum(["pass", "loop", "run"]).optional(),
+    })
+    .optional(),
+  refusedHosts: z.array(z.object({ host: z.string(), message: z.string() })),
+};
+
+export const BaselineReport = z.object({ kind: z.literal("baseline"), ...loopReport });
+export type BaselineReport = z.infer<typeof BaselineReport>;
+
+export const PassReport = z.object({
+  kind: z.literal("pass"),
+  ...loopReport,
+  /** Absent if no pass is used: the agent never started, or its provider turned it away before it changed anything. */
+  result: PassResult.optional(),
+  delay: z.object({ provider: Provider.optional(), until: z.number(), message: z.string() }).optional(),
+  /** The provider refused the key or the account. */
+  refusal: z.string().optional(),
+  fault: z.string().optional(),
+  /** Time for which the gateway held the agent's requests. */
+  waitedMs: z.number(),
+});
+export type PassReport = z.infer<typeof PassReport>;
+
+export const GateReport = z.object({
+  kind: z.literal("gate"),
+  conflicts: z.array(z.object({ loop: z.string(), paths: z.array(z.string()) })),
+  judged: z.boolean(),
+  result: z.discriminatedUnion("kind", [
+    z.object({
+      kind: z.literal("green"),
+      commit: CommitId,
+      landed: z.array(z.object({ loop: z.string(), commit: CommitId })),
+      takenIn: z.array(CommitId),
+    }),
+    z.object({ kind: z.literal("red"), loops: z.array(z.string()) }),
+    z.object({
+      kind: z.literal("at-fault"),
+      loop: z.string(),
+      failures: z.array(z.object({ id: z.string(), problem: z.string() })),
+    }),
+    z.object({ kind: z.literal("branch-red"), loop: z.string().optional(), state: z.string(), message: z.string() }),
+    z.object({ kind: z.literal("nothing-to-land") }),
+  ]),
+});
+export type GateReport = z.infer<typeof GateReport>;
+
+export const Report = z.discriminatedUnion("kind", [
+  BaselineReport,
+  PassReport,
+  GateReport,
+  /** Cancelled, or with `fault` stopped by the machine, before there was anything to keep. */
+  z.object({ kind: z.literal("abandoned"), fault: z.string().optional() }),
+]);
+export type Report = z.infer<typeof Report>;
