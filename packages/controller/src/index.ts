@@ -1,1 +1,1 @@
-export {};
+export { type Controller, startController } from "./controller.ts";

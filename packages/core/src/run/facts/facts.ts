@@ -15,7 +15,7 @@ export type Role =
 export type Work =
   | { kind: "baseline" }
   | { kind: "pass"; number: number; mode: PassMode; task?: TaskRef }
-  | { kind: "gate"; loops: string[] };
+  | { kind: "gate"; loops: string[]; state: string };
 
 export type Cancellation = "killed" | "suspended";
 

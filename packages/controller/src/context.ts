@@ -1,0 +1,21 @@
+import type { Logger } from "@loopyard/core";
+import type { State } from "@loopyard/store";
+import type { Audience } from "./runs/audience.ts";
+import type { Blobs } from "./runs/blobs.ts";
+import type { Runs } from "./runs/runs.ts";
+import type { Roster } from "./work/roster.ts";
+
+/** The parts of one controller. */
+export interface Context {
+  installation: string;
+  home: string;
+  /** Whether the controller was brought up for a command, and exits once nothing needs it. */
+  whileNeeded: boolean;
+  env: Record<string, string | undefined>;
+  state: State;
+  runs: Runs;
+  blobs: Blobs;
+  roster: Roster;
+  audience: Audience;
+  log: Logger;
+}

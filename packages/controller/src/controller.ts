@@ -1,0 +1,108 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Logger, messageOf, type Secrets } from "@loopyard/core";
+import type { Store } from "@loopyard/store";
+import writeFileAtomic from "write-file-atomic";
+import type { Context } from "./context.ts";
+import { type HttpOptions, listen } from "./http/server.ts";
+import { send } from "./notify/send.ts";
+import { Lifetime } from "./reconcile/lifetime.ts";
+import { Reconciler } from "./reconcile/reconciler.ts";
+import { Audience } from "./runs/audience.ts";
+import { Blobs } from "./runs/blobs.ts";
+import { Runs } from "./runs/runs.ts";
+import { startScheduled } from "./runs/submit.ts";
+import { Roster } from "./work/roster.ts";
+
+export interface ControllerOptions extends HttpOptions {
+  store: Store;
+  /** The caller holds this home's lock. */
+  home: string;
+  whileNeeded: boolean;
+  /** Where notification URLs are looked up. */
+  env: Record<string, string | undefined>;
+  log: Logger;
+}
+
+export interface Controller {
+  url: string;
+  /** What a client on this machine sent with the run. */
+  secretsFor(runId: string): Secrets;
+  /** Resolves when a `whileNeeded` controller may exit. */
+  unneeded: Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function startController(options: ControllerOptions): Promise<Controller> {
+  const { home, whileNeeded, env, log } = options;
+  const installation = await installationOf(home);
+  const state = await options.store.open(installation);
+  const runs = new Runs(state, home);
+  await runs.load();
+  if (whileNeeded) {
+    // Looking at a run never starts a pass: it goes on only when somebody asks.
+    for (const run of runs.all()) {
+      if (!run.facts.suspended && run.decide().state !== "finished") await run.note({ type: "suspended" });
+    }
+  }
+  const blobs = new Blobs(join(home, "blobs"));
+  const context: Context = {
+    installation,
+    home,
+    whileNeeded,
+    env,
+    state,
+    runs,
+    blobs,
+    roster: new Roster(whileNeeded),
+    audience: new Audience(),
+    log,
+  };
+
+  const reconciler = new Reconciler(context);
+  const lifetime = new Lifetime(context, reconciler);
+  const server = await listen(context, lifetime, options).catch((error: unknown) => {
+    reconciler.stop();
+    throw error;
+  });
+  const secretsFor = (runId: string): Secrets => runs.find(runId)?.secrets ?? {};
+  const logged = (what: string) => (error: unknown) => {
+    log.warn({ error: messageOf(error) }, what);
+    throw error;
+  };
+  const consumers = [
+    state.notifications.consume((notification) => {
+      const { urlEnv } = notification.target;
+      return send(notification, secretsFor(notification.notice.runId)[urlEnv] ?? env[urlEnv]).catch(
+        logged("a notification failed"),
+      );
+    }),
+    ...(whileNeeded
+      ? []
+      : [
+          state.schedules.consume(({ key, spec }) =>
+            startScheduled(context, key, spec).catch(logged("a scheduled run did not start")),
+          ),
+        ]),
+  ];
+
+  return {
+    url: server.url,
+    secretsFor,
+    unneeded: lifetime.unneeded,
+    async close(): Promise<void> {
+      reconciler.stop();
+      await Promise.all([server.close(), ...consumers.map((consumer) => consumer.close())]);
+    },
+  };
+}
+
+/** The name under which this home keeps its state in Redis. */
+async function installationOf(home: string): Promise<string> {
+  const file = join(home, "installation");
+  await mkdir(home, { recursive: true });
+  if (!existsSync(file)) await writeFileAtomic(file, `${randomBytes(6).toString("hex")}\n`);
+  return (await readFile(file, "utf8")).trim();
+}

@@ -1,0 +1,79 @@
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { isIP } from "node:net";
+import type { FastifyRequest } from "fastify";
+import type { App } from "./app.ts";
+
+interface GuardOptions {
+  token: string;
+  allowedHosts: string[];
+}
+
+const HEADERS = {
+  "content-security-policy":
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+  "x-content-type-options": "nosniff",
+  "referrer-policy": "same-origin",
+  "cache-control": "no-store",
+};
+
+/**
+ * The cookie stands for the token without being it. Browsers send a cookie to every port of a host,
+ * so its name keeps two controllers on one machine apart.
+ */
+export function sessionCookie(token: string): { name: string; value: string } {
+  const derive = (purpose: string): string => createHmac("sha256", token).update(purpose).digest("hex");
+  return { name: `loopyard-${derive("name").slice(0, 8)}`, value: derive("session") };
+}
+
+export function matches(given: string | undefined, secret: string): boolean {
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return given !== undefined && timingSafeEqual(digest(given), digest(secret));
+}
+
+/** Every route demands the token unless it is marked public, so a new route is closed by default. */
+export function guard(app: App, { token, allowedHosts }: GuardOptions): void {
+  const session = sessionCookie(token);
+  const known = new Set(["localhost", ...allowedHosts.map((host) => host.toLowerCase())]);
+  const isKnown = (host: string): boolean => known.has(host.toLowerCase()) || isIP(host.replace(/^\[|\]$/g, "")) !== 0;
+
+  app.addHook("onRequest", async (request, reply) => {
+    reply.headers(HEADERS);
+    if (request.routeOptions.url === "/healthz") return;
+    // A page on a name that was pointed at this address must not pass for the dashboard.
+    if (!isKnown(request.hostname)) {
+      return reply
+        .status(403)
+        .send({ error: "This host name is not one of the server's. Add it to LOOPYARD_ALLOWED_HOSTS there." });
+    }
+    const writes = request.method !== "GET" && request.method !== "HEAD";
+    if (writes && isCrossSite(request))
+      return reply.status(403).send({ error: "Requests from other sites are refused." });
+    if (request.routeOptions.config.public || matches(bearerOf(request), token)) return;
+
+    if (
+      matches(request.cookies[session.name], session.value) &&
+      !/^\/(git|api\/v1\/(work|blobs))\//.test(request.routeOptions.url ?? "")
+    ) {
+      // No other site can add a header without asking first, and this server never says yes.
+      if (!writes || request.headers["x-loopyard"] === "1") return;
+      return reply
+        .status(403)
+        .send({ error: "With the cookie, a request that changes something needs the header x-loopyard: 1." });
+    }
+    if (request.method === "GET" && request.headers["sec-fetch-mode"] === "navigate") {
+      return reply.redirect(`/login?next=${encodeURIComponent(request.url)}`);
+    }
+    return reply
+      .status(401)
+      .header("www-authenticate", "Bearer")
+      .send({ error: "This needs the server's token: set LOOPYARD_TOKEN." });
+  });
+}
+
+function bearerOf({ headers }: FastifyRequest): string | undefined {
+  return /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1];
+}
+
+function isCrossSite({ headers: { origin, host } }: FastifyRequest): boolean {
+  return origin !== undefined && !(URL.canParse(origin) && new URL(origin).host === host);
+}

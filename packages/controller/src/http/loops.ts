@@ -1,0 +1,131 @@
+import {
+  ActionReply,
+  ApproveRequest,
+  LoopDetail,
+  type LoopFacts,
+  loopView,
+  NotFoundError,
+  PassDetail,
+  type PassRecord,
+  passView,
+  plural,
+  RejectRequest,
+  ResumeRequest,
+  SteerRequest,
+} from "@loopyard/core";
+import { z } from "zod";
+import type { Context } from "../context.ts";
+import { approve, kill, pause, reject, steer } from "../runs/control.ts";
+import { resume } from "../runs/resume.ts";
+import { logOf } from "../work/claim.ts";
+import { type App, LoopParams } from "./app.ts";
+
+const MB = 1024 * 1024;
+const LOOP = "/api/v1/runs/:id/loops/:name";
+const TEXT = "text/plain; charset=utf-8";
+const Count = z.coerce.number().int().nonnegative();
+const PassParams = LoopParams.extend({ number: Count });
+
+export function loopRoutes(app: App, context: Context): void {
+  const { runs } = context;
+
+  app.get(
+    LOOP,
+    { schema: { summary: "Show a loop, with its notes", params: LoopParams, response: { 200: LoopDetail } } },
+    async ({ params }) => {
+      const run = runs.get(params.id);
+      const loop = run.loop(params.name);
+      const notes = await run.files.read(loop.name, "notes.md");
+      return { ...loopView(run.facts, loop, run.decide().steps.get(loop.name) ?? { kind: "busy" }, run.live()), notes };
+    },
+  );
+
+  const diffSchema = {
+    summary: "The loop's work, or one pass's, as a patch cut at 5 MB",
+    params: LoopParams,
+    querystring: z.object({ pass: Count.optional() }),
+  };
+  app.get(`${LOOP}/diff`, { schema: diffSchema }, async ({ params, query }, reply) => {
+    const run = runs.get(params.id);
+    const loop = run.loop(params.name);
+    const repo = await run.repo();
+    const to = query.pass === undefined ? loop.head?.commit : passOf(loop, query.pass)?.commit;
+    const from = query.pass === undefined ? loop.head?.base : to && (await repo.resolve(`${to}^`));
+    return reply.type(TEXT).send(from && to ? await repo.patch(from, to, 5 * MB) : "");
+  });
+
+  app.get(
+    `${LOOP}/passes/:number`,
+    { schema: { summary: "Show a pass, with its prompt", params: PassParams, response: { 200: PassDetail } } },
+    async ({ params }) => {
+      const run = runs.get(params.id);
+      const { name, number } = params;
+      const pass = passOf(run.loop(name), number);
+      const prompt = await run.files.read(name, `passes/${number}/prompt.txt`);
+      return {
+        pass: pass ? passView(run.id, name, pass) : null,
+        prompt,
+        outputs: await run.files.outputs(name, number),
+      };
+    },
+  );
+
+  const querystring = z.object({ offset: z.coerce.number().int().default(0), limit: Count.max(8 * MB).default(MB) });
+  const logSchema = { summary: "A slice of a pass's log; pass 0 is the preparation", params: PassParams, querystring };
+  app.get(
+    `${LOOP}/passes/:number/log`,
+    { schema: logSchema },
+    async ({ params: { id, name, number }, query }, reply) => {
+      const run = runs.get(id);
+      const loop = run.loop(name);
+      const writing = loop.attempt !== undefined && logOf(loop.attempt.work) === number;
+      // An attempt that used no pass leaves a log under the next pass's number.
+      if (number !== loop.passes.length + 1) passOf(loop, number);
+      const { bytes, offset, size } = await run.files.readLog(name, number, query.offset, query.limit);
+      return reply
+        .type(TEXT)
+        .headers({ "x-log-offset": offset, "x-log-size": size, "x-log-complete": String(!writing) })
+        .send(bytes);
+    },
+  );
+
+  const action = { params: LoopParams, response: { 200: ActionReply } };
+  const said = async (message: Promise<string>): Promise<ActionReply> => ({ message: await message });
+  app.post(
+    `${LOOP}/pause`,
+    { schema: { ...action, summary: "Pause the loop once its pass in hand ends" } },
+    ({ params }) => said(pause(runs.get(params.id), params.name)),
+  );
+  app.post(`${LOOP}/kill`, { schema: { ...action, summary: "Stop the loop now, keeping its work" } }, ({ params }) =>
+    said(kill(runs.get(params.id), params.name)),
+  );
+  app.post(
+    `${LOOP}/resume`,
+    { schema: { ...action, summary: "Resume the loop, or raise its caps", body: ResumeRequest } },
+    ({ params, body }) => said(resume(context, runs.get(params.id), params.name, body)),
+  );
+  app.post(
+    `${LOOP}/steer`,
+    { schema: { ...action, summary: "Set what every next pass is told", body: SteerRequest } },
+    ({ params, body }) => said(steer(runs.get(params.id), params.name, body.text)),
+  );
+  app.post(
+    `${LOOP}/approve`,
+    { schema: { ...action, summary: "Approve the commit that waits", body: ApproveRequest } },
+    ({ params, body }) => said(approve(context, runs.get(params.id), params.name, body.commit, body.secrets)),
+  );
+  app.post(
+    `${LOOP}/reject`,
+    { schema: { ...action, summary: "Reject the commit that waits", body: RejectRequest } },
+    ({ params, body }) => said(reject(context, runs.get(params.id), params.name, body.text, body.secrets)),
+  );
+}
+
+/** The record of a pass; none for the preparation and for the pass in hand. */
+function passOf(loop: LoopFacts, number: number): PassRecord | undefined {
+  const pass = loop.passes[number - 1];
+  if (pass || number === 0 || (loop.attempt && logOf(loop.attempt.work) === number)) return pass;
+  throw new NotFoundError(
+    `${loop.name} has no pass ${number}. It has had ${plural(loop.passes.length, "pass", "passes")}.`,
+  );
+}

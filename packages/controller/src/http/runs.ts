@@ -1,0 +1,154 @@
+import {
+  ActionReply,
+  CommitId,
+  Name,
+  NotFoundError,
+  ResumeRequest,
+  RunSummary,
+  RunView,
+  runSeries,
+  runSummary,
+  ScheduleView,
+  SeriesPoint,
+  SubmitReply,
+  SubmitRequest,
+  WorkerView,
+} from "@loopyard/core";
+import { z } from "zod";
+import type { Context } from "../context.ts";
+import { clean } from "../runs/clean.ts";
+import { kill, pause, suspend } from "../runs/control.ts";
+import { resume } from "../runs/resume.ts";
+import { recheckPublished } from "../runs/source.ts";
+import { submit } from "../runs/submit.ts";
+import { type App, RunParams } from "./app.ts";
+
+const SUBMIT_BYTES = 64 * 1024 * 1024;
+const RUN = "/api/v1/runs/:id";
+
+export function runRoutes(app: App, context: Context): void {
+  const { runs, audience, roster, state } = context;
+  const action = { params: RunParams, response: { 200: ActionReply } };
+
+  app.get(
+    "/api/v1/runs",
+    { schema: { summary: "List the runs, newest first", response: { 200: z.array(RunSummary) } } },
+    () => runs.all().map((run) => runSummary(run.facts, run.decide(), run.spend)),
+  );
+  app.post(
+    "/api/v1/runs",
+    {
+      bodyLimit: SUBMIT_BYTES,
+      schema: { summary: "Start, join or schedule a run", body: SubmitRequest, response: { 200: SubmitReply } },
+    },
+    ({ body }) => submit(context, body),
+  );
+  const querystring = z.object({
+    passes: z.coerce.number().int().nonnegative().optional().describe("Only each loop's last N passes"),
+  });
+  app.get(
+    RUN,
+    { schema: { summary: "Show a run", params: RunParams, querystring, response: { 200: RunView } } },
+    async ({ params, query }) => {
+      const run = runs.get(params.id);
+      const view = run.view(query.passes);
+      if (view.published || view.state !== "finished") return view;
+      await recheckPublished(context, run);
+      return run.view(query.passes);
+    },
+  );
+  app.get(
+    `${RUN}/series`,
+    {
+      schema: {
+        summary: "Tests passing and spend over time",
+        params: RunParams,
+        response: { 200: z.array(SeriesPoint) },
+      },
+    },
+    ({ params }) => runSeries(runs.get(params.id).facts),
+  );
+
+  app.post(`${RUN}/pause`, { schema: { ...action, summary: "Pause every loop" } }, async ({ params }) => ({
+    message: await pause(runs.get(params.id)),
+  }));
+  app.post(`${RUN}/kill`, { schema: { ...action, summary: "Kill every loop" } }, async ({ params }) => ({
+    message: await kill(runs.get(params.id)),
+  }));
+  app.post(
+    `${RUN}/resume`,
+    { schema: { ...action, summary: "Resume the run", body: ResumeRequest } },
+    async ({ params, body }) => ({
+      message: await resume(context, runs.get(params.id), undefined, body),
+    }),
+  );
+  app.post(
+    `${RUN}/suspend`,
+    {
+      schema: {
+        ...action,
+        summary: "Interrupt the run, unless another client follows it",
+        body: z.object({ hold: z.string().default("") }),
+      },
+    },
+    async ({ params, body }) => {
+      const run = runs.get(params.id);
+      audience.leave(body.hold, run);
+      if (audience.follows(run)) return { message: `${run.id} goes on, because another terminal follows it.` };
+      await suspend(run);
+      return { message: `${run.id} is suspended, and its work is kept.` };
+    },
+  );
+  app.post(
+    `${RUN}/pulled`,
+    {
+      schema: {
+        ...action,
+        summary: "Say that the user's branch has this commit",
+        body: z.object({ commit: CommitId }),
+      },
+    },
+    async ({ params, body: { commit } }) => {
+      const run = runs.get(params.id);
+      await run.note({ type: "pulled", commit });
+      return { message: `${run.id} is pulled up to ${commit.slice(0, 10)}.` };
+    },
+  );
+  app.post(
+    "/api/v1/clean",
+    {
+      schema: {
+        summary: "Free the disk of finished runs",
+        body: z.object({ runId: Name.optional() }),
+        response: { 200: ActionReply },
+      },
+    },
+    async ({ body }) => ({ message: await clean(context, body.runId) }),
+  );
+
+  app.get(
+    "/api/v1/workers",
+    { schema: { summary: "List the live workers", response: { 200: z.array(WorkerView) } } },
+    () =>
+      roster.live().map(({ id, host, slots, draining, attempts, seenAt }) => ({
+        id,
+        host,
+        slots,
+        draining,
+        jobs: attempts.flatMap(({ runId, token }) => {
+          const held = runs.find(runId)?.attemptWith(token);
+          return held ? { runId, loop: held.loop } : [];
+        }),
+        seenAt: new Date(seenAt).toISOString(),
+      })),
+  );
+  app.get(
+    "/api/v1/schedules",
+    { schema: { summary: "List the schedules", response: { 200: z.array(ScheduleView) } } },
+    async () => (await state.schedules.list()).map(({ view }) => view),
+  );
+  app.delete("/api/v1/schedules/:id", { schema: { ...action, summary: "Remove a schedule" } }, async ({ params }) => {
+    if (!(await state.schedules.remove(params.id))) throw new NotFoundError(`There is no schedule "${params.id}".`);
+    return { message: "The schedule is removed." };
+  });
+}

@@ -1,0 +1,106 @@
+import type { AddressInfo } from "node:net";
+import cookie from "@fastify/cookie";
+import swagger from "@fastify/swagger";
+import { InputError, MissingError, messageOf, NotFoundError } from "@loopyard/core";
+import Fastify, { type FastifyError } from "fastify";
+import { jsonSchemaTransform, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import type { Context } from "../context.ts";
+import type { Lifetime } from "../reconcile/lifetime.ts";
+import type { App } from "./app.ts";
+import { blobRoutes } from "./blobs.ts";
+import { eventRoutes } from "./events.ts";
+import { gitRoutes } from "./git.ts";
+import { guard } from "./guard.ts";
+import { loopRoutes } from "./loops.ts";
+import { metricsRoute } from "./metrics.ts";
+import { runRoutes } from "./runs.ts";
+import { workRoutes } from "./work.ts";
+
+export interface HttpOptions {
+  token: string;
+  host: string;
+  /** 0: any free port. */
+  port: number;
+  /** Host names, besides localhost and IP addresses, that a browser may use. */
+  allowedHosts: string[];
+  assetsDir: string;
+}
+
+export async function listen(
+  context: Context,
+  lifetime: Lifetime,
+  options: HttpOptions,
+): Promise<{ url: string; close(): Promise<void> }> {
+  const app: App = Fastify({
+    bodyLimit: 1024 * 1024,
+    forceCloseConnections: true,
+    routerOptions: { maxParamLength: 200 },
+  }).withTypeProvider<ZodTypeProvider>();
+  app.setValidatorCompiler(validatorCompiler);
+  // Replies are typed when they are built; parsing them again would only slow the status route.
+  app.setSerializerCompiler(() => (data) => JSON.stringify(data));
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    const status = statusOf(error);
+    if (status === 500) {
+      context.log.error({ route: request.routeOptions.url, error: error.stack }, "a request failed");
+      context.runs.find((request.params as { id?: string }).id ?? "")?.noteFailure(error);
+    }
+    return reply
+      .status(status)
+      .type("application/json")
+      .send({ error: messageOf(error) });
+  });
+  acceptEmptyBodies(app);
+
+  await app.register(cookie);
+  await app.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: { title: "Loopyard", version: "1" },
+      components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+      security: [{ token: [] }],
+    },
+    transform: jsonSchemaTransform,
+  });
+  guard(app, options);
+
+  app.get(
+    "/healthz",
+    { config: { public: true }, schema: { summary: "Whether the controller is up", security: [] } },
+    (_request, reply) => reply.status(lifetime.exiting ? 503 : 200).send({ ok: !lifetime.exiting }),
+  );
+  app.get("/api/v1/openapi.json", { schema: { hide: true } }, () => app.swagger());
+  metricsRoute(app, context);
+  runRoutes(app, context);
+  loopRoutes(app, context);
+  eventRoutes(app, context, lifetime);
+  for (const routes of [workRoutes, blobRoutes, gitRoutes])
+    await app.register(async (scope: App) => routes(scope, context));
+
+  await app.listen({ host: options.host, port: options.port }).catch((error: unknown) => {
+    throw new MissingError(
+      `Loopyard cannot listen on ${options.host}:${options.port}: ${messageOf(error)}. Choose another --port.`,
+    );
+  });
+  const { address, family, port } = app.server.address() as AddressInfo;
+  const host = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : family === "IPv6" ? `[${address}]` : address;
+  return { url: `http://${host}:${port}`, close: () => app.close() };
+}
+
+function statusOf(error: FastifyError): number {
+  if (error instanceof NotFoundError) return 404;
+  if (error instanceof InputError) return 400;
+  if (error instanceof MissingError) return 503;
+  return error.statusCode ?? 500;
+}
+
+/** `curl -X POST` with no body is as good as `{}`. */
+function acceptEmptyBodies(app: App): void {
+  const parseJson = app.getDefaultJsonParser("error", "error");
+  app.addContentTypeParser("application/json", { parseAs: "string" }, (request, body: string, done) =>
+    parseJson(request, body || "{}", done),
+  );
+  app.addHook("preValidation", async (request) => {
+    if (request.method === "POST") request.body ??= {};
+  });
+}

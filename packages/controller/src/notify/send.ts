@@ -1,0 +1,56 @@
+import { clip, type Notice, type NotifyTarget, plainText } from "@loopyard/core";
+import type { Notification } from "@loopyard/store";
+
+const TIMEOUT_MS = 10_000;
+
+type Message = { headers: Record<string, string>; body: string };
+
+/** What each service is sent. An agent's words are in the text, so none of it may ping anyone or become a link or markup. */
+export function messageFor(kind: NotifyTarget["kind"], { event, runId, loop, text: raw }: Notice): Message {
+  const text = clip(plainText(raw), 900);
+  const json = (body: object): Message => ({
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  });
+  switch (kind) {
+    case "ntfy": {
+      const priority = event === "landed" || event === "finished" ? "default" : "high";
+      return { headers: { title: `Loopyard ${runId}: ${event}`, priority }, body: text };
+    }
+    case "slack": {
+      const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+      return json({ text: `${runId}: ${escaped}`, mrkdwn: false, unfurl_links: false });
+    }
+    case "discord": {
+      const suppressEmbeds = 4;
+      const content = `${runId}: ${text}`.replace(/[\\*_~`|[\]<>]/g, "\\$&");
+      return json({ content, allowed_mentions: { parse: [] }, flags: suppressEmbeds });
+    }
+    case "webhook":
+      return json({ event, run: runId, loop, text });
+  }
+}
+
+/** The queue stores the message of an error, so none here holds the URL. */
+export async function send({ notice, target }: Notification, address: string | undefined): Promise<void> {
+  if (!address || !URL.canParse(address)) throw new Error(`${target.urlEnv} is not set to a URL.`);
+  const url = new URL(address);
+  const { headers, body } = messageFor(target.kind, notice);
+  if (url.username || url.password) {
+    headers.authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
+    Object.assign(url, { username: "", password: "" });
+  }
+  const request = {
+    method: "POST",
+    headers,
+    body,
+    redirect: "manual" as const,
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  };
+  const response = await fetch(url, request).catch(() => undefined);
+  await response?.body?.cancel();
+  if (!response?.ok)
+    throw new Error(
+      `The ${target.kind} at ${target.urlEnv} ${response ? `answered ${response.status}` : "did not answer"}.`,
+    );
+}

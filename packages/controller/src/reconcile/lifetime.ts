@@ -1,0 +1,61 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Context } from "../context.ts";
+import type { Reconciler } from "./reconciler.ts";
+
+/** How long the command that brought the controller up has to take hold of it. */
+const FIRST_HOLD_MS = 20_000;
+/** How long the last client waits for notifications to go out. The controller stays for slower ones. */
+const NOTIFY_GRACE_MS = 3_000;
+
+/** Decides when a controller that was brought up for a command may exit. */
+export class Lifetime {
+  readonly unneeded: Promise<void>;
+  exiting = false;
+  private readonly startedAt = Date.now();
+  private end = (): void => {};
+
+  constructor(
+    private readonly context: Context,
+    private readonly reconciler: Reconciler,
+  ) {
+    this.unneeded = new Promise((resolve) => {
+      if (!context.whileNeeded) return;
+      const timer = setInterval(() => void this.check().catch(() => {}), 250).unref();
+      this.end = () => {
+        clearInterval(timer);
+        resolve();
+      };
+    });
+  }
+
+  /** Ends a client's hold. The runs that only it followed are suspended at their next tick. */
+  release(hold: string): void {
+    for (const run of this.context.audience.release(hold)) this.reconciler.wake(run);
+  }
+
+  /** Says whether the controller now exits. */
+  async check(patient = false): Promise<boolean> {
+    const deadline = Date.now() + (patient ? NOTIFY_GRACE_MS : 0);
+    if (this.exiting || this.wanted()) return this.exiting;
+    await this.reconciler.settled();
+    while ((await this.context.state.notifications.pending()) > 0) {
+      if (Date.now() >= deadline) return this.exiting;
+      await sleep(25);
+    }
+    if (this.wanted()) return this.exiting;
+    this.exiting = true;
+    this.end();
+    return true;
+  }
+
+  private wanted(): boolean {
+    const { whileNeeded, audience, runs } = this.context;
+    if (!whileNeeded || audience.held || runs.exclusive.activeCount > 0) return true;
+    if (!audience.everHeld && Date.now() - this.startedAt < FIRST_HOLD_MS) return true;
+    return runs.all().some((run) => {
+      if (run.facts.cleaned) return false;
+      const { atRest, pause, state } = run.view(0);
+      return run.attempts().length > 0 || !(atRest || (state === "paused" && pause?.cause === "user"));
+    });
+  }
+}

@@ -1,0 +1,100 @@
+// The steps that read a plan: picking the next task, and splitting a plan into loops.
+import {
+  InputError,
+  LIMITS,
+  type LoopFacts,
+  oneLine,
+  type Part,
+  type RunEvent,
+  type RunFacts,
+  type RunSpec,
+} from "@loopyard/core";
+import type { Repo } from "@loopyard/git";
+import { nextTask, parsePlan, type Task } from "@loopyard/plans";
+
+async function tasksAt(repo: Repo, commit: string, file: string): Promise<Task[]> {
+  const bytes = await repo.readFile(commit, file, LIMITS.planBytes);
+  if (!bytes)
+    throw new InputError(
+      `The plan ${file} is not on the branch. Commit it, or let \`planner: {when: start}\` write it.`,
+    );
+  return parsePlan(file, bytes.toString("utf8"));
+}
+
+function openTasks(tasks: Task[]): Task[] {
+  return tasks.filter(({ done, optional }) => !done && !optional);
+}
+
+/** Plans that nothing in the run can yet write must be sound before any money is spent. */
+export async function refuseBadPlans(repo: Repo, base: string, spec: RunSpec): Promise<void> {
+  let loops = spec.loops.length;
+  for (const { plan, planner, after } of spec.loops) {
+    if (!plan || planner?.when === "start" || after.length > 0) continue;
+    const tasks = await tasksAt(repo, base, plan.file);
+    if (plan.split) loops += openTasks(tasks).length;
+  }
+  refuseTooManyLoops(loops);
+}
+
+function refuseTooManyLoops(loops: number): void {
+  if (loops > LIMITS.loopsPerRun)
+    throw new InputError(`Splitting the plan makes ${loops} loops, and a run may have ${LIMITS.loopsPerRun}.`);
+}
+
+/** An InputError means that the plan is unusable. */
+export async function readPlan(repo: Repo, loop: LoopFacts, file: string, head: string): Promise<RunEvent> {
+  const event = { type: "plan-read" as const, loop: loop.name, head };
+  const tasks = await tasksAt(repo, head, file).catch((error: unknown) => {
+    if (!(error instanceof InputError) || loop.spec.planner?.when !== "start") throw error;
+  });
+  if (!tasks) return { ...event, plan: { exists: false, total: 0, done: 0, open: 0 } };
+  const next = nextTask(
+    tasks,
+    loop.parked.map(({ id }) => id),
+  );
+  const counts = { total: tasks.length, done: tasks.filter(({ done }) => done).length, open: openTasks(tasks).length };
+  return { ...event, plan: { exists: true, ...counts, next: next && { id: next.id, title: oneLine(next.title) } } };
+}
+
+/** With a planner, the plan lands first, as a loop of its own, and is split after that. */
+export async function splitPlan(repo: Repo, run: RunFacts, loop: LoopFacts, file: string): Promise<RunEvent> {
+  const parent = loop.name;
+  const taken = new Set([...run.loops.keys()].map((name) => name.toLowerCase()));
+  const nameFor = (id: string): string => {
+    const slug = id
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, "-")
+      .slice(0, 40)
+      .replace(/^-|-$/g, "");
+    const stem = `${parent.slice(0, 70)}-${slug || "task"}`;
+    let name = stem;
+    for (let number = 2; taken.has(name.toLowerCase()); number += 1) name = `${stem}-${number}`;
+    taken.add(name.toLowerCase());
+    return name;
+  };
+  if (loop.spec.planner?.when === "start" && loop.waitsFor.length === 0) {
+    const parts: Part[] = [{ name: nameFor("plan"), role: { kind: "planner", parent }, waitsFor: [] }];
+    return { type: "parts-added", loop: parent, parts, split: false };
+  }
+
+  const open = openTasks(await tasksAt(repo, run.tip, file));
+  refuseTooManyLoops(run.loops.size + open.length);
+  // A blocked task, and all that waits on it, gets no loop: the parent reports what is left.
+  const held = new Set(open.filter(({ blocked }) => blocked).map(({ id }) => id));
+  for (let size = -1; size !== held.size; ) {
+    size = held.size;
+    for (const { id, dependsOn } of open) if (dependsOn.some((other) => held.has(other))) held.add(id);
+  }
+  const tasks = open
+    .filter(({ id }) => !held.has(id))
+    .sort((a, b) => (a.priority ?? Number.MAX_VALUE) - (b.priority ?? Number.MAX_VALUE));
+  const names = new Map(tasks.map(({ id }) => [id, nameFor(id)]));
+  const parts = tasks.map(
+    ({ id, title, dependsOn }): Part => ({
+      name: names.get(id) ?? id,
+      role: { kind: "task", parent, task: { id, title: oneLine(title) } },
+      waitsFor: dependsOn.flatMap((other) => names.get(other) ?? []),
+    }),
+  );
+  return { type: "parts-added", loop: parent, parts, split: true };
+}

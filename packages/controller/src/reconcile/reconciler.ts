@@ -1,0 +1,72 @@
+import { messageOf } from "@loopyard/core";
+import type { Context } from "../context.ts";
+import type { Run } from "../runs/run.ts";
+import { tendSource, tick } from "./tick.ts";
+
+const TICK_MS = 1_000;
+const LOOK_FOR_FIX_MS = 3_000;
+
+/** Ticks each run that is not at rest every second. A new fact only makes the tick come sooner. */
+export class Reconciler {
+  private readonly active = new Set<Run>();
+  private readonly inHand = new Map<string, { again: boolean; done: Promise<void> }>();
+  private readonly lookedAt = new WeakMap<Run, number>();
+  private readonly timer = setInterval(() => {
+    for (const run of this.active) this.wake(run);
+  }, TICK_MS);
+  private closed = false;
+
+  constructor(private readonly context: Context) {
+    context.runs.on("recorded", this.wake);
+    for (const run of context.runs.all()) if (!run.facts.cleaned) this.wake(run);
+  }
+
+  readonly wake = (run: Run): void => {
+    this.active.add(run);
+    this.coalesce(run, "tick", async () => {
+      const { state } = await tick(this.context, run);
+      if (state === "finished" && run.decide().state === "finished") this.active.delete(run);
+    });
+    this.coalesce(run, "source", () => {
+      const due = Date.now() - (this.lookedAt.get(run) ?? 0) >= LOOK_FOR_FIX_MS;
+      if (due) this.lookedAt.set(run, Date.now());
+      return tendSource(this.context, run, due);
+    });
+  };
+
+  /** Resolves once no tick is under way. */
+  async settled(): Promise<void> {
+    while (this.inHand.size > 0) await Promise.all([...this.inHand.values()].map(({ done }) => done));
+  }
+
+  stop(): void {
+    this.closed = true;
+    clearInterval(this.timer);
+  }
+
+  /** Runs the work, or if it is under way has it run once more afterwards. */
+  private coalesce(run: Run, part: string, work: () => Promise<void>): void {
+    const key = `${run.id}/${part}`;
+    const current = this.inHand.get(key);
+    if (current) current.again = true;
+    if (current || this.closed) return;
+    const entry = { again: true, done: Promise.resolve() };
+    this.inHand.set(key, entry);
+    entry.done = (async () => {
+      while (entry.again && !this.closed) {
+        entry.again = false;
+        // A fact is recorded inside a lock that the work may need, so the work never starts on the recorder's stack.
+        await Promise.resolve();
+        await work().catch((error: unknown) => {
+          run.noteFailure(error);
+          this.active.add(run);
+          this.context.log.error(
+            { run: run.id, error: messageOf(error) },
+            `the ${part} failed and will be tried again`,
+          );
+        });
+      }
+      this.inHand.delete(key);
+    })();
+  }
+}

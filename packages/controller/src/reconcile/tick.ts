@@ -1,0 +1,64 @@
+// One look at a run: whatever its facts call for and is not under way is set going.
+import { type Decision, InputError, noticesDue, type RunEvent } from "@loopyard/core";
+import type { Context } from "../context.ts";
+import type { Run } from "../runs/run.ts";
+import { mirrorLoops, publishTip, refreshUpstream } from "../runs/source.ts";
+import { giveUp } from "../work/deliver.ts";
+import { readPlan, splitPlan } from "./plans.ts";
+
+/** The quick part: attempts, plans, jobs and notices. */
+export async function tick(context: Context, run: Run): Promise<Decision> {
+  for (const { attempt } of run.attempts()) {
+    if (context.roster.hasLost(attempt)) await giveUp(context, run, attempt.token);
+  }
+  if (
+    context.whileNeeded &&
+    !run.facts.suspended &&
+    !context.audience.attends(run) &&
+    run.decide().state !== "finished"
+  ) {
+    await run.exclusive(async () => {
+      if (!context.audience.attends(run)) await run.record({ type: "suspended" });
+    });
+  }
+  for (const [name, { kind }] of run.decide().steps) {
+    if (kind === "read-plan" || kind === "split") await run.exclusive(() => planStep(run, name, kind));
+  }
+
+  const decision = run.decide();
+  await context.state.jobs.ensure(decision.jobs);
+  await run.refreshSpend();
+  await queueNotices(context, run);
+  return decision;
+}
+
+/** The slow part, which talks to the user's repository and so must not hold up the quick one. */
+export async function tendSource(context: Context, run: Run, lookForFix: boolean): Promise<void> {
+  const { publish, mirror, steps } = run.decide();
+  if (publish) await publishTip(context, run);
+  if (mirror.length > 0) await mirrorLoops(context, run, mirror);
+  if (lookForFix && !run.facts.suspended && [...steps.values()].some(({ kind }) => kind === "await-branch")) {
+    await refreshUpstream(context, run);
+  }
+}
+
+async function planStep(run: Run, name: string, kind: "read-plan" | "split"): Promise<void> {
+  const loop = run.loop(name);
+  const file = loop.spec.plan?.file ?? "";
+  const repo = await run.repo();
+  const reading =
+    kind === "split" ? splitPlan(repo, run.facts, loop, file) : readPlan(repo, loop, file, loop.head?.commit ?? "");
+  const event = await reading.catch((error: unknown): RunEvent => {
+    if (!(error instanceof InputError)) throw error;
+    return { type: "halted", loops: [name], halt: { reason: "blocked", message: error.message } };
+  });
+  await run.record(event);
+}
+
+export async function queueNotices({ state }: Context, run: Run): Promise<void> {
+  const { notify } = run.facts.spec;
+  const notices = notify.length > 0 ? noticesDue(run.facts, run.decide(), run.spend) : [];
+  if (notices.length === 0) return;
+  await state.notifications.add(notices.flatMap((notice) => notify.map((target) => ({ notice, target }))));
+  await run.note({ type: "notified", keys: notices.map(({ key }) => key) });
+}

@@ -1,0 +1,111 @@
+// What a person can do to a run's loops. With no name, an action is for all of them.
+import { InputError, type LoopFacts, plural, type Secrets } from "@loopyard/core";
+import type { Context } from "../context.ts";
+import type { Run } from "./run.ts";
+
+const STOP_TIMEOUT_MS = 30_000;
+
+/** A split loop stands for its parts too. */
+export function loopsNamed(run: Run, name: string | undefined): LoopFacts[] {
+  if (run.facts.cleaned) throw new InputError(`${run.id} has been cleaned. \`loopyard run\` starts a new run.`);
+  if (name === undefined) return [...run.facts.loops.values()];
+  const loop = run.loop(name);
+  return loop.role.kind === "parent" ? [loop, ...loop.waitsFor.map((part) => run.loop(part))] : [loop];
+}
+
+export function namesOf(loops: LoopFacts[]): string {
+  return loops.length > 4 ? plural(loops.length, "loop") : loops.map(({ name }) => name).join(", ");
+}
+
+/** A loop that stopped only as a dependency may yet go on, so it has not ended. */
+function unended(run: Run, name: string | undefined): LoopFacts[] {
+  const { steps } = run.decide();
+  return loopsNamed(run, name).filter((loop) => {
+    const step = steps.get(loop.name);
+    return step?.kind !== "done" && (step?.kind !== "stopped" || (step.reason === "dependency" && name !== undefined));
+  });
+}
+
+export function pause(run: Run, name?: string): Promise<string> {
+  return run.exclusive(async () => {
+    const loops = unended(run, name);
+    if (loops.length === 0) return `${name ?? run.id} has ended, so there is nothing to pause.`;
+    await run.record({ type: "paused", loops: loops.map((loop) => loop.name) });
+    const inHand = loops.some(({ attempt }) => attempt?.work.kind === "pass");
+    return `Paused ${namesOf(loops)}.${inHand ? " A pass in hand finishes first; `kill` ends it at once." : ""}`;
+  });
+}
+
+export async function kill(run: Run, name?: string): Promise<string> {
+  const loops = await run.exclusive(async () => {
+    const open = unended(run, name);
+    const halt = { reason: "killed" as const, message: "It was killed." };
+    if (open.length > 0) await run.record({ type: "halted", loops: open.map((loop) => loop.name), halt });
+    return open;
+  });
+  if (loops.length === 0) return `${name ?? run.id} has ended, so there is nothing to kill.`;
+  const ended = await run.until(() => loops.every((loop) => !loop.attempt && !loop.unmirrored), STOP_TIMEOUT_MS);
+  return `Killed ${namesOf(loops)}. ${ended ? "The work is kept." : "A worker has not answered yet."}`;
+}
+
+export async function steer(run: Run, name: string, text: string): Promise<string> {
+  loopsNamed(run, name);
+  await run.note({ type: "steered", loop: name, text: text.trim() });
+  return text.trim()
+    ? `Every pass of ${name} gets this from now on, until you replace or clear it.`
+    : `${name} has no steer now.`;
+}
+
+export function approve(
+  context: Context,
+  run: Run,
+  name: string,
+  commit: string | undefined,
+  secrets: Secrets,
+): Promise<string> {
+  return run.exclusive(async () => {
+    const awaited = awaitedCommit(run, name);
+    if (commit !== undefined && !(commit.length >= 4 && awaited.startsWith(commit.toLowerCase()))) {
+      throw new InputError(
+        `${name} waits for approval of ${awaited.slice(0, 10)}, not of ${commit}. Nothing was approved.`,
+      );
+    }
+    await run.record({ type: "approved", loop: name, commit: awaited });
+    return `Approved ${awaited.slice(0, 10)} of ${name}.${await goOn(context, run, secrets)}`;
+  });
+}
+
+export function reject(context: Context, run: Run, name: string, text: string, secrets: Secrets): Promise<string> {
+  return run.exclusive(async () => {
+    await run.record({ type: "rejected", loop: name, commit: awaitedCommit(run, name), text });
+    return `Rejected. The next pass of ${name} is told why.${await goOn(context, run, secrets)}`;
+  });
+}
+
+function awaitedCommit(run: Run, name: string): string {
+  const step = run.decide().steps.get(run.loop(name).name);
+  if (step?.kind !== "await-approval") throw new InputError(`${name} is not waiting for approval.`);
+  return step.commit;
+}
+
+async function goOn(context: Context, run: Run, secrets: Secrets): Promise<string> {
+  const where = keepGoing(context, run, secrets);
+  if (run.facts.suspended) await run.record({ type: "resumed", loops: [], revive: false, raise: {} });
+  return where;
+}
+
+/** Sees to it that the run goes on though nobody follows it, and says so. */
+export function keepGoing({ audience, whileNeeded }: Context, run: Run, secrets: Secrets): string {
+  Object.assign(run.secrets, secrets);
+  if (!whileNeeded || audience.follows(run)) return "";
+  audience.detach(run);
+  return " The run goes on in the background; `loopyard run` follows it.";
+}
+
+/** Ends the passes in hand, keeping their work. */
+export async function suspend(run: Run): Promise<void> {
+  await run.exclusive(async () => {
+    if (!run.facts.suspended && run.decide().state !== "finished") await run.record({ type: "suspended" });
+  });
+  await run.until(() => run.decide().state !== "running", STOP_TIMEOUT_MS);
+}

@@ -1,0 +1,160 @@
+import { EventEmitter, once } from "node:events";
+import { join } from "node:path";
+import { agentModel } from "@loopyard/agents";
+import {
+  type Activity,
+  type Attempt,
+  applyEvent,
+  type Decision,
+  decide,
+  foldEvents,
+  InputError,
+  type Live,
+  type LoopFacts,
+  type LoopSpec,
+  messageOf,
+  NotFoundError,
+  oneLine,
+  Provider,
+  type RunEvent,
+  type RunFacts,
+  type RunView,
+  runView,
+  type Secrets,
+  type Spend,
+  type Stamped,
+} from "@loopyard/core";
+import { Repo } from "@loopyard/git";
+import type { State } from "@loopyard/store";
+import pLimit from "p-limit";
+import { RunFiles } from "./run-files.ts";
+
+/** The providers whose keys a loop's agents need. */
+export function providersOf({ agent, planner, checks }: LoopSpec): Provider[] {
+  const agents = [agent, planner?.agent, ...checks.map((check) => (check.kind === "review" ? check.agent : undefined))];
+  return agents.flatMap((each) => (each && agentModel(each)?.provider) ?? []);
+}
+
+/** A run in the controller's memory. It emits `recorded` for a new fact, and `changed` for anything that a view shows. */
+export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
+  facts: RunFacts;
+  spend: Spend = { totalUsd: 0, byLoop: {} };
+  secrets: Secrets = {};
+  /** Why facts cannot be stored just now. A full disk cannot be recorded as one. */
+  private storageFault: string | undefined;
+  readonly files: RunFiles;
+  readonly activities = new Map<string, Activity>();
+  /** Whatever looks at the facts in order to record one does so in here. */
+  readonly exclusive = pLimit(1);
+  /** Git commands on the user's repository go one at a time. */
+  readonly atSource = pLimit(1);
+  private length: number;
+  private opened: Promise<Repo> | undefined;
+
+  constructor(
+    private readonly state: State,
+    private readonly dir: string,
+    events: Stamped[],
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.facts = foldEvents(events);
+    this.length = events.length;
+    this.files = new RunFiles(dir);
+  }
+
+  get id(): string {
+    return this.facts.id;
+  }
+
+  repo(): Promise<Repo> {
+    if (this.facts.cleaned) throw new InputError(`${this.id} has been cleaned: its repository and logs are gone.`);
+    this.opened ??= Repo.open(join(this.dir, "yard.git")).catch((error: unknown) => {
+      this.opened = undefined;
+      throw error;
+    });
+    return this.opened;
+  }
+
+  loop(name: string): LoopFacts {
+    const loop = this.facts.loops.get(name);
+    if (loop) return loop;
+    const names = [...this.facts.loops.keys()];
+    throw new NotFoundError(
+      `${this.id} has no loop "${name}". It has ${names.slice(0, 20).join(", ")}${names.length > 20 ? ", …" : "."}`,
+    );
+  }
+
+  attempts(): { loop: string | null; attempt: Attempt }[] {
+    const lanes = [{ name: null, attempt: this.facts.merge.attempt }, ...this.facts.loops.values()];
+    return lanes.flatMap(({ name, attempt }) => (attempt ? { loop: name, attempt } : []));
+  }
+
+  attemptWith(token: string): { loop: string | null; attempt: Attempt } | undefined {
+    if (this.facts.merge.attempt?.token === token) return { loop: null, attempt: this.facts.merge.attempt };
+    for (const { name, attempt } of this.facts.loops.values())
+      if (attempt?.token === token) return { loop: name, attempt };
+    return undefined;
+  }
+
+  decide(): Decision {
+    return decide(this.facts, Date.now(), ({ spec }) =>
+      spec.agent.kind === "command" ? Provider.options : providersOf(spec),
+    );
+  }
+
+  live(): Live {
+    return { now: Date.now(), spend: this.spend, activityOf: (token) => this.activities.get(token) };
+  }
+
+  view(lastPasses?: number): RunView {
+    const view = runView(this.facts, this.decide(), this.live(), lastPasses);
+    if (!this.storageFault || view.state === "finished") return view;
+    const message = `Loopyard cannot store its state, and goes on when it can: ${this.storageFault}`;
+    const attention = [{ kind: "paused" as const, loop: null, message, commands: [] }, ...view.attention];
+    return { ...view, state: "paused", pause: { cause: "fault", message }, attention };
+  }
+
+  /** Stores an event, then applies it. Call it inside `exclusive`. */
+  async record(event: RunEvent): Promise<void> {
+    // Through JSON, so that the facts in memory are exactly those that a restart would read.
+    const stamped: Stamped = JSON.parse(JSON.stringify({ ...event, at: Date.now() }));
+    if (!(await this.state.journal.append(this.id, this.length, stamped))) {
+      const events = await this.state.journal.read(this.id);
+      this.facts = foldEvents(events);
+      this.length = events.length;
+      throw new Error(`Redis held other events for ${this.id} than the controller did, which has now read them again.`);
+    }
+    this.length += 1;
+    this.storageFault = undefined;
+    applyEvent(this.facts, stamped);
+    this.emit("recorded");
+    this.emit("changed");
+  }
+
+  /** Records an event that does not depend on the facts as they stand. */
+  note(event: RunEvent): Promise<void> {
+    return this.exclusive(() => this.record(event));
+  }
+
+  /** Shows a failure that comes of a full disk, here or under Redis. Whatever failed is tried again. */
+  noteFailure(error: unknown): void {
+    if (!/ENOSPC|no space left on device|^(MISCONF|OOM) /i.test(messageOf(error))) return;
+    this.storageFault = oneLine(messageOf(error));
+    this.emit("changed");
+  }
+
+  async refreshSpend(): Promise<void> {
+    const spend = await this.state.ledger.spend(this.id);
+    const changed = spend.totalUsd !== this.spend.totalUsd;
+    this.spend = spend;
+    if (changed) this.emit("changed");
+  }
+
+  /** Waits until the condition holds, and says whether it came to in time. */
+  async until(condition: () => boolean, timeoutMs: number): Promise<boolean> {
+    const signal = AbortSignal.timeout(timeoutMs);
+    while (!condition() && !signal.aborted) await once(this, "recorded", { signal }).catch(() => {});
+    return condition();
+  }
+}

@@ -1,0 +1,138 @@
+import { join } from "node:path";
+import {
+  amendSpec,
+  InputError,
+  isPublished,
+  MissingError,
+  type RunSpec,
+  type Secrets,
+  type SubmitReply,
+  type SubmitRequest,
+} from "@loopyard/core";
+import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
+import { Repo, refuseUnsupported, removeTree, sourceRefs } from "@loopyard/git";
+import type { Context } from "../context.ts";
+import { refuseBadPlans } from "../reconcile/plans.ts";
+import { blobsOf } from "./blobs.ts";
+import { providersOf, type Run } from "./run.ts";
+import { fetchBranches, locationOf, recheckPublished } from "./source.ts";
+
+/** Starts a run of a manifest, joins the one that it has under way, or puts it on its schedule. */
+export function submit(context: Context, request: SubmitRequest): Promise<SubmitReply> {
+  return context.runs.exclusive(async () => {
+    const { spec, key } = request;
+    const { schedules } = context.state;
+    refuseBrokenSpec(context, spec);
+    const notices: string[] = [];
+
+    if (spec.schedule && !context.whileNeeded && !request.fresh) {
+      refuseMissingKeys(context, spec, {});
+      await schedules.set({ key, spec }, spec.schedule);
+      const schedule = (await schedules.list()).find((each) => each.key === key)?.view ?? null;
+      return { id: null, joined: false, notices, schedule };
+    }
+    if (spec.schedule && context.whileNeeded)
+      notices.push("`schedule` needs a server (`loopyard serve`), so this is a single run.");
+    if (!spec.schedule && (await schedules.remove(key)))
+      notices.push("The manifest has no `schedule` any more, so its schedule is removed.");
+
+    const latest = context.runs.all().find((run) => run.facts.key === key);
+    const joined = !request.fresh && latest && isUnfinished(latest) ? latest : undefined;
+    refuseMissingKeys(context, spec, { ...joined?.secrets, ...request.secrets });
+    if (latest && !joined) {
+      await recheckPublished(context, latest);
+      if (!isPublished(latest.facts))
+        notices.push(`What ${latest.id} landed is not on your branch, so this run starts without it.`);
+    }
+    const run = joined ?? (await createRun(context, key, spec));
+
+    Object.assign(run.secrets, request.secrets);
+    if (request.hold) context.audience.follow(request.hold, run);
+    else context.audience.detach(run);
+    await run.exclusive(async () => {
+      const amendment = amendSpec(run.facts.spec, spec);
+      notices.push(...amendment.notices);
+      if (amendment.spec) await run.record({ type: "amended", spec: amendment.spec });
+      await run.record({ type: "attended", trialPasses: request.passes });
+    });
+    return { id: run.id, joined: joined !== undefined, notices, schedule: null };
+  });
+}
+
+/** A schedule never overlaps itself. */
+export function startScheduled(context: Context, key: string, spec: RunSpec): Promise<void> {
+  return context.runs.exclusive(async () => {
+    const open = context.runs.all().find((run) => run.facts.key === key && run.decide().state !== "finished");
+    if (open) return context.log.info({ run: open.id }, "skipped a scheduled run, because the last has not finished");
+    await (await createRun(context, key, spec)).note({ type: "attended" });
+  });
+}
+
+/** A run that only `--passes` has stopped was a trial, and goes on. */
+function isUnfinished(run: Run): boolean {
+  const { state, steps } = run.decide();
+  const onTrial = [...run.facts.loops.values()].some((loop) => {
+    const step = steps.get(loop.name);
+    return step?.kind === "stopped" && step.reason === "pass-limit" && loop.passesUsed === loop.trialEnd;
+  });
+  return !run.facts.cleaned && (state !== "finished" || onTrial);
+}
+
+/** With no worker up there is nobody to ask; one that then lacks a key pauses the run. */
+export function refuseMissingKeys({ roster, whileNeeded }: Context, spec: RunSpec, secrets: Secrets): void {
+  const workers = roster.live();
+  if (workers.length === 0 && !whileNeeded) return;
+  const sent = upstreamsFrom(secrets);
+  const missing = spec.loops
+    .flatMap(providersOf)
+    .find((provider) => !sent[provider] && !workers.some(({ providers }) => providers.includes(provider)));
+  if (missing)
+    throw new MissingError(`${missingKeyMessage(missing)}${whileNeeded ? "" : " The server's workers need it."}`);
+}
+
+/** The CLI has checked all this with file and line. A program that calls the API gets the short form. */
+function refuseBrokenSpec({ blobs }: Context, spec: RunSpec): void {
+  const missing = [...blobsOf(spec)].find((id) => !blobs.has(id));
+  if (missing) throw new InputError(`The blob ${missing} has not been uploaded.`);
+  const placed = new Set<string>();
+  for (let left = spec.loops; left.length > 0; left = left.filter(({ name }) => !placed.has(name))) {
+    const ready = left.filter(({ after }) => after.every((name) => placed.has(name)));
+    if (ready.length === 0)
+      throw new InputError(`\`after\` of ${left[0]?.name} names an unknown loop or forms a cycle.`);
+    for (const { name } of ready) placed.add(name);
+  }
+  if (placed.size < spec.loops.length) throw new InputError("Two loops have the same name.");
+  const unchecked = spec.loops.find(({ checks }) => checks.length === 0);
+  if (unchecked) throw new InputError(`${unchecked.name} has no check.`);
+}
+
+async function createRun(context: Context, key: string, spec: RunSpec): Promise<Run> {
+  const id = await freeId(context, spec);
+  const dir = context.runs.dirOf(id);
+  await removeTree(dir);
+  try {
+    const repo = await Repo.open(join(dir, "yard.git"));
+    const { branch, into } = await fetchBranches(context.home, repo, spec);
+    if (!branch) throw new InputError(`The repository has no branch "${spec.branch}".`);
+    const base = into && (await repo.isAncestor(branch, into)) ? into : branch;
+    await refuseUnsupported(repo, base);
+    await refuseBadPlans(repo, base, spec);
+    await repo.updateRefs([{ ref: "refs/upstream/base", to: base }]);
+    return await context.runs.create({ type: "created", id, key, spec, base, at: Date.now() });
+  } catch (error) {
+    await removeTree(dir);
+    throw error;
+  }
+}
+
+/** Another home may have left branches in the same repository, so their numbers are taken too. */
+async function freeId({ home, runs }: Context, spec: RunSpec): Promise<string> {
+  const name = spec.name.slice(0, 100);
+  const prefix = "refs/heads/loopyard/";
+  const refs = await sourceRefs(locationOf(home, spec), prefix);
+  const ids = [...runs.all().map(({ id }) => id), ...[...refs.keys()].map((ref) => ref.slice(prefix.length))];
+  const numbers = ids
+    .filter((id) => id.startsWith(`${name}-`))
+    .map((id) => /^(\d+)(?:$|\/|-landed$)/.exec(id.slice(name.length + 1))?.[1]);
+  return `${name}-${Math.max(0, ...numbers.map((number) => Number(number ?? 0))) + 1}`;
+}

@@ -1,0 +1,56 @@
+import { randomUUID } from "node:crypto";
+import { branchState, type Claim, type ClaimReply, type Job, type Work } from "@loopyard/core";
+import type { Context } from "../context.ts";
+import type { Run } from "../runs/run.ts";
+import { refreshUpstream } from "../runs/source.ts";
+import { orderFor } from "./orders.ts";
+
+/** How long a job waits for the worker that has its loop's worktree. */
+const AFFINITY_MS = 5_000;
+
+/** Turns a job into an attempt with a token, if the facts still call for it. */
+export async function claim(context: Context, { job, worker, boot, waitedMs }: Claim): Promise<ClaimReply> {
+  const run = context.runs.find(job.runId);
+  const wanted = run && workFor(run, job);
+  if (!run || !wanted) return { kind: "drop" };
+  if (waitedMs < AFFINITY_MS && hasBetterWorker(context, run, job, worker)) return { kind: "defer" };
+  if (wanted.kind !== "pass") await refreshUpstream(context, run);
+
+  return run.exclusive(async () => {
+    const work = workFor(run, job);
+    if (!work) return { kind: "drop" };
+    const token = randomUUID();
+    const order = await orderFor(run, job.loop, work, token);
+    const logStart = job.loop === null ? 0 : await run.files.logSize(job.loop, logOf(work));
+    context.roster.renew(token);
+    await run.record({
+      type: "attempt-started",
+      loop: job.loop,
+      ticket: job.ticket,
+      attempt: { token, work, worker, boot, logStart },
+    });
+    context.log.info({ run: run.id, loop: job.loop, work, worker }, "attempt started");
+    return { kind: "order", order };
+  });
+}
+
+/** Whatever is not a pass writes to the log of pass 0. */
+export function logOf(work: Work): number {
+  return work.kind === "pass" ? work.number : 0;
+}
+
+function workFor(run: Run, { loop, ticket }: Job): Work | undefined {
+  const { jobs, steps, gate } = run.decide();
+  if (!jobs.some((job) => job.loop === loop && job.ticket === ticket)) return undefined;
+  if (loop === null) return gate.kind === "gate" ? { ...gate, state: branchState(run.facts) } : undefined;
+  const step = steps.get(loop);
+  return step?.kind === "pass" || step?.kind === "baseline" ? step : undefined;
+}
+
+function hasBetterWorker({ roster }: Context, run: Run, { loop }: Job, worker: string): boolean {
+  const last = loop === null ? undefined : run.loop(loop).lastWorker;
+  const holder = last === worker ? undefined : roster.live().find(({ id }) => id === last);
+  if (!holder || holder.draining) return false;
+  const busy = holder.attempts.filter(({ runId, token }) => runId !== run.id || run.attemptWith(token));
+  return busy.length < holder.slots;
+}

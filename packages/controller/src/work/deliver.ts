@@ -1,0 +1,130 @@
+// The end of an attempt. Files and refs are written before the event that names them, so a crash in between is harmless.
+import {
+  type Attempt,
+  type AttemptEnd,
+  branchState,
+  type Delivery,
+  InputError,
+  incomingRef,
+  loopBranch,
+  passRef,
+  type Salvage,
+} from "@loopyard/core";
+import type { Context } from "../context.ts";
+import type { Run } from "../runs/run.ts";
+import { refreshUpstream } from "../runs/source.ts";
+
+/** After this many green gates overtaken by a person's commits, the next lands anyway and catches up afterwards. */
+const OVERTAKEN_AT_MOST = 2;
+
+type RefUpdate = { ref: string; to: string | null };
+
+/** Takes a worker's report, and says whether it counts. One with a stale token does not. */
+export async function deliver(context: Context, run: Run, token: string, delivery: Delivery): Promise<boolean> {
+  const { report } = delivery;
+  if (report.kind === "gate" && report.result.kind === "green" && run.attemptWith(token))
+    await refreshUpstream(context, run);
+
+  return run.exclusive(async () => {
+    const held = run.attemptWith(token);
+    if (!held) return wasDelivered(run, token);
+    const { loop, attempt } = held;
+    if (report.kind !== "abandoned" && report.kind !== attempt.work.kind)
+      throw new InputError("The report is not of the work that was ordered.");
+
+    const verdictNow = (): string | undefined =>
+      loop === null ? run.facts.merge.verdict : run.loop(loop).head?.verdict;
+    const verdictBefore = verdictNow();
+    if (delivery.verdict) await run.files.writeVerdict(token, delivery.verdict);
+    const end =
+      loop === null ? await keepGate(run, attempt, delivery) : await keepLoopWork(run, loop, attempt, delivery);
+    await endAttempt(context, run, loop, token, end);
+    const superseded = verdictNow() === token ? verdictBefore : token;
+    if (superseded) await run.files.removeVerdict(superseded);
+    return true;
+  });
+}
+
+/** Takes an attempt from a worker that has gone silent. Closing its account stops it from spending, should it wake. */
+export function giveUp(context: Context, run: Run, token: string): Promise<void> {
+  return run.exclusive(async () => {
+    const held = run.attemptWith(token);
+    if (held) await endAttempt(context, run, held.loop, token, { kind: "lost" });
+  });
+}
+
+/** Keeps what a lost attempt had done under its pass's ref. It changes no verdict. */
+export async function salvage(
+  context: Context,
+  run: Run,
+  token: string,
+  { loop, commit, filesChanged }: Salvage,
+): Promise<void> {
+  await giveUp(context, run, token);
+  await run.exclusive(async () => {
+    const pass = run.loop(loop).passes.findLast((each) => each.token === token);
+    if (!commit || !pass || pass.commit || run.facts.cleaned) return;
+    const repo = await run.repo();
+    await repo.updateRefs([
+      { ref: passRef(run.id, loop, pass.number), to: commit },
+      { ref: incomingRef(token), to: null },
+    ]);
+    await run.record({ type: "salvaged", loop, token, commit, filesChanged });
+  });
+}
+
+async function endAttempt(
+  { state, roster, log }: Context,
+  run: Run,
+  loop: string | null,
+  token: string,
+  end: AttemptEnd,
+): Promise<void> {
+  const spendUsd = loop === null ? 0 : await state.ledger.close(run.id, token);
+  await run.refreshSpend();
+  await run.record({ type: "attempt-ended", loop, token, end, spendUsd });
+  run.activities.delete(token);
+  roster.endLease(token);
+  log.info({ run: run.id, loop, end: end.kind, fault: "fault" in end ? end.fault : undefined }, "attempt ended");
+}
+
+/** A worker whose reply was lost reports again. */
+function wasDelivered(run: Run, token: string): boolean {
+  const passes = [...run.facts.loops.values()].flatMap((loop) => loop.passes);
+  return passes.every((pass) => pass.token !== token || pass.ending.kind !== "lost" || pass.commit !== undefined);
+}
+
+async function keepLoopWork(run: Run, loop: string, { work, token }: Attempt, delivery: Delivery): Promise<AttemptEnd> {
+  const { report, notes, taskPlan, outputs } = delivery;
+  if (report.kind !== "pass" && report.kind !== "baseline") return report;
+  const updates: RefUpdate[] = [];
+  const writes: Promise<void>[] = [];
+  if (report.head && report.head.commit !== run.loop(loop).head?.commit) {
+    // A commit with conflict markers stays off the branch.
+    const ref = report.head.merging ? `refs/merging/${loop}` : `refs/heads/${loopBranch(run.id, loop)}`;
+    updates.push({ ref, to: report.head.commit });
+  }
+  if (work.kind === "pass" && report.kind === "pass") {
+    if (report.result?.commit) updates.push({ ref: passRef(run.id, loop, work.number), to: report.result.commit });
+    if (outputs) writes.push(run.files.write(loop, `passes/${work.number}/outputs.json`, JSON.stringify(outputs)));
+    if (notes !== undefined) writes.push(run.files.write(loop, "notes.md", notes));
+    if (taskPlan !== undefined) writes.push(run.files.write(loop, "task-plan.md", taskPlan));
+  }
+  await Promise.all([...writes, moveRefs(run, token, updates)]);
+  return report;
+}
+
+async function keepGate(run: Run, { work, token }: Attempt, { report }: Delivery): Promise<AttemptEnd> {
+  if (work.kind !== "gate" || report.kind !== "gate" || report.result.kind !== "green") return report;
+  const { commit } = report.result;
+  await moveRefs(run, token, [{ ref: "refs/merging/_candidate", to: commit }]);
+  if (!(await (await run.repo()).isAncestor(run.facts.tip, commit))) {
+    return { kind: "abandoned", fault: "The gate judged a commit that does not follow from the last landing." };
+  }
+  const overtaken = branchState(run.facts) !== work.state && run.facts.merge.overtaken < OVERTAKEN_AT_MOST;
+  return overtaken ? { kind: "overtaken" } : report;
+}
+
+async function moveRefs(run: Run, token: string, updates: RefUpdate[]): Promise<void> {
+  if (updates.length > 0) await (await run.repo()).updateRefs([...updates, { ref: incomingRef(token), to: null }]);
+}

@@ -1,0 +1,29 @@
+import { once } from "node:events";
+import type { Heartbeat, HeartbeatReply } from "@loopyard/core";
+import type { Context } from "../context.ts";
+
+const HOLD_MS = 1_000;
+
+/** Holds the reply for a second unless there is something to cancel, so that a kill reaches the worker at once. */
+export async function heartbeat({ roster, runs }: Context, worker: string, beat: Heartbeat): Promise<HeartbeatReply> {
+  roster.beat(worker, beat);
+  for (const { runId, token, activity } of beat.attempts) {
+    const run = runs.find(runId);
+    if (!run?.attemptWith(token) || JSON.stringify(run.activities.get(token)) === JSON.stringify(activity)) continue;
+    run.activities.set(token, activity);
+    run.emit("changed");
+  }
+
+  const cancellations = (): HeartbeatReply["cancel"] =>
+    beat.attempts.flatMap(({ runId, token, cancelled }) => {
+      const held = runs.find(runId)?.attemptWith(token);
+      const why = held ? held.attempt.cancel : "lost";
+      return why && !cancelled ? { token, why } : [];
+    });
+
+  const signal = AbortSignal.timeout(HOLD_MS);
+  while (cancellations().length === 0 && !signal.aborted) {
+    await once(runs, "recorded", { signal }).catch(() => {});
+  }
+  return { cancel: cancellations(), forget: beat.runs.filter((id) => runs.find(id)?.facts.cleaned !== false) };
+}

@@ -1,0 +1,87 @@
+// An order holds all that a worker needs for one attempt, so that it keeps no state of its own that matters.
+import {
+  accountOf,
+  type Candidate,
+  type GateOrder,
+  type LoopFacts,
+  landingMessage,
+  loopSpendUsd,
+  type Order,
+  timeLeftMs,
+  type Work,
+} from "@loopyard/core";
+import type { Run } from "../runs/run.ts";
+
+export async function orderFor(run: Run, name: string | null, work: Work, token: string): Promise<Order> {
+  const { facts, files } = run;
+  const { tip, upstream } = facts;
+  const base = { runId: run.id, token, revision: facts.revision };
+  if (work.kind === "gate") {
+    const candidates = await Promise.all(work.loops.map((each) => candidateOf(run, run.loop(each))));
+    return { ...base, kind: "gate", tip, upstream, state: work.state, candidates, floor: await floorOf(run) };
+  }
+
+  const loop = run.loop(name ?? "");
+  const common = { ...base, loop: loop.name, role: loop.role, specName: loop.spec.name, inherited: loop.inherited };
+  if (work.kind === "baseline") {
+    const rejoin = loop.head && { ...(await standingOf(run, loop)), takenIn: facts.takenIn };
+    return { ...common, kind: "baseline", tip, upstream, rejoin };
+  }
+
+  const { number, mode, task } = work;
+  const last = loop.passes.at(-1);
+  return {
+    ...common,
+    ...(await standingOf(run, loop)),
+    kind: "pass",
+    number,
+    mode,
+    task,
+    taskPlan:
+      mode === "build" && task && loop.taskPlanFor === task.id
+        ? await files.read(loop.name, "task-plan.md")
+        : undefined,
+    timeoutMs: Math.min(loop.spec.limits.passTimeoutMs, timeLeftMs(loop)),
+    account: accountOf(facts, loop, token),
+    notes: await files.read(loop.name, "notes.md"),
+    steer: loop.steer ?? run.loop(loop.spec.name).steer,
+    previous: last && { pass: last, outputs: await files.outputs(loop.name, last.number) },
+    setback: loop.setback,
+    rejected: loop.approved === loop.head?.commit ? undefined : loop.rejected?.text,
+  };
+}
+
+async function standingOf(
+  run: Run,
+  { name, head }: LoopFacts,
+): Promise<Pick<Extract<Order, { kind: "pass" }>, "head" | "verdict">> {
+  if (!head) throw new Error(`${name} has no verdict yet.`);
+  return { head, verdict: await run.files.verdict(head.verdict) };
+}
+
+async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
+  const { head, verdict } = await standingOf(run, loop);
+  return {
+    name: loop.name,
+    role: loop.role,
+    specName: loop.spec.name,
+    head: head.commit,
+    verdict,
+    greenAtBase: (loop.baseChecks ?? []).filter(({ status }) => status === "green").map(({ id }) => id),
+    message: landingMessage(run.id, loop, loopSpendUsd(run.spend, loop.name)),
+  };
+}
+
+/** The last gate's verdict speaks for the loops that landed. One that was done with nothing to land speaks for itself. */
+async function floorOf(run: Run): Promise<GateOrder["floor"]> {
+  const { merge, loops } = run.facts;
+  const { steps } = run.decide();
+  const floor = merge.verdict ? await run.files.verdict(merge.verdict) : [];
+  for (const loop of loops.values()) {
+    if (loop.landed || steps.get(loop.name)?.kind !== "done") continue;
+    const { verdict } = await standingOf(run, loop);
+    const covered = new Set(floor.filter(({ summary }) => summary.status === "green").map(({ summary }) => summary.id));
+    floor.push(...verdict.filter(({ summary }) => !covered.has(summary.id)));
+  }
+  return floor;
+}

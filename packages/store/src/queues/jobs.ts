@@ -1,0 +1,43 @@
+import { randomUUID } from "node:crypto";
+import type { Job } from "@loopyard/core";
+import { DelayedError } from "bullmq";
+import type { Consumer, QueueSet } from "./queue-set.ts";
+
+const DEFER_MS = 100;
+
+/** `defer` puts the job back for another worker. */
+export type JobHandler = (job: Job, waitedMs: number) => Promise<"done" | "defer">;
+
+/** The `passes` and `merges` queues. A job is only an invitation, so losing or repeating one does no harm. */
+export class JobQueues {
+  // A job that a killed process left active would hold its id until it stalls. New ids do not wait for that.
+  private readonly epoch = randomUUID().slice(0, 8);
+
+  constructor(private readonly queues: QueueSet) {}
+
+  /** Adds those of the jobs that are not queued already. */
+  async ensure(jobs: Job[]): Promise<void> {
+    for (const name of ["passes", "merges"] as const) {
+      const batch = jobs
+        .filter(({ loop }) => (loop === null) === (name === "merges"))
+        .map((data) => ({
+          name: data.loop ?? "gate",
+          data,
+          opts: {
+            jobId: [this.epoch, data.runId, data.loop ?? "", data.ticket].join("~"),
+            removeOnComplete: true,
+            removeOnFail: true,
+          },
+        }));
+      if (batch.length > 0) await this.queues.get(name).addBulk(batch);
+    }
+  }
+
+  consume(name: "passes" | "merges", concurrency: number, handle: JobHandler): Consumer {
+    return this.queues.consume<Job>(name, concurrency, async (job, lock) => {
+      if ((await handle(job.data, Date.now() - job.timestamp)) === "done") return;
+      await job.moveToDelayed(Date.now() + DEFER_MS, lock);
+      throw new DelayedError();
+    });
+  }
+}

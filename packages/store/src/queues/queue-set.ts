@@ -1,0 +1,50 @@
+import { type Logger, messageOf } from "@loopyard/core";
+import { type Processor, Queue, Worker } from "bullmq";
+import type { Redis } from "ioredis";
+
+const QUEUE_NAMES = ["passes", "merges", "notifications", "schedules"] as const;
+export type QueueName = (typeof QUEUE_NAMES)[number];
+
+export interface Consumer {
+  /** Takes no more jobs. Those in hand go on. */
+  pause(): Promise<void>;
+  /** Does not wait for jobs in hand, nor for a Redis that is away. */
+  close(): Promise<void>;
+}
+
+/** An installation's BullMQ queues. */
+export class QueueSet {
+  private readonly queues = new Map<QueueName, Queue>();
+
+  constructor(
+    private readonly connection: Redis,
+    private readonly prefix: string,
+    private readonly log: Logger,
+  ) {}
+
+  get(name: QueueName): Queue {
+    const queue =
+      this.queues.get(name) ??
+      new Queue(name, { connection: this.connection, prefix: this.prefix }).on("error", this.note);
+    this.queues.set(name, queue);
+    return queue;
+  }
+
+  all(): Queue[] {
+    return QUEUE_NAMES.map((name) => this.get(name));
+  }
+
+  consume<Data>(name: QueueName, concurrency: number, processor: Processor<Data>): Consumer {
+    const { connection, prefix } = this;
+    const timing = { lockDuration: 15_000, stalledInterval: 5_000, runRetryDelay: 500 };
+    const worker = new Worker<Data>(name, processor, { connection, prefix, concurrency, ...timing });
+    worker.on("error", this.note).on("failed", (_job, error) => this.note(error));
+    return { pause: () => worker.pause(true), close: () => worker.close(true) };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.queues.values()].map((queue) => queue.close()));
+  }
+
+  private readonly note = (error: unknown): void => this.log.debug({ error: messageOf(error) }, "queue error");
+}

@@ -1,0 +1,74 @@
+import { type Logger, MissingError, messageOf } from "@loopyard/core";
+import { Redis } from "ioredis";
+import { Journal } from "./journal.ts";
+import { Ledger } from "./ledger/ledger.ts";
+import { JobQueues } from "./queues/jobs.ts";
+import { NotificationQueue } from "./queues/notifications.ts";
+import { QueueSet } from "./queues/queue-set.ts";
+import { Schedules } from "./queues/schedules.ts";
+
+/** The version of all that is stored in Redis. A change to it needs a migration. */
+const FORMAT = 1;
+
+/** One installation's share of a Redis. Two installations on the same server never see each other. */
+export interface State {
+  journal: Journal;
+  ledger: Ledger;
+  jobs: JobQueues;
+  notifications: NotificationQueue;
+  schedules: Schedules;
+  queues: QueueSet;
+}
+
+export class Store {
+  private readonly queueSets: QueueSet[] = [];
+
+  private constructor(
+    private readonly redis: Redis,
+    private readonly log: Logger,
+  ) {}
+
+  /** `url` is a redis:// URL or the path of a unix socket. */
+  static async connect(url: string, log: Logger): Promise<Store> {
+    // Commands wait for a Redis that restarts, rather than fail.
+    const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => 250 });
+    let cause: unknown;
+    redis.on("error", (error) => {
+      if (messageOf(error) !== messageOf(cause)) log.warn({ error: messageOf(error) }, "redis is away");
+      cause = error;
+    });
+    try {
+      await redis.connect();
+    } catch (error) {
+      redis.disconnect();
+      throw new MissingError(`Redis does not answer: ${messageOf(cause ?? error)}. Check LOOPYARD_REDIS_URL.`);
+    }
+    return new Store(redis, log);
+  }
+
+  async open(installation: string): Promise<State> {
+    const prefix = `loopyard:${installation}`;
+    await this.redis.set(`${prefix}:format`, FORMAT, "NX");
+    const format = Number(await this.redis.get(`${prefix}:format`));
+    if (format !== FORMAT) {
+      throw new MissingError(
+        `The state in Redis has format ${format}, and this Loopyard reads format ${FORMAT}. Nothing was changed. Upgrade Loopyard.`,
+      );
+    }
+    const queues = new QueueSet(this.redis, `${prefix}:queue`, this.log);
+    this.queueSets.push(queues);
+    return {
+      journal: new Journal(this.redis, prefix),
+      ledger: new Ledger(this.redis, prefix),
+      jobs: new JobQueues(queues),
+      notifications: new NotificationQueue(queues),
+      schedules: new Schedules(queues),
+      queues,
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.queueSets.map((queues) => queues.close()));
+    this.redis.disconnect();
+  }
+}
