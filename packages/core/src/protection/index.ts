@@ -1,1 +1,1 @@
-export {};
+export { type Change, pathMatcher, type TreeEntry } from "./paths.ts";

@@ -1,0 +1,73 @@
+import type { Check } from "../spec/spec.ts";
+import { oneLine } from "../text.ts";
+import type { CheckSummary } from "./summary.ts";
+
+/** What a judge saw of one run of a check. */
+export interface Observation {
+  exit:
+    | { kind: "exit"; code: number }
+    | { kind: "signal"; signal: string }
+    | { kind: "timeout" }
+    | { kind: "out-of-memory" }
+    | { kind: "not-run"; problem: string; warning?: string };
+  /** The end of stdout and stderr together. */
+  output: string;
+  stdout: string;
+  /** Only files that this run wrote. */
+  reports: { path: string; xml: string }[];
+  /** Something that makes the run red whatever it said. */
+  fault?: string;
+}
+
+export type Outcome = "passed" | "failed" | "skipped";
+
+export interface TestCase {
+  /** Unique within a check. */
+  id: string;
+  name: string;
+  /** The file, module or class, as the runner spells it. */
+  origin: string;
+  outcome: Outcome;
+}
+
+export interface KnownTest extends TestCase {
+  /** For a test that the agent may have written: the files, edited when it first ran, that may hold it. */
+  homes?: string[];
+  /** It was expected, and did not run. */
+  lost?: true;
+}
+
+/** One check's word on one commit, with what the next commit is held to. It survives JSON. */
+export interface CheckResult {
+  summary: CheckSummary;
+  /** Empty for a hidden check. */
+  output: string;
+  known?: KnownTest[];
+  /** Ids of the tests that have ever failed and then passed on one commit. */
+  flaky?: string[];
+  /** Set when failures of known flaky tests are all that is wrong. */
+  onlyFlakes?: boolean;
+  /** Paths edited since the base: the agent was allowed to write them. */
+  edited?: string[];
+  scores?: { better: "higher" | "lower"; tolerance: number; base: number; best: number };
+}
+
+export interface JudgeContext {
+  id: string;
+  /** The result on the last accepted commit; absent on the base. */
+  previous?: CheckResult;
+  /** Changed since `previous`, and all allowed by protection. */
+  editedPaths: string[];
+}
+
+function nameCheck(check: Check, id: string): Pick<CheckSummary, "kind" | "label"> {
+  if (check.kind === "approve") return { kind: "approve", label: "approval" };
+  if (check.kind === "review") return { kind: "review", label: oneLine(check.condition) };
+  if (check.kind === "command" && check.hidden) return { kind: "hidden", label: `hidden check ${id}` };
+  return { kind: check.kind, label: oneLine(check.run) };
+}
+
+/** A check that was not run. It keeps the memory of `previous`. */
+export function pendingCheck(check: Check, id: string, previous?: CheckResult): CheckResult {
+  return { ...previous, onlyFlakes: false, summary: { id, ...nameCheck(check, id), status: "pending" }, output: "" };
+}
