@@ -1,1 +1,4 @@
-export {};
+export type { AgentEvent, AgentPackage } from "./adapter.ts";
+export { agentCommand, agentModel, agentPackage } from "./agent.ts";
+export { proxyEnv } from "./environment.ts";
+export { Transcript } from "./transcript/transcript.ts";
