@@ -1,1 +1,2 @@
-export {};
+export type { Script, ScriptedReply, ScriptedRequest, Usage } from "./script.ts";
+export { type ScriptedModel, startScriptedModel } from "./server.ts";
