@@ -1,1 +1,2 @@
 export { type Change, pathMatcher, type TreeEntry } from "./paths.ts";
+export { editableCheckWarnings, type Protection, protectionFor } from "./protection.ts";

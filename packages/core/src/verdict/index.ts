@@ -1,2 +1,6 @@
+export { madeProgress, regressionOf, totalTests } from "./compare.ts";
+export { evaluateCheck } from "./evaluate.ts";
 export { type CheckResult, type JudgeContext, type Observation, pendingCheck } from "./result.ts";
+export { evaluateReview, reviewPrompt } from "./review.ts";
 export * from "./summary.ts";
+export { checkWarnings } from "./warnings.ts";

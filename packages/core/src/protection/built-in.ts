@@ -1,0 +1,85 @@
+import { foldersAbove, nameOf } from "./paths.ts";
+
+export const DEFAULT_TESTS = [
+  "**/{test,tests,__tests__,spec,testdata,__snapshots__}",
+  "**/*.{test,spec}.*",
+  "**/test_*.py",
+  "**/*_test.{py,go}",
+  "**/*_spec.rb",
+];
+
+/** Git hooks, CI workflows and agents' settings: what runs later on somebody's machine. */
+export const ALWAYS = [
+  ...[
+    ".husky",
+    ".githooks",
+    ".pre-commit-config.yaml",
+    "lefthook.yml",
+    ".github/workflows",
+    ".gitlab-ci.yml",
+    ".circleci",
+  ],
+  ...[
+    "**/.claude/settings*.json",
+    "**/.claude/hooks",
+    "**/.mcp.json",
+    "**/.codex/config.toml",
+    "**/.gemini/settings.json",
+  ],
+  ...["**/opencode.{json,jsonc}", "**/.opencode/{plugin,plugins}"],
+];
+
+export const JS_CONFIG = /^((vitest|vite|jest)\.config\..+|vitest\.(workspace|projects)\..+|\.mocharc(\..+)?)$/;
+const OTHER_CONFIG =
+  /^((vitest|jest)\.setup\..+|\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.[cm]js|conftest\.py|\.?pytest\.(ini|toml)|(site|user)customize\.py|.+\.pth|(_?pytest|pluggy|unittest)\.pyc?)$/;
+export const SHARED_CONFIG = new Set(["pyproject.toml", "setup.cfg", "tox.ini"]);
+export const PROJECT_FILES = new Set(["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml"]);
+
+/** If the file steers a test runner, the folder whose tests it steers. */
+export function steeredFolder(path: string): string | undefined {
+  const shadow =
+    /(?:^|\/)(?:node_modules(?:\/|$)|(?:_?pytest|pluggy|(?:site|user)customize)(?:\/__(?:init|main)__\.py)?$)/.exec(
+      path,
+    );
+  if (shadow) return path.slice(0, shadow.index);
+  return JS_CONFIG.test(nameOf(path)) || OTHER_CONFIG.test(nameOf(path)) ? foldersAbove(path)[0] : undefined;
+}
+
+/** The lines of a shared TOML or INI file that pytest reads, however the table is spelt. */
+export function pytestSection(text = ""): string {
+  let section = "";
+  const kept: string[] = [];
+  for (const line of text.split(/\r?\n|\r/).map((each) => each.trim())) {
+    if (!line || /^[#;]/.test(line)) continue;
+    const bare = line.replace(/["'\s]/g, "");
+    const header = /^\[+([\w.:\\-]+)\]+(?:[#;].*)?$/.exec(bare)?.[1];
+    section = header ?? section;
+    const key = header ?? `${section}.${bare}`.replace(/^\./, "");
+    if (
+      /^(pytest|tool[.:]pytest|tool=|project\.entry-points\.pytest11|options\.entry_points\.pytest11)|^[\w.]*\\[uU]/.test(
+        key,
+      )
+    )
+      kept.push(line);
+  }
+  return kept.join("\n");
+}
+
+/** The setup files that a runner's config names, from the repository's root and without extensions. */
+export function namedSetupFiles(folder: string, config = ""): string[] {
+  const lists = config.matchAll(
+    /\b(?:setupFiles(?:AfterEnv)?|global(?:Setup|Teardown)|require)["']?\s*:\s*(\[[^\]]*\]|(?:\s*- .*)+|.*)/g,
+  );
+  return [...lists]
+    .flatMap(([, list = ""]) => list.replaceAll("<rootDir>/", "").match(/[\w@./-]*[./][\w@./-]+/g) ?? [])
+    .map((name) => {
+      const parts = folder.split("/").filter(Boolean);
+      for (const part of name.split("/")) {
+        if (part === "..") parts.pop();
+        else if (part && part !== ".") parts.push(part);
+      }
+      return withoutExtension(parts.join("/"));
+    });
+}
+
+export const withoutExtension = (path: string): string => path.replace(/\.[cm]?[jt]sx?$/, "");

@@ -1,0 +1,124 @@
+import type { CommandCheck, JudgedCheck, ScoreCheck } from "../spec/spec.ts";
+import { oneLine, plural } from "../text.ts";
+import { type Report, readReports } from "./junit.ts";
+import { rememberTests } from "./known-tests.ts";
+import { type CheckResult, type JudgeContext, type Observation, pendingCheck, type TestCase } from "./result.ts";
+import type { CheckSummary } from "./summary.ts";
+
+type Finding = Omit<CheckResult, "summary" | "output"> & { summary: Partial<CheckSummary> };
+
+const NAMES_SHOWN = 10;
+const shown = (names: string[]): string[] | undefined =>
+  names.length > 0 ? names.slice(0, NAMES_SHOWN).map((name) => oneLine(name)) : undefined;
+const exitCode = ({ exit }: Observation): number | undefined => (exit.kind === "exit" ? exit.code : undefined);
+const couldNotStart = (run: Observation): boolean => exitCode(run) === 126 || exitCode(run) === 127;
+const badExit = (run: Observation): string | undefined => (exitCode(run) ? `exit code ${exitCode(run)}` : undefined);
+const failed = (tests: TestCase[]): string[] => tests.filter((test) => test.outcome === "failed").map(({ id }) => id);
+
+/** Why nothing that the run said can be believed. */
+function breakdown(run: Observation, hidden: boolean): string | undefined {
+  if (run.fault) return hidden ? "its result could not be used" : run.fault;
+  if (run.exit.kind === "not-run") return hidden ? "it could not be run" : run.exit.problem;
+  if (run.exit.kind === "timeout") return "timed out";
+  if (run.exit.kind === "out-of-memory") return "ran out of memory";
+  if (run.exit.kind === "signal") return `killed by ${run.exit.signal}`;
+  return couldNotStart(run) ? `could not start (${badExit(run)})` : undefined;
+}
+
+function judgeTests(
+  check: CommandCheck,
+  run: Observation,
+  earlier: Report | undefined,
+  context: JudgeContext,
+): Finding {
+  const report = readReports(run.reports);
+  if (report.problem) return { summary: { problem: check.hidden ? "no usable report" : report.problem } };
+  const failedFirst = new Set(failed(earlier?.tests ?? []));
+  const flakes = report.tests
+    .filter((test) => test.outcome === "passed" && failedFirst.has(test.id))
+    .map(({ id }) => id);
+  const passedFirst = new Set(earlier?.tests.filter((test) => test.outcome === "passed").map(({ id }) => id));
+  const failing = failed(report.tests);
+  // A test that passed and then failed on one commit is flaky too, though the check stays red.
+  const flaky = new Set([
+    ...(context.previous?.flaky ?? []),
+    ...flakes,
+    ...failing.filter((id) => passedFirst.has(id)),
+  ]);
+  const known = rememberTests(report.tests, context);
+  const lost = known.filter((test) => test.lost);
+  const passed = report.tests.filter((test) => test.outcome === "passed").length;
+  const ran = passed + failing.length;
+  const needed = Math.max(check.minTests ?? 1, 1);
+  const incomplete = [
+    report.broken.length > 0 && `${plural(report.broken.length, "test file")} failed to run`,
+    lost.length > 0 &&
+      `${plural(lost.length, "known test")} missing or newly skipped${check.hidden ? "" : `: ${lost[0]?.id}`}`,
+    ran < needed && `${plural(ran, "test")} ran, of at least ${needed}`,
+  ].filter(Boolean);
+  const problems = failing.length > 0 ? [`${plural(failing.length, "test")} failed`, ...incomplete] : incomplete;
+  return {
+    known,
+    flaky: [...flaky],
+    onlyFlakes: incomplete.length === 0 && failing.length > 0 && failing.every((id) => flaky.has(id)),
+    summary: {
+      problem: problems.join("; ") || badExit(run),
+      tests: { passed, failed: failing.length + report.broken.length, skipped: report.tests.length - ran },
+      ...(check.hidden ? {} : { failing: shown([...report.broken, ...failing]), flaky: shown(flakes) }),
+    },
+  };
+}
+
+/** Absorbs the rounding of binary fractions, so that 0.3 is 0.1 better than 0.2. */
+export function exceeds(a: number, b: number): boolean {
+  return a - b > 4 * Number.EPSILON * Math.max(Math.abs(a), Math.abs(b));
+}
+
+function judgeScore(check: ScoreCheck, run: Observation, { previous }: JudgeContext): Finding {
+  if (badExit(run)) return { summary: { problem: badExit(run) } };
+  const line = oneLine(
+    run.stdout
+      .trim()
+      .split(/[\r\n]/)
+      .at(-1) ?? "",
+  );
+  const score = Number(/^([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?) ?%?$/i.exec(line)?.[1]);
+  if (!Number.isFinite(score)) return { summary: { problem: `the last line printed is not a number: "${line}"` } };
+  const { better, tolerance, atLeast, atMost, improveBy } = check;
+  const sign = better === "higher" ? 1 : -1;
+  const base = previous?.scores?.base ?? score;
+  const best = sign * Math.max(sign * score, sign * (previous?.scores?.best ?? score));
+  let problem: string | undefined;
+  if (atLeast !== undefined && score < atLeast) problem = `${score} is below ${atLeast}`;
+  else if (atMost !== undefined && score > atMost) problem = `${score} is above ${atMost}`;
+  else if (improveBy !== undefined && exceeds(sign * base + improveBy, sign * score)) {
+    problem = `${score} is not ${improveBy} ${better} than ${base}`;
+  }
+  return { scores: { better, tolerance, base, best }, summary: { score, problem } };
+}
+
+/** Judges a check from one run, or from two after a retry. The last run decides. */
+export function evaluateCheck(check: JudgedCheck, runs: Observation[], context: JudgeContext): CheckResult {
+  const [first] = runs;
+  const run = runs.at(-1);
+  const carried = pendingCheck(check, context.id, context.previous);
+  if (!first || !run) return carried;
+  const hidden = carried.summary.kind === "hidden";
+  const retried = runs.length > 1;
+  // A retry does not excuse a fault, such as rewriting a protected file.
+  const broke = breakdown(first.fault ? first : run, hidden);
+  let finding: Finding = { summary: { problem: broke ?? badExit(run) } };
+  if (!broke && check.kind === "score") finding = judgeScore(check, run, context);
+  if (!broke && check.kind === "command" && check.report) {
+    finding = judgeTests(check, run, retried ? readReports(first.reports) : undefined, context);
+  }
+  const { problem } = finding.summary;
+  const summary: CheckSummary = { ...carried.summary, ...finding.summary, status: problem ? "red" : "green" };
+  if (problem) summary.problem = oneLine(problem, 300);
+  if (!problem && retried && exitCode(first) !== 0) summary.flaky ??= [summary.label];
+  if (couldNotStart(run))
+    summary.warning = "The check's program is missing or not executable. Check `image` and `setup`.";
+  if (run.exit.kind === "not-run" && !hidden) summary.warning = run.exit.warning;
+  const edited = context.previous ? [...new Set([...(context.previous.edited ?? []), ...context.editedPaths])] : [];
+  return { ...carried, ...finding, edited, summary, output: hidden ? "" : run.output };
+}

@@ -1,0 +1,86 @@
+import { XMLParser, XMLValidator } from "fast-xml-parser";
+import type { Observation, Outcome, TestCase } from "./result.ts";
+
+interface Element {
+  "@name"?: string;
+  "@classname"?: string;
+  "@file"?: string;
+  testsuites?: Element[];
+  testsuite?: Element[];
+  testcase?: Element[];
+}
+
+export interface Report {
+  tests: TestCase[];
+  /** Files and packages that failed as a whole. */
+  broken: string[];
+  problem?: string;
+}
+
+const parser = new XMLParser({
+  ignoreAttributes: false,
+  attributeNamePrefix: "@",
+  // Entities are decoded below, so that a report cannot define its own.
+  processEntities: false,
+  isArray: (_name, _path, _leaf, isAttribute) => !isAttribute,
+});
+const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'" };
+const SOURCE_FILE = /^(?:\/.*|\S+)\.[cm]?[jt]sx?$/;
+
+function decode(text = ""): string {
+  return text.replace(/&(?:[a-z]+|#(\d{1,6}|x[\da-fA-F]{1,5}));/g, (entity, code?: string) =>
+    code ? String.fromCodePoint(Number(code.replace("x", "0x"))) : (ENTITIES[entity] ?? entity),
+  );
+}
+
+function outcomeOf(element: Element): Outcome {
+  if ("skipped" in element) return "skipped";
+  return "failure" in element || "error" in element ? "failed" : "passed";
+}
+
+function standsForFile(name: string, classname: string, suites: string[], outcome: Outcome): boolean {
+  const node = suites.length === 0 && SOURCE_FILE.test(name);
+  const vitest = name === classname && SOURCE_FILE.test(name);
+  const pytest = classname === "" && suites.at(-1) === "pytest";
+  const goOrJest = outcome === "failed" && /^(TestMain$|\[(build|setup) failed\]|Test suite failed to run)/.test(name);
+  return node || vitest || pytest || goOrJest;
+}
+
+/** Reads one run's JUnit files. It counts cases, and never trusts the totals. */
+export function readReports(files: Observation["reports"]): Report {
+  const report: Report = { tests: [], broken: [] };
+  const seen = new Map<string, number>();
+  const visit = (parent: Element, suites: string[]): void => {
+    for (const element of parent.testcase ?? []) {
+      const name = decode(element["@name"]).trim();
+      const classname = decode(element["@classname"]).trim();
+      const outcome = outcomeOf(typeof element === "object" ? element : {});
+      if (standsForFile(name, classname, suites, outcome)) {
+        if (outcome === "failed") report.broken.push(name);
+        continue;
+      }
+      // node:test gives every case the class "test".
+      const group = classname === name || classname === "test" ? "" : classname;
+      // jest-junit names a suite after its first test's group, which changes as tests are added.
+      const key = [...new Set([...(classname === name ? [] : suites), group]), name].filter(Boolean).join(" > ");
+      const count = (seen.get(key) ?? 0) + 1;
+      seen.set(key, count);
+      const origin = decode(element["@file"]) || group;
+      report.tests.push({ id: count > 1 ? `${key} (#${count})` : key, name, origin, outcome });
+    }
+    for (const suite of parent.testsuite ?? []) visit(suite, [...suites, decode(suite["@name"])]);
+    for (const root of parent.testsuites ?? []) visit(root, suites);
+  };
+  for (const { path, xml } of files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+    const unreadable = { tests: [], broken: [], problem: `the report ${path} is empty, cut short or not JUnit XML` };
+    try {
+      if (XMLValidator.validate(xml.trim()) !== true) return unreadable;
+      visit(parser.parse(xml.trim()), []);
+    } catch {
+      return unreadable;
+    }
+  }
+  if (files.length === 0) report.problem = "the check wrote no report";
+  else if (report.tests.length + report.broken.length === 0) report.problem = "the report holds no tests";
+  return report;
+}
