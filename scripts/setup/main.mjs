@@ -1,0 +1,66 @@
+// Does the set-up that is missing, and prints the `export` lines for the calling script to evaluate.
+// Usage: main.mjs env | tests | cli ARGS…
+import { delimiter } from "node:path";
+import { build } from "./bundles.mjs";
+import { ensureDependencies, ensurePnpm, pnpmBin } from "./dependencies.mjs";
+import { hasImage, isPlainHost } from "./engine-api.mjs";
+import { engineIsUsersChoice, findEngine, provideEngine } from "./find-engine.mjs";
+import { ensureBaseImage, ensurePythonImage } from "./images.mjs";
+import { findProgram, MissingError, main } from "./machine.mjs";
+import { needsEngine } from "./needs-engine.mjs";
+import { NODE_STAND_IN } from "./stand-in.mjs";
+import { ensurePrograms } from "./system-packages.mjs";
+
+const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+async function engineVariables(found) {
+  const host = found ?? (await provideEngine());
+  return { DOCKER_HOST: host, LOOPYARD_BASE_IMAGE: isPlainHost(host) ? await ensureBaseImage(host) : undefined };
+}
+
+/** What is there already, for `doctor` to report. */
+async function existingVariables(host) {
+  if (!host || !isPlainHost(host) || process.env.LOOPYARD_BASE_IMAGE) return { DOCKER_HOST: host };
+  const standsIn = (await hasImage(host, NODE_STAND_IN)) && !(await hasImage(host, "node:20-bookworm"));
+  return { DOCKER_HOST: host, LOOPYARD_BASE_IMAGE: standsIn ? NODE_STAND_IN : undefined };
+}
+
+async function forCli(args) {
+  let variables = {};
+  if (needsEngine(args, process.env)) {
+    const found = await findEngine();
+    // The CLI itself reports a DOCKER_HOST that is down, and can still show finished runs without it.
+    if (found || !engineIsUsersChoice()) variables = await engineVariables(found);
+  } else if (args.includes("doctor")) {
+    variables = await existingVariables(await findEngine());
+  }
+  await ensureDependencies();
+  await build();
+  return variables;
+}
+
+async function forCommand() {
+  const variables = await engineVariables(await findEngine());
+  await ensurePnpm();
+  await ensureDependencies();
+  return { ...variables, PATH: `${pnpmBin}${delimiter}${process.env.PATH}` };
+}
+
+async function forTests() {
+  const variables = await forCommand();
+  const browser = CHROMIUM_NAMES.some(findProgram) ? {} : { chromium: "chromium" };
+  await ensurePrograms({ "redis-server": "redis-server", ...browser }, "for the tests");
+  if (isPlainHost(variables.DOCKER_HOST)) await ensurePythonImage(variables.DOCKER_HOST);
+  return variables;
+}
+
+await main(async () => {
+  if (Number.parseInt(process.versions.node, 10) < 20) {
+    throw new MissingError(`This is Node ${process.versions.node}. Install Node 20 or later: https://nodejs.org`);
+  }
+  const [mode, ...args] = process.argv.slice(2);
+  const variables = await { cli: forCli, env: forCommand, tests: forTests }[mode](args);
+  for (const [name, value] of Object.entries(variables)) {
+    if (value) process.stdout.write(`export ${name}='${value.replaceAll("'", "'\\''")}'\n`);
+  }
+});
