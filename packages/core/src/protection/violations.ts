@@ -1,4 +1,4 @@
-import { JS_CONFIG, namedSetupFiles, pytestSection, SHARED_CONFIG, withoutExtension } from "./built-in.ts";
+import { ALWAYS, JS_CONFIG, namedSetupFiles, pytestSection, SHARED_CONFIG, withoutExtension } from "./built-in.ts";
 import { fieldsOf, parseJson } from "./json.ts";
 import { forbiddenKeys, LOCKFILES, redirectedInLockfile } from "./packages.ts";
 import { type Change, folderOf, foldersAbove, isRegular, nameOf, type TreeEntry } from "./paths.ts";
@@ -45,6 +45,7 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
   const paths = [...base.keys()];
   const parents = new Set([
     ...paths.filter(scope.isFrozen).flatMap(foldersAbove),
+    ...ALWAYS.flatMap(foldersAbove),
     ...scope.rules.filter((rule) => !rule.allowNew).flatMap((rule) => foldersAbove(rule.path)),
   ]);
   const configs = paths.filter(

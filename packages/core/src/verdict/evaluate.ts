@@ -45,7 +45,8 @@ function judgeTests(
     ...flakes,
     ...failing.filter((id) => passedFirst.has(id)),
   ]);
-  const known = rememberTests(report.tests, context);
+  const editedPaths = [...(context.previous?.unreported ?? []), ...context.editedPaths];
+  const known = rememberTests(report, { ...context, editedPaths });
   const lost = known.filter((test) => test.lost);
   const passed = report.tests.filter((test) => test.outcome === "passed").length;
   const ran = passed + failing.length;
@@ -59,6 +60,8 @@ function judgeTests(
   const problems = failing.length > 0 ? [`${plural(failing.length, "test")} failed`, ...incomplete] : incomplete;
   return {
     known,
+    broken: report.broken,
+    unreported: [],
     flaky: [...flaky],
     onlyFlakes: incomplete.length === 0 && failing.length > 0 && failing.every((id) => flaky.has(id)),
     summary: {
@@ -120,5 +123,6 @@ export function evaluateCheck(check: JudgedCheck, runs: Observation[], context: 
     summary.warning = "The check's program is missing or not executable. Check `image` and `setup`.";
   if (run.exit.kind === "not-run" && !hidden) summary.warning = run.exit.warning;
   const edited = context.previous ? [...new Set([...(context.previous.edited ?? []), ...context.editedPaths])] : [];
-  return { ...carried, ...finding, edited, summary, output: hidden ? "" : run.output };
+  const unreported = [...new Set([...(carried.unreported ?? []), ...context.editedPaths])];
+  return { ...carried, unreported, ...finding, edited, summary, output: hidden ? "" : run.output };
 }

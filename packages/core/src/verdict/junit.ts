@@ -5,6 +5,8 @@ interface Element {
   "@name"?: string;
   "@classname"?: string;
   "@file"?: string;
+  "@time"?: string;
+  "@tests"?: string;
   testsuites?: Element[];
   testsuite?: Element[];
   testcase?: Element[];
@@ -51,6 +53,7 @@ export function readReports(files: Observation["reports"]): Report {
   const report: Report = { tests: [], broken: [] };
   const seen = new Map<string, number>();
   const visit = (parent: Element, suites: string[]): void => {
+    const hasTodos = Number(parent["@tests"]) < (parent.testcase?.length ?? 0);
     for (const element of parent.testcase ?? []) {
       const name = decode(element["@name"]).trim();
       const classname = decode(element["@classname"]).trim();
@@ -66,7 +69,8 @@ export function readReports(files: Observation["reports"]): Report {
       const count = (seen.get(key) ?? 0) + 1;
       seen.set(key, count);
       const origin = decode(element["@file"]) || group;
-      report.tests.push({ id: count > 1 ? `${key} (#${count})` : key, name, origin, outcome });
+      const todo = hasTodos && element["@time"] === "0" ? { maybeTodo: true as const } : {};
+      report.tests.push({ ...todo, id: count > 1 ? `${key} (#${count})` : key, name, origin, outcome });
     }
     for (const suite of parent.testsuite ?? []) visit(suite, [...suites, decode(suite["@name"])]);
     for (const root of parent.testsuites ?? []) visit(root, suites);

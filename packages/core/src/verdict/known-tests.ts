@@ -1,4 +1,5 @@
 import { nameOf } from "../protection/paths.ts";
+import type { Report } from "./junit.ts";
 import type { JudgeContext, KnownTest, TestCase } from "./result.ts";
 
 const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|exs?|swift|c|cc|cpp|sh)$/;
@@ -27,13 +28,16 @@ function homeFinder(paths: string[]): (test: TestCase) => string[] {
 const words = (test: TestCase): string => test.name.replace(/[\s>›]+/g, " ").trim();
 
 /** The tests that the next commit is held to: those that ran, and those that should have. */
-export function rememberTests(tests: TestCase[], { previous, editedPaths }: JudgeContext): KnownTest[] {
+export function rememberTests({ tests, broken }: Report, { previous, editedPaths }: JudgeContext): KnownTest[] {
   const before = new Map(previous?.known?.map((test) => [test.id, test]));
   const running = new Set(tests.map((test) => test.id));
   const gone = [...before.values()].filter((test) => !running.has(test.id));
   const edited = new Set([...(previous?.edited ?? []), ...editedPaths]);
   const homesOf = homeFinder(previous ? [...edited] : []);
-  const editedHomesOf = homeFinder(editedPaths);
+  // When a file that the agent never edited begins to load, tests that name no file may be its.
+  const beganToLoad = previous?.broken?.some(
+    (file) => !broken.includes(file) && ![...edited].some((path) => `/${file}`.endsWith(`/${path}`)),
+  );
   const editedNow = new Set(editedPaths);
 
   const respelt = new Map<string, KnownTest[]>();
@@ -44,25 +48,17 @@ export function rememberTests(tests: TestCase[], { previous, editedPaths }: Judg
       respelt.set(words(test), twins);
     }
   }
-  const mayDrop = (test: KnownTest): boolean =>
-    test.homes
-      ? test.homes.some((path) => editedNow.has(path))
-      : // A test of the base, in a named file that protection let the agent edit.
-        SOURCE.test(test.origin) &&
-        test.outcome !== "failed" &&
-        editedHomesOf(test).length > 0 &&
-        renamed.has(test.origin);
+  const mayDrop = (test: KnownTest): boolean => test.homes?.some((path) => editedNow.has(path)) ?? false;
 
-  const renamed = new Set(tests.filter((test) => !before.has(test.id)).map((test) => test.origin));
   const found = new Set<KnownTest>();
   const known = tests.map((test): KnownTest => {
     const old = before.get(test.id) ?? respelt.get(words(test))?.pop();
     if (!old) {
-      const homes = homesOf(test);
+      const homes = beganToLoad && !test.origin ? [] : homesOf(test);
       return homes.length > 0 ? { ...test, homes } : test;
     }
     found.add(old);
-    const newlySkipped = test.outcome === "skipped" && old.outcome !== "skipped";
+    const newlySkipped = test.outcome === "skipped" && old.outcome !== "skipped" && !old.maybeTodo;
     if (newlySkipped) return { ...old, id: test.id, lost: true };
     return old.homes ? { ...test, homes: old.homes } : test;
   });

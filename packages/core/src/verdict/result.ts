@@ -28,6 +28,8 @@ export interface TestCase {
   /** The file, module or class, as the runner spells it. */
   origin: string;
   outcome: Outcome;
+  /** jest-junit writes a todo as a pass that took no time, and leaves it out of the suite's total. */
+  maybeTodo?: true;
 }
 
 export interface KnownTest extends TestCase {
@@ -43,6 +45,10 @@ export interface CheckResult {
   /** Empty for a hidden check. */
   output: string;
   known?: KnownTest[];
+  /** Test files that failed as a whole. */
+  broken?: string[];
+  /** Paths edited since the last readable report. */
+  unreported?: string[];
   /** Ids of the tests that have ever failed and then passed on one commit. */
   flaky?: string[];
   /** Set when failures of known flaky tests are all that is wrong. */
