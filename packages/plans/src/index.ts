@@ -1,1 +1,4 @@
-export {};
+export { nextTask } from "./next-task.ts";
+export { parsePlan, tickTask } from "./plan.ts";
+export type { Task } from "./task.ts";
+export { type VettedEdit, vetPlanEdit } from "./vet.ts";

@@ -1,0 +1,99 @@
+import { messageOf } from "@loopyard/core";
+import * as jsonc from "jsonc-parser";
+import * as yaml from "yaml";
+import { planError } from "../task.ts";
+
+export type Path = (string | number)[];
+
+/** What differs between JSON and YAML. */
+export interface Syntax {
+  value: unknown;
+  rangeOf(path: Path): { start: number; end: number };
+  /** What comes between two fields of the map at `path`, and where its first field starts. */
+  firstField(path: Path): { start: number; separator: string };
+  /** The text with these values set, or removed where undefined. */
+  set(changes: [Path, unknown][]): string;
+}
+
+export function lineFinder(text: string): (offset: number) => number {
+  const counter = new yaml.LineCounter();
+  counter.addNewLine(0);
+  for (const { index } of text.matchAll(/\n/g)) counter.addNewLine(index + 1);
+  return (offset) => counter.linePos(offset).line;
+}
+
+const eolOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
+
+export function readJson(file: string, text: string): Syntax {
+  const errors: jsonc.ParseError[] = [];
+  // A space in place of a byte order mark keeps every offset.
+  const root = jsonc.parseTree(text.replace(/^\ufeff/, " "), errors, {
+    allowTrailingComma: true,
+    allowEmptyContent: true,
+  });
+  const [error] = errors;
+  if (error)
+    throw planError(
+      file,
+      lineFinder(text)(error.offset),
+      `this is not valid JSON (${jsonc.printParseErrorCode(error.error)}).`,
+    );
+  const plain = (node: jsonc.Node): unknown => {
+    if (node.type !== "object") return node.children?.map(plain) ?? node.value;
+    const pairs = (node.children ?? []).map(({ children: [key, value] = [] }) => [key?.value, value && plain(value)]);
+    const fields = Object.fromEntries(pairs);
+    if (Object.keys(fields).length === pairs.length) return fields;
+    throw planError(file, lineFinder(text)(node.offset), "this object has the same key twice. Remove one.");
+  };
+  const rangeOf: Syntax["rangeOf"] = (path) => {
+    const { offset = 0, length = 0 } = (root && jsonc.findNodeAtLocation(root, path)) ?? {};
+    return { start: offset, end: offset + length };
+  };
+  const indent = /^[ \t]+(?=\S)/m.exec(text)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: eolOf(text) };
+  return {
+    value: root && plain(root),
+    rangeOf,
+    firstField: (path) => ({ start: rangeOf(path).start + 1, separator: ", " }),
+    set: (changes) =>
+      changes.reduce(
+        (now, [path, value]) => jsonc.applyEdits(now, jsonc.modify(now, [...path], value, { formattingOptions })),
+        text,
+      ),
+  };
+}
+
+export function readYaml(file: string, text: string): Syntax {
+  const document = yaml.parseDocument(text, { prettyErrors: false });
+  const [error] = document.errors;
+  if (error) throw planError(file, lineFinder(text)(error.pos[0]), `this is not valid YAML (${error.message}).`);
+  const rangeOf: Syntax["rangeOf"] = (path) => {
+    const node = document.getIn(path, true);
+    const [start = 0, end = 0] = (yaml.isNode(node) && node.range) || [];
+    return { start, end };
+  };
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch (cause) {
+    throw planError(file, 1, `this is not valid YAML (${messageOf(cause)}).`);
+  }
+  return {
+    value,
+    rangeOf,
+    firstField(path) {
+      const { start } = rangeOf(path);
+      if (text[start] === "{") return { start: start + 1, separator: ", " };
+      return { start, separator: eolOf(text) + " ".repeat(start - text.lastIndexOf("\n", start) - 1) };
+    },
+    set(changes) {
+      if (changes.length === 0) return text;
+      const copy = document.clone();
+      for (const [path, value] of changes) {
+        if (value === undefined) copy.deleteIn(path);
+        else copy.setIn(path, value);
+      }
+      return copy.toString({ lineWidth: 0 }).replace(/\r?\n/g, eolOf(text));
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import { applySplices, type Plan } from "../task.ts";
+import { type Item, readItems } from "./read-items.ts";
+
+const AFTER_LINE_END = /(?<=\n|\r(?!\n))/;
+
+export class MarkdownPlan implements Plan {
+  readonly text: string;
+  readonly entries: Item[];
+  readonly #lines: string[];
+
+  constructor(file: string, text: string) {
+    this.text = text;
+    this.#lines = text.split(AFTER_LINE_END);
+    this.entries = readItems(file, text, this.#lines);
+  }
+
+  reopen(ids: Set<string>): string {
+    const items = this.entries.filter(({ task }) => ids.has(task.id));
+    const checks = new Set(items.flatMap((item) => item.checkLines));
+    const open = applySplices(
+      this.text,
+      items.map(({ tick }) => ({ ...tick, text: " " })),
+    );
+    return open
+      .split(AFTER_LINE_END)
+      .filter((_, index) => !checks.has(index + 1))
+      .join("");
+  }
+
+  keepsRestOf(before: Plan): boolean {
+    // A file with no tasks yet is the planner's to rewrite.
+    if (before.entries.length === 0) return true;
+    const wanted = comparableLines(before.text).filter(Boolean);
+    let found = 0;
+    for (const line of comparableLines(this.text)) if (line === wanted[found]) found++;
+    return found === wanted.length;
+  }
+
+  /** The agent's layout cannot be trusted here, so what is kept goes at the end, under headings of its own. */
+  graftOnto(before: Plan, added: Set<string>): string {
+    const known = new Set(comparableLines(before.text));
+    const notNotes = new Set(
+      this.entries.flatMap((item) => (added.has(item.task.id) ? item.ownLines : [item.line, ...item.checkLines])),
+    );
+    const notes = comparableLines(this.text)
+      .filter((line, index) => line && !known.has(line) && !notNotes.has(index + 1) && !/^\s*#|\[ \]/.test(line))
+      .map((line) => `> ${line.trim()}`);
+    const tasks = (optional: boolean): string[] =>
+      this.entries
+        .filter(({ task }) => added.has(task.id) && task.optional === optional)
+        .flatMap(({ task }) => [
+          `- [ ] ${task.title}`,
+          ...(task.body ? task.body.split("\n").map((line) => `  ${line.trim()}`) : []),
+        ]);
+    const sections = Object.entries({ "Added tasks": tasks(false), "Optional added tasks": tasks(true), Notes: notes });
+    const lines = sections.flatMap(([title, content]) =>
+      content.length > 0 ? ["", `# ${title}`, "", ...content] : [],
+    );
+    if (lines.length === 0) return before.text;
+    const eol = before.text.includes("\r\n") ? "\r\n" : "\n";
+    return before.text + (before.text.endsWith("\n") ? "" : eol) + lines.join(eol) + eol;
+  }
+}
+
+function comparableLines(text: string): string[] {
+  return text
+    .replace(/^\ufeff/, "")
+    .split(AFTER_LINE_END)
+    .map((line) => line.trimEnd().replace(/\[[xX]\]/, "[ ]"));
+}

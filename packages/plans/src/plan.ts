@@ -1,0 +1,77 @@
+import { InputError, LIMITS, oneLine } from "@loopyard/core";
+import { DataPlan } from "./data/data-plan.ts";
+import { MarkdownPlan } from "./markdown/markdown-plan.ts";
+import { applySplices, type Entry, type Plan, planError, type Task } from "./task.ts";
+
+const isData = (file: string): boolean => /\.(jsonc?|ya?ml)$/i.test(file);
+
+/** The tasks, in file order. A plan with none is an error, never "all done". */
+export function parsePlan(file: string, text: string): Task[] {
+  const { entries } = readPlan(file, text);
+  if (entries.length > 0) return entries.map(({ task }) => task);
+  const cause = isData(file) ? "has no tasks. Add one" : 'has no checkboxes, so no tasks. Write each as "- [ ] title"';
+  throw planError(file, 1, `the plan ${cause}, or let \`planner: {when: start}\` fill it.`);
+}
+
+/** Marks one task as done, and changes no other byte. */
+export function tickTask(file: string, text: string, id: string): string {
+  const entry = readPlan(file, text).entries.find(({ task }) => task.id === id);
+  if (!entry) throw new InputError(`${file} has no task "${oneLine(id)}". \`loopyard tasks ${file}\` lists them.`);
+  return entry.task.done ? text : applySplices(text, [entry.tick]);
+}
+
+export function readPlan(file: string, text: string): Plan {
+  const plan = readUnchecked(file, text);
+  refuseBadDependencies(file, plan.entries);
+  return plan;
+}
+
+export function readUnchecked(file: string, text: string): Plan {
+  if (Buffer.byteLength(text) > LIMITS.planBytes) {
+    throw planError(file, 1, `a plan may hold at most ${LIMITS.planBytes / 2 ** 20} MB. Split it.`);
+  }
+  // Writing such a text back would damage the file.
+  const garbled = text.includes("\0") ? text.indexOf("\0") : text.indexOf("\ufffd");
+  if (garbled >= 0) {
+    throw planError(file, text.slice(0, garbled).split("\n").length, "this is not UTF-8 text. Save the file as UTF-8.");
+  }
+  const plan = isData(file) ? new DataPlan(file, text) : new MarkdownPlan(file, text);
+  const extra = plan.entries[LIMITS.tasksPerPlan];
+  if (!extra) return plan;
+  throw planError(
+    file,
+    extra.line,
+    `a plan may hold at most ${LIMITS.tasksPerPlan.toLocaleString("en")} tasks. Split it.`,
+  );
+}
+
+function refuseBadDependencies(file: string, entries: Entry[]): void {
+  const byId = new Map<string, Entry>();
+  for (const entry of entries) {
+    const first = byId.get(entry.task.id);
+    if (first)
+      throw planError(file, entry.line, `the id "${oneLine(entry.task.id)}" is already used on line ${first.line}.`);
+    byId.set(entry.task.id, entry);
+  }
+  // A stack of its own, since a chain of dependencies may be as long as the plan.
+  const states = new Map<Entry, "open" | "closed">();
+  for (const root of entries) {
+    const path = states.has(root) ? [] : [{ entry: root, next: 0 }];
+    for (let top = path.at(-1); top; top = path.at(-1)) {
+      const id = top.entry.task.dependsOn[top.next++];
+      states.set(top.entry, id === undefined ? "closed" : "open");
+      if (id === undefined) {
+        path.pop();
+        continue;
+      }
+      const entry = byId.get(id);
+      if (!entry)
+        throw planError(file, top.entry.line, `this task depends on "${oneLine(id)}", but no task has that id.`);
+      if (states.get(entry) === "open") {
+        const cycle = path.slice(path.findIndex((step) => step.entry === entry)).map((step) => step.entry.task.id);
+        throw planError(file, entry.line, `these tasks form a cycle: ${oneLine([...cycle, id].join(" → "))}`);
+      }
+      if (!states.has(entry)) path.push({ entry, next: 0 });
+    }
+  }
+}
