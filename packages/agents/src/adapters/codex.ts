@@ -38,6 +38,8 @@ export const codex: Adapter = {
       "model_providers.loopyard.env_key": "OPENAI_API_KEY",
       "model_providers.loopyard.wire_api": "responses",
       project_doc_fallback_filenames: ["CLAUDE.md"],
+      // A login shell would replace the image's PATH.
+      allow_login_shell: false,
       web_search: "disabled",
       // Sending them would hold up the exit by five seconds.
       "analytics.enabled": false,

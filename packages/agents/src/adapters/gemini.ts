@@ -4,9 +4,9 @@ import { describeInput } from "../describe-input.ts";
 
 const DEFAULT_MODEL = "gemini-3.1-pro-preview";
 
-// System settings outrank the repository's.
-const WRAPPER = `export GEMINI_CLI_SYSTEM_SETTINGS_PATH="$HOME/gemini-settings.json"
-printf %s "$LOOPYARD_GEMINI_SETTINGS" > "$GEMINI_CLI_SYSTEM_SETTINGS_PATH" && exec "$@"`;
+const WRAPPER = `mkdir -p "$HOME/.gemini" &&
+printf %s "$LOOPYARD_GEMINI_SETTINGS" > "$HOME/.gemini/settings.json" &&
+exec "$@"`;
 
 const Failure = z.object({ message: z.string() }).optional();
 
@@ -32,7 +32,11 @@ export const gemini: Adapter = {
     };
     return {
       argv: ["sh", "-c", WRAPPER, "sh", "gemini", "--yolo", "--skip-trust", "-o", "stream-json", "-m", model, ...args],
-      env: { LOOPYARD_GEMINI_SETTINGS: JSON.stringify(settings) },
+      env: {
+        LOOPYARD_GEMINI_SETTINGS: JSON.stringify(settings),
+        // Otherwise it starts a second copy of itself, with a heap sized for the host.
+        GEMINI_CLI_NO_RELAUNCH: "true",
+      },
     };
   },
 
