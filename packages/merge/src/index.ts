@@ -1,1 +1,1 @@
-export {};
+export { coordinateMerge } from "./coordinator.ts";

@@ -49,6 +49,13 @@ function noProgress(loop: LoopFacts): Stop | undefined {
 
   const last = passes.filter(({ mode, outcome }) => mode !== "plan" && outcome !== "interrupted").slice(-stall.passes);
   const which = `${last.length === 1 ? "pass" : "passes"} ${new Intl.ListFormat("en-GB").format(last.map(({ number }) => String(number)))}`;
+  if (last.every(({ outcome, ending }) => outcome === "unchanged" && ending.code)) {
+    const why = last.at(-1)?.remarks.join(" ");
+    return {
+      reason: "agent-failed",
+      message: `The agent exited with an error and changed nothing in ${which}. ${why}`.trim(),
+    };
+  }
   if (last.every(({ outcome }) => outcome === "unchanged")) return stuck(`Nothing changed in ${which}.`);
   const failed = last.at(-1)?.checks.reduce((sum, { tests }) => sum + (tests?.failed ?? 0), 0);
   if (failed && last.every(({ outcome }) => outcome === "accepted")) {

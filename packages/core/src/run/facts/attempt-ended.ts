@@ -1,5 +1,5 @@
 // How the end of an attempt changes the facts.
-import type { GateReport, PassReport, PassResult } from "../work/reports.ts";
+import { type GateReport, LOST_PASS, type PassReport, type PassResult } from "../work/reports.ts";
 import type { EventOf } from "./events.ts";
 import { type Attempt, branchState, type Lane, type LoopFacts, laneOf, type RunFacts } from "./facts.ts";
 
@@ -7,16 +7,6 @@ type Ended = EventOf<"attempt-ended">;
 
 /** With the back-off below, about a minute: long enough for an engine to restart. */
 const FAULTS_BEFORE_PAUSE = 8;
-
-const LOST: PassResult = {
-  outcome: "interrupted",
-  ending: { kind: "lost" },
-  remarks: [],
-  checks: [],
-  filesChanged: 0,
-  peakContextTokens: 0,
-  progress: false,
-};
 
 export function endAttempt(run: RunFacts, event: Ended): void {
   const lane = laneOf(run, event.loop);
@@ -47,7 +37,7 @@ function endLoopAttempt(run: RunFacts, loop: LoopFacts, attempt: Attempt, event:
   const { end } = event;
   loop.readyAt = event.at;
   loop.carriedUsd += event.spendUsd;
-  if (end.kind === "lost") recordPass(loop, attempt, LOST, event.at);
+  if (end.kind === "lost") recordPass(loop, attempt, LOST_PASS, event.at);
   if (end.kind !== "baseline" && end.kind !== "pass") return;
 
   loop.halt ??= end.halt;

@@ -12,7 +12,8 @@ export interface PassMessage {
   agentMessages: string;
   outcome: PassResult["outcome"];
   checks: CheckSummary[];
-  spendUsd: number;
+  /** Absent if the worker that knew it has died. */
+  spendUsd?: number;
 }
 
 export function passMessage(pass: PassMessage): string {
@@ -23,7 +24,7 @@ export function passMessage(pass: PassMessage): string {
     `Loopyard-Pass: ${pass.number}`,
     `Loopyard-Outcome: ${pass.outcome}`,
     `Loopyard-Checks: ${describeChecks(pass.checks)}`,
-    `Loopyard-Cost: ${formatUsd(pass.spendUsd)}`,
+    `Loopyard-Cost: ${pass.spendUsd === undefined ? "unknown" : formatUsd(pass.spendUsd)}`,
   ];
   const subject = `${pass.loop} pass ${pass.number}${pass.title ? `: ${pass.title}` : ""}`;
   return `${[subject, body, trailers.join("\n")].filter(Boolean).join("\n\n")}\n`;

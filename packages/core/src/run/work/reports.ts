@@ -33,6 +33,17 @@ export const PassResult = z.object({
 });
 export type PassResult = z.infer<typeof PassResult>;
 
+/** A pass that the machine cut short, before anything was known of it. */
+export const LOST_PASS: PassResult = {
+  outcome: "interrupted",
+  ending: { kind: "lost" },
+  remarks: [],
+  checks: [],
+  filesChanged: 0,
+  peakContextTokens: 0,
+  progress: false,
+};
+
 const loopReport = {
   /** The loop's new head, or the same commit with a newer verdict. */
   head: Head.optional(),

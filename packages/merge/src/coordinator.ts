@@ -1,0 +1,52 @@
+import { type GateOrder, type GateReport, oneLine, type Verdict } from "@loopyard/core";
+import { type Handover, type Job, Judges, joinUpstream } from "@loopyard/worker";
+import { demandsOf, runGate, tryBranch } from "./gate.ts";
+import { stackUp } from "./stack.ts";
+
+/**
+ * One try at landing a batch: take in the user's commits, merge the loops, judge the result.
+ * The controller decides what is tried next and moves the branch, so this may be killed or repeated at any point.
+ */
+export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
+  const { site, order } = job;
+  await site.catchUp(order.revision, [order.tip, ...order.upstream, ...order.candidates.map(({ head }) => head)]);
+  const branch = await joinUpstream(site, order.tip, order.upstream);
+  const { commit, merged, conflicts } = await stackUp(job, branch.commit);
+  const report = (result: GateReport["result"]): GateReport => ({
+    kind: "gate",
+    conflicts,
+    judged: result.kind !== "nothing-to-land",
+    result,
+  });
+  const catchingUp = order.candidates.length === 0 && commit !== order.tip;
+  if (merged.length === 0 && !catchingUp) return { report: report({ kind: "nothing-to-land" }) };
+
+  const candidates = merged.map(({ candidate }) => candidate);
+  const [first] = candidates;
+  const guarded = first ? (await site.protection(first.specName, branch.commit)).files : [];
+  await using judges = new Judges(job, branch.commit, guarded);
+  let findings = await runGate(job, judges, commit, demandsOf(job, order.floor, candidates));
+  const failed = (): typeof findings => findings.filter(({ shortfall }) => shortfall !== undefined);
+
+  if (failed().length > 0) {
+    if (candidates.length > 1) return { report: report({ kind: "red", loops: candidates.map(({ name }) => name) }) };
+    const alone = await tryBranch(job, judges, failed(), first?.greenAtBase ?? []);
+    if (alone.problems.length === 0 && alone.floor)
+      findings = await runGate(job, judges, commit, demandsOf(job, alone.floor, candidates));
+    if (alone.problems.length > 0 || (!first && failed().length > 0)) {
+      const problem = oneLine(alone.problems[0] ?? failed()[0]?.shortfall ?? "", 400);
+      const message = `${site.spec.merge.into} is red by itself, at ${branch.commit.slice(0, 10)}: ${problem}. No loop is at fault. They land once it is mended.`;
+      return { report: report({ kind: "branch-red", loop: first?.name, state: order.state, message }) };
+    }
+    if (first && failed().length > 0) {
+      const failures = new Map(
+        failed().map(({ bound: { id }, shortfall }) => [id, { id, problem: oneLine(shortfall ?? "", 600) }]),
+      );
+      return { report: report({ kind: "at-fault", loop: first.name, failures: [...failures.values()] }) };
+    }
+  }
+
+  const landed = merged.map(({ candidate, commit }) => ({ loop: candidate.name, commit }));
+  const verdict: Verdict = [...new Map(findings.map(({ bound, result }) => [bound.id, result])).values()];
+  return { report: report({ kind: "green", commit, landed, takenIn: branch.takenIn }), verdict, push: commit };
+}

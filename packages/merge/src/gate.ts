@@ -1,0 +1,87 @@
+// The checks that a merged tree must pass.
+import { type Candidate, type CheckResult, type GateOrder, regressionOf, type Verdict } from "@loopyard/core";
+import { type Expectation, examine, type Finding, isGreen, isJudged, type Job, type Judges } from "@loopyard/worker";
+
+export interface Demand extends Expectation {
+  /** Whether it comes from a loop that is trying to land, rather than from the branch. */
+  own: boolean;
+  /** Otherwise it need only do no worse than `previous`, as a task's loop may leave red what was red. */
+  mustBeGreen: boolean;
+}
+
+/** `merge.checks` must be green. A loop's checks must do no worse than they did for that loop. */
+export function demandsOf({ site }: Job<GateOrder>, floor: Verdict, candidates: Candidate[]): Demand[] {
+  const from = (verdict: Verdict, own: boolean): Demand[] =>
+    verdict.flatMap((previous) => {
+      const bound = site.checks.get(previous.summary.id);
+      return bound?.owner !== undefined && isJudged(bound) && previous.summary.status !== "pending"
+        ? { bound, previous, own, mustBeGreen: isGreen(previous) }
+        : [];
+    });
+  const mergeChecks = [...site.checks.values()].filter(isJudged).filter(({ owner }) => owner === undefined);
+  return [
+    ...mergeChecks.map((bound) => ({
+      bound,
+      previous: floor.find(({ summary }) => summary.id === bound.id),
+      own: false,
+      mustBeGreen: true,
+    })),
+    ...from(floor, false),
+    ...candidates.flatMap(({ verdict }) => from(verdict, true)),
+  ];
+}
+
+function shortfallOf({ previous, mustBeGreen }: Demand, result: CheckResult): string | undefined {
+  if (!mustBeGreen) return regressionOf(previous, result);
+  const { label, problem, failing } = result.summary;
+  return isGreen(result)
+    ? undefined
+    : `${label} is red${problem ? `: ${problem}` : ""}${failing?.length ? ` (${failing.join("; ")})` : ""}`;
+}
+
+export async function runGate(
+  job: Job<GateOrder>,
+  judges: Judges,
+  commit: string,
+  demands: Demand[],
+): Promise<(Demand & Finding)[]> {
+  const { site, order } = job;
+  const tree = await site.treeOf(commit);
+  const starts = await Promise.all([order.tip, judges.base].map((each) => site.treeOf(each)));
+  const edits = await Promise.all(starts.map((start) => site.changes(start, tree)));
+  return examine(job, judges, demands, { tree, editedPaths: edits.flat().map(({ path }) => path), shortfallOf });
+}
+
+export interface BranchState {
+  /** What is wrong with the branch by itself. */
+  problems: string[];
+  /** A new floor, where a person's commits may have removed tests that the old one knew. */
+  floor?: Verdict;
+}
+
+/** Tries the checks that failed on the branch alone, to tell a loop's fault from the branch's. */
+export async function tryBranch(
+  job: Job<GateOrder>,
+  judges: Judges,
+  failed: Demand[],
+  greenAtBase: string[],
+): Promise<BranchState> {
+  const { order } = job;
+  const personCommitted = judges.base !== order.tip;
+  const demands = failed.flatMap((demand) => {
+    const { own, bound, mustBeGreen } = demand;
+    const startsAfresh = personCommitted && mustBeGreen && bound.check.kind === "command";
+    // A loop's own check says something of the branch only if it was green before the loop began.
+    if (own && !(startsAfresh && greenAtBase.includes(bound.id))) return [];
+    return startsAfresh ? { ...demand, previous: undefined } : demand;
+  });
+  const findings = await runGate(job, judges, judges.base, demands);
+  const fresh = findings
+    .filter(({ own, previous }) => personCommitted && !own && !previous)
+    .map(({ result }) => result);
+  const stale = new Set(fresh.map(({ summary }) => summary.id));
+  return {
+    problems: findings.flatMap(({ shortfall }) => shortfall ?? []),
+    floor: fresh.length > 0 ? [...fresh, ...order.floor.filter(({ summary }) => !stale.has(summary.id))] : undefined,
+  };
+}

@@ -1,0 +1,190 @@
+// One agent process, in a new sandbox, from its prompt to the moment nothing of it runs any more.
+import { posix } from "node:path";
+import { agentCommand, agentPackage, Transcript } from "@loopyard/agents";
+import { type AgentSpec, type Ending, LIMITS, type PassOrder, plainText } from "@loopyard/core";
+import { openChannel, upstreamsFrom } from "@loopyard/gateway";
+import type { Worktree } from "@loopyard/git";
+import {
+  type Box,
+  Exchange,
+  GATEWAY_URL,
+  type Mount,
+  ProgramMissingError,
+  type Stage,
+  WORKSPACE,
+} from "@loopyard/sandbox";
+import { type Job, unlessCancelled } from "../job.ts";
+import { runStart } from "../judge/run-check.ts";
+import { ownerOf, progressOf, referenceMounts } from "../site/stage.ts";
+import { type GatewayHalt, Supervisor } from "./supervisor.ts";
+
+const GIT_LOG_TIMEOUT_MS = 3_000;
+
+export interface Assignment {
+  agent: AgentSpec;
+  mode: PassOrder["mode"] | "review";
+  prompt: string;
+  stage: Stage;
+  worktree: Worktree;
+  /** The commit that the worktree holds. */
+  commit: string;
+  mounts: Mount[];
+  exchangeDir: string;
+  /** Called once the sandbox is up, just before the agent starts. */
+  onOpen?(box: Box): Promise<void>;
+}
+
+export interface Session {
+  ending: Ending;
+  halt?: GatewayHalt;
+  /** Why the agent's program could not be started. */
+  missing?: string;
+  finalMessage: string;
+  failure?: string;
+  commitMessages: string;
+  notes?: string;
+  blocked?: string;
+  taskPlan?: string;
+  remarks: string[];
+  spendUsd: number;
+  peakContextTokens: number;
+  waitedMs: number;
+}
+
+export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Promise<Session> {
+  const { order, site, engine } = job;
+  const { agent, mode, prompt, stage, worktree } = assignment;
+  const { environment, network, limits } = site.loopSpec(order.specName);
+  const program = agentPackage(agent);
+  const kit =
+    program && (await unlessCancelled(job, engine.agentKit(program, progressOf(job, `Installing ${agent.kind}`))));
+  const reviewing = mode === "review";
+  const files = { prompt, notes: reviewing ? "" : order.notes, plan: (!reviewing && order.taskPlan) || "" };
+  const exchange = await Exchange.create(assignment.exchangeDir, files);
+
+  using supervisor = new Supervisor(job, reviewing ? "A reviewer is at work." : "The agent is at work.");
+  const upstreams = upstreamsFrom(job.secretsFor(order.runId));
+  const inference = {
+    upstreams,
+    prices: site.spec.prices,
+    budget: job.budget,
+    account: order.account,
+    contextTokens: limits.contextTokens,
+  };
+  const channel = openChannel({ network, inference, onEvent: supervisor.onGatewayEvent, log: job.log });
+  const transcript = new Transcript(agent);
+  let ran: Pick<Session, "ending" | "missing" | "commitMessages">;
+  try {
+    await using box = await engine.openSandbox({
+      stage,
+      kit,
+      workspace: worktree.files,
+      mounts: [
+        ...worktree.gitMounts(),
+        ...assignment.mounts,
+        ...(await referenceMounts(job, environment)),
+        exchange.mount,
+      ],
+      resources: environment,
+      owner: ownerOf(job),
+      onConnection: (socket) => channel.accept(socket),
+    });
+    await assignment.onOpen?.(box);
+    ran = await drive(job, assignment, { box, exchange, supervisor, transcript });
+  } catch (error) {
+    await channel.close();
+    throw error;
+  }
+  const usage = await channel.close();
+  await job.output.write(transcript.end());
+
+  const [notes, blocked, taskPlan] = await Promise.all([
+    exchange.read("notes", LIMITS.notesBytes, "end"),
+    exchange.read("blocked", 2_000, "start"),
+    exchange.read("plan", LIMITS.notesBytes, "start"),
+  ]);
+  return {
+    ...ran,
+    ...usage,
+    halt: supervisor.halt,
+    finalMessage: transcript.finalMessage,
+    failure: transcript.failure,
+    notes,
+    blocked: plainText(blocked ?? "").trim() || undefined,
+    taskPlan,
+    remarks: [...supervisor.remarks],
+    waitedMs: supervisor.watchdog?.waitedMs ?? 0,
+  };
+}
+
+interface Rig {
+  box: Box;
+  exchange: Exchange;
+  supervisor: Supervisor;
+  transcript: Transcript;
+}
+
+async function drive(
+  job: Job<PassOrder>,
+  assignment: Assignment,
+  rig: Rig,
+): Promise<Pick<Session, "ending" | "missing" | "commitMessages">> {
+  const { order } = job;
+  const { box, exchange, supervisor, transcript } = rig;
+  const { agent, mode, prompt } = assignment;
+  const { environment, network, limits, plan } = job.site.loopSpec(order.specName);
+  const command = agentCommand(agent, { gatewayUrl: GATEWAY_URL, network });
+  const env = {
+    ...command.env,
+    ...environment.env,
+    LOOPYARD_LOOP: order.loop,
+    LOOPYARD_PASS: String(order.number),
+    LOOPYARD_MODE: mode,
+    LOOPYARD_PROMPT_FILE: exchange.pathOf("prompt"),
+    LOOPYARD_NOTES_FILE: exchange.pathOf("notes"),
+    LOOPYARD_BLOCKED_FILE: exchange.pathOf("blocked"),
+    LOOPYARD_PLAN_FILE:
+      mode === "plan" && !order.task && plan ? posix.join(WORKSPACE, plan.file) : exchange.pathOf("plan"),
+  };
+  // The agent may be the one to mend `start`, so it runs even if that fails.
+  const broken = environment.start ? await runStart(box, environment.start, env, job.signal) : undefined;
+  if (broken) supervisor.remark(`\`start\` failed in the sandbox: ${broken.output.slice(-300).trim()}`);
+  job.signal.throwIfAborted();
+
+  const watchdog = supervisor.startClocks({ timeoutMs: order.timeoutMs, idleTimeoutMs: limits.idleTimeoutMs });
+  try {
+    const exit = await box.exec({
+      argv: command.argv,
+      env,
+      stdin: prompt,
+      signal: supervisor.signal,
+      onOutput(chunk, stream) {
+        const text = transcript.push(chunk, stream);
+        watchdog.sawLife();
+        watchdog.finished = transcript.finished;
+        return job.output.write(text);
+      },
+    });
+    watchdog[Symbol.dispose]();
+    const ending = supervisor.ending ?? (exit.kind === "aborted" ? { kind: "lost" as const } : exit);
+    return { ending, commitMessages: job.signal.aborted ? "" : await commitMessages(box, assignment) };
+  } catch (error) {
+    if (!(error instanceof ProgramMissingError)) throw error;
+    return { ending: { kind: "exit", code: 127 }, missing: error.message, commitMessages: "" };
+  }
+}
+
+/** The private git directory is the agent's, so only git in the sandbox may read it. */
+async function commitMessages(box: Box, { worktree, commit, mode }: Assignment): Promise<string> {
+  if (mode === "review" || !(await worktree.agentCommitted())) return "";
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  const onOutput = (chunk: Buffer, stream: string): void => {
+    bytes += chunk.length;
+    if (stream === "stdout" && bytes - chunk.length < LIMITS.notesBytes) chunks.push(chunk);
+  };
+  const argv = ["git", "log", "--reverse", "--no-show-signature", "--max-count=100", "--format=%B", `${commit}..HEAD`];
+  // The messages are a nicety: a sandbox that its agent has wrecked gives none.
+  await box.exec({ argv, signal: AbortSignal.timeout(GIT_LOG_TIMEOUT_MS), onOutput }).catch(() => {});
+  return Buffer.concat(chunks).toString("utf8");
+}

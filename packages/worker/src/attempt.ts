@@ -1,0 +1,58 @@
+import { type GateOrder, LOST_PASS, messageOf, type Order, oneLine } from "@loopyard/core";
+import { takeBaseline } from "./baseline.ts";
+import { Cancelled, type Handover, type Job } from "./job.ts";
+import { carryOutPass } from "./pass/pass.ts";
+
+export type Coordinator = (job: Job<GateOrder>) => Promise<Handover>;
+
+/** Carries out an order and reports it, whatever happens. */
+export async function attempt(job: Job, coordinator: Coordinator): Promise<void> {
+  const { order, site, link } = job;
+  if (order.kind === "gate") return void (await handIn(job, coordinator({ ...job, order })));
+  if (order.kind === "baseline") return void (await handIn(job, takeBaseline({ ...job, order })));
+
+  const bench = site.bench(order.loop);
+  await bench.exclusive(async () => {
+    const whole = await handIn(job, carryOutPass({ ...job, order }));
+    // Otherwise the worktree may hold work that the yard repo lacks.
+    await (whole ? bench.reported() : bench.salvage(link));
+  });
+}
+
+/** Says whether the controller took a report with all of the attempt's work in it. */
+async function handIn(job: Job, work: Promise<Handover>): Promise<boolean> {
+  const { order, site, link, output } = job;
+  const failed = (error: unknown): Handover => failure(job, order, error);
+  const handover = await work.catch(failed);
+  const pushing = handover.push
+    ? site.push(handover.push, order.token).then(
+        () => handover,
+        (error: unknown) => unpushed(handover, error),
+      )
+    : handover;
+  const [{ push: _, ...delivery }] = await Promise.all([pushing, output.close()]);
+  const counted = await link.report(order, delivery);
+  const { report } = delivery;
+  return counted && report.kind === "pass" && delivery.outputs !== undefined;
+}
+
+function failure({ log, output }: Job, order: Order, error: unknown): Handover {
+  if (error instanceof Cancelled) return { report: { kind: "abandoned" } };
+  log.error(
+    { run: order.runId, token: order.token, error: error instanceof Error ? error.stack : error },
+    "an attempt failed",
+  );
+  output.say(messageOf(error));
+  return { report: { kind: "abandoned", fault: oneLine(messageOf(error), 500) } };
+}
+
+/** A commit that the yard repo lacks cannot be reported. A pass's stays in its worktree, to be salvaged. */
+function unpushed({ report }: Handover, error: unknown): Handover {
+  const fault = oneLine(messageOf(error), 500);
+  return {
+    report:
+      report.kind === "pass"
+        ? { kind: "pass", result: LOST_PASS, fault, refusedHosts: [], waitedMs: 0 }
+        : { kind: "abandoned", fault },
+  };
+}

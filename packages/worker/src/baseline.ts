@@ -1,0 +1,78 @@
+// A loop's first verdict: on the base, or for a loop that the gate gave back, on its work merged with the tip.
+import { type BaselineOrder, clip, type Head, type Verdict } from "@loopyard/core";
+import { ImageError, SetupError } from "@loopyard/sandbox";
+import { type Handover, type Job, refusedHostsOf } from "./job.ts";
+import { Judges } from "./judge/judges.ts";
+import { judgeLoop } from "./judge/verdict.ts";
+import { stageOf } from "./site/stage.ts";
+import { joinUpstream } from "./site/upstream.ts";
+
+interface Start {
+  head: Omit<Head, "checks">;
+  verdict: Verdict;
+}
+
+export async function takeBaseline(job: Job<BaselineOrder>): Promise<Handover> {
+  const { order, site } = job;
+  const { tip, upstream, rejoin } = order;
+  await site.catchUp(order.revision, [tip, ...upstream, ...(rejoin ? [rejoin.head.commit] : [])]);
+  const { commit: base } = await joinUpstream(site, tip, upstream);
+  try {
+    const { head, verdict } = rejoin ? await judgeMerged(job, base, rejoin) : await judgeBase(job, base);
+    const checks = verdict.map(({ summary }) => summary);
+    for (const { summary, output } of verdict) {
+      job.output.say(`${rejoin ? "On the merged tree" : "On the base"}, ${summary.label} is ${summary.status}.`);
+      if (summary.status === "red" && output) void job.output.write(`${output.trimEnd()}\n`);
+    }
+    const push = [tip, ...upstream].includes(head.commit) ? undefined : head.commit;
+    return {
+      report: { kind: "baseline", head: { ...head, checks }, refusedHosts: refusedHostsOf(job) },
+      verdict,
+      push,
+    };
+  } catch (error) {
+    if (!(error instanceof SetupError || error instanceof ImageError)) throw error;
+    const output = error instanceof SetupError ? clip(error.output.trim(), 600, "end") : "";
+    job.output.say(error.message);
+    const halt = { reason: "setup-failed" as const, message: [error.message, output].filter(Boolean).join("\n") };
+    return { report: { kind: "baseline", halt, refusedHosts: refusedHostsOf(job) } };
+  }
+}
+
+async function judgeBase(job: Job<BaselineOrder>, base: string): Promise<Start> {
+  const { site, order } = job;
+  const tree = await site.treeOf(base);
+  await stageOf(job, site.loopSpec(order.specName).environment, { base, tree });
+  await using judges = new Judges(job, base, (await site.protection(order.specName, base)).files);
+  const { verdict } = await judgeLoop(job, judges, { tree, previous: [], editedPaths: [], ratchet: false });
+  return { head: { commit: base, base }, verdict };
+}
+
+async function judgeMerged(
+  job: Job<BaselineOrder>,
+  base: string,
+  rejoin: NonNullable<BaselineOrder["rejoin"]>,
+): Promise<Start> {
+  const { site, order } = job;
+  const ours = rejoin.head.commit;
+  const parents = [ours, base];
+  const upToDate = await site.repo.isAncestor(base, ours);
+  const { tree, conflicts } = upToDate
+    ? { tree: await site.treeOf(ours), conflicts: [] }
+    : await site.repo.merge(ours, base, { union: site.spec.merge.union });
+  const message = `${order.loop}: merge ${site.spec.merge.into}\n\nLoopyard-Run: ${order.runId}\nLoopyard-Loop: ${order.loop}\n`;
+  const commit = upToDate ? ours : await site.commit(tree, parents, message);
+  await using judges = new Judges(job, base, (await site.protection(order.specName, base, conflicts)).files);
+
+  // The branch says which tests exist for a check that the loop has inherited, and for any that a person may have edited.
+  const own = rejoin.verdict.filter(({ summary }) => !rejoin.takenIn || summary.kind === "score");
+  const needsBranch = rejoin.takenIn || order.inherited.length > 0;
+  const onBranch = needsBranch
+    ? await judgeLoop(job, judges, { tree: await site.treeOf(base), previous: [], editedPaths: [], ratchet: false })
+    : undefined;
+  const previous = [...own, ...(onBranch?.verdict ?? [])];
+  const edits = await Promise.all(parents.map(async (parent) => site.changes(await site.treeOf(parent), tree)));
+  const editedPaths = edits.flat().map(({ path }) => path);
+  const { verdict } = await judgeLoop(job, judges, { tree, previous, editedPaths, ratchet: false });
+  return { head: { commit, base, merging: conflicts.length > 0 ? { parents, conflicts } : undefined }, verdict };
+}

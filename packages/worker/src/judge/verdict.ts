@@ -1,0 +1,125 @@
+import {
+  type BaselineOrder,
+  type BoundCheck,
+  type CheckResult,
+  evaluateCheck,
+  judgesRole,
+  type PassOrder,
+  pendingCheck,
+  regressionOf,
+  type Verdict,
+} from "@loopyard/core";
+import type { Job } from "../job.ts";
+import type { Judges } from "./judges.ts";
+import { isHidden, isJudged, type Judged, observe } from "./observe.ts";
+
+/** A check, and the result that it must do no worse than. */
+export interface Expectation {
+  bound: Judged;
+  previous?: CheckResult;
+}
+
+export interface Finding extends Expectation {
+  result: CheckResult;
+  /** How the result falls short, even after a retry. */
+  shortfall?: string;
+}
+
+interface Trial<E extends Expectation> {
+  tree: string;
+  editedPaths: string[];
+  shortfallOf(expectation: E, result: CheckResult): string | undefined;
+}
+
+export function isGreen({ summary }: CheckResult): boolean {
+  return summary.status === "green";
+}
+
+/** Judges a tree. Whatever falls short gets a second run, in a new judge, before anyone is blamed. */
+export async function examine<E extends Expectation>(
+  job: Job,
+  judges: Judges,
+  expectations: E[],
+  trial: Trial<E>,
+): Promise<(E & Finding)[]> {
+  const { tree, editedPaths, shortfallOf } = trial;
+  const runs = [
+    await observe(
+      job,
+      judges,
+      tree,
+      expectations.map(({ bound }) => bound),
+      true,
+    ),
+  ];
+  const find = (expectation: E): E & Finding => {
+    const {
+      bound: { id, check },
+      previous,
+    } = expectation;
+    const result = evaluateCheck(
+      check,
+      runs.flatMap((run) => run.get(id) ?? []),
+      { id, previous, editedPaths },
+    );
+    return { ...expectation, result, shortfall: shortfallOf(expectation, result) };
+  };
+  const findings = expectations.map(find);
+  const doubtful = findings.filter(({ shortfall }) => shortfall !== undefined);
+  if (doubtful.length === 0) return findings;
+  runs.push(
+    await observe(
+      job,
+      judges,
+      tree,
+      doubtful.map(({ bound }) => bound),
+      false,
+    ),
+  );
+  return expectations.map(find);
+}
+
+/** The checks that make up a loop's verdict: its own, and those that it failed at the gate. */
+export function checksOf({ site, order }: Job<BaselineOrder | PassOrder>): BoundCheck[] {
+  const all = [...site.checks.values()];
+  const own = all.filter(({ owner, check }) => owner === order.specName && judgesRole(check, order.role));
+  return [...own, ...all.filter((bound) => order.inherited.includes(bound.id) && !own.includes(bound))];
+}
+
+export interface Judgement {
+  verdict: Verdict;
+  /** What was green in `previous` and is not now. */
+  regressions: string[];
+}
+
+/** A loop's command and score checks, the hidden ones only once the others are green. Reviews are left pending. */
+export async function judgeLoop(
+  job: Job<BaselineOrder | PassOrder>,
+  judges: Judges,
+  subject: { tree: string; previous: Verdict; editedPaths: string[]; ratchet: boolean },
+): Promise<Judgement> {
+  const checks = checksOf(job);
+  const previousOf = (id: string): CheckResult | undefined => subject.previous.find(({ summary }) => summary.id === id);
+  const trial: Trial<Expectation> = {
+    ...subject,
+    shortfallOf: ({ previous }, result) => (subject.ratchet ? regressionOf(previous, result) : undefined),
+  };
+  const round = (hidden: boolean): Promise<Finding[]> => {
+    const due = checks.filter(isJudged).filter((bound) => isHidden(bound) === hidden);
+    return examine(
+      job,
+      judges,
+      due.map((bound) => ({ bound, previous: previousOf(bound.id) })),
+      trial,
+    );
+  };
+  const findings = await round(false);
+  if (findings.every(({ result }) => isGreen(result))) findings.push(...(await round(true)));
+  return {
+    verdict: checks.map(
+      ({ id, check }) =>
+        findings.find(({ bound }) => bound.id === id)?.result ?? pendingCheck(check, id, previousOf(id)),
+    ),
+    regressions: findings.flatMap(({ shortfall }) => shortfall ?? []),
+  };
+}

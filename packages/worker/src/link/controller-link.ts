@@ -1,0 +1,106 @@
+import { createWriteStream } from "node:fs";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import {
+  type Claim,
+  type ClaimReply,
+  type Delivery,
+  type Heartbeat,
+  type HeartbeatReply,
+  MissingError,
+  type Order,
+  type RunSpec,
+  type Salvage,
+} from "@loopyard/core";
+import type { Remote } from "@loopyard/git";
+import pRetry, { AbortError } from "p-retry";
+
+type AttemptRef = Pick<Order, "runId" | "token">;
+
+const REQUEST_TIMEOUT_MS = 120_000;
+
+/** The worker's side of the controller's routes. Calls that must arrive wait for a controller that restarts. */
+export class ControllerLink {
+  private readonly patience = new AbortController();
+
+  constructor(
+    private readonly server: string,
+    private readonly token: string,
+  ) {}
+
+  remote(runId: string): Remote {
+    return { url: `${this.server}/git/runs/${runId}.git`, token: this.token };
+  }
+
+  /** Tries until it works, or until the worker gives up on the controller. */
+  persist<T>(action: () => Promise<T>, retries = Number.POSITIVE_INFINITY): Promise<T> {
+    return pRetry(action, { retries, minTimeout: 200, maxTimeout: 2_000, signal: this.patience.signal });
+  }
+
+  giveUp(): void {
+    this.patience.abort(new Error("The controller did not answer before the worker had to stop."));
+  }
+
+  async installation(): Promise<string> {
+    return (await this.call<{ installation: string }>("GET", "/installation")).installation;
+  }
+
+  async beat(worker: string, heartbeat: Heartbeat, signal: AbortSignal): Promise<HeartbeatReply> {
+    return (await this.request("POST", `/work/workers/${worker}`, heartbeat, signal)).json() as Promise<HeartbeatReply>;
+  }
+
+  /** Not repeated: the job is queued again if it is still wanted. */
+  async claim(claim: Claim): Promise<ClaimReply> {
+    return (await this.request("POST", "/work/claims", claim)).json() as Promise<ClaimReply>;
+  }
+
+  spec(runId: string): Promise<RunSpec> {
+    return this.call("GET", `/runs/${runId}/spec`);
+  }
+
+  log(attempt: AttemptRef, offset: number, bytes: Buffer): Promise<unknown> {
+    return this.call("PUT", `${pathOf(attempt)}/log?offset=${offset}`, bytes);
+  }
+
+  prompt(attempt: AttemptRef, prompt: string): Promise<unknown> {
+    return this.call("PUT", `${pathOf(attempt)}/prompt`, Buffer.from(prompt));
+  }
+
+  /** Says whether the report counted. */
+  async report(attempt: AttemptRef, delivery: Delivery): Promise<boolean> {
+    return (await this.call<{ counted: boolean }>("POST", `${pathOf(attempt)}/report`, delivery)).counted;
+  }
+
+  salvage(attempt: AttemptRef, salvage: Salvage): Promise<unknown> {
+    return this.call("POST", `${pathOf(attempt)}/salvage`, salvage);
+  }
+
+  downloadBlob(id: string, file: string): Promise<void> {
+    return this.persist(async () => {
+      const { body } = await this.request("GET", `/blobs/${id}`, undefined, this.patience.signal);
+      await pipeline(Readable.from(body ?? []), createWriteStream(file));
+    }, 5);
+  }
+
+  private call<T>(method: string, path: string, body?: object): Promise<T> {
+    return this.persist(async () => (await this.request(method, `/work${path}`, body)).json() as Promise<T>);
+  }
+
+  private async request(method: string, path: string, body?: object, signal?: AbortSignal): Promise<Response> {
+    const raw = Buffer.isBuffer(body);
+    const type = raw ? "application/octet-stream" : "application/json";
+    const response = await fetch(`${this.server}/api/v1${path}`, {
+      method,
+      headers: { authorization: `Bearer ${this.token}`, ...(body && { "content-type": type }) },
+      body: raw ? body : body && JSON.stringify(body),
+      signal: signal ?? AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+    });
+    if (response.ok) return response;
+    const message = `The controller answered ${response.status}: ${await response.text()}`;
+    throw response.status >= 500 ? new Error(message) : new AbortError(new MissingError(message));
+  }
+}
+
+function pathOf({ runId, token }: AttemptRef): string {
+  return `/runs/${runId}/attempts/${token}`;
+}

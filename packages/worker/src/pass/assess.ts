@@ -1,0 +1,167 @@
+// What a pass's snapshot comes to: refused, rolled back or kept, and with which verdict.
+import {
+  type Change,
+  type CheckResult,
+  type Head,
+  LIMITS,
+  madeProgress,
+  oneLine,
+  type PassOrder,
+  type PassOutcome,
+  type Protection,
+  type Tick,
+  type Verdict,
+} from "@loopyard/core";
+import type { Session } from "../agent/session.ts";
+import type { Job } from "../job.ts";
+import type { Judges } from "../judge/judges.ts";
+import { checksOf, isGreen, judgeLoop } from "../judge/verdict.ts";
+import { vetPlan } from "./plan-edit.ts";
+import type { Prepared } from "./prepare.ts";
+import { isReview, type Review, review } from "./review.ts";
+import { verifyTick } from "./tick.ts";
+
+export interface Assessment {
+  outcome: PassOutcome;
+  /** What is committed. */
+  tree: string;
+  rejection?: string;
+  verdict: Verdict;
+  /** Checks of this pass alone: those of its task. */
+  extra: CheckResult[];
+  /** Conflicts that are still open. */
+  conflicts: string[];
+  tick?: Tick;
+  progress: boolean;
+  remarks: string[];
+  reviews: Review[];
+}
+
+export function unjudged(outcome: PassOutcome, tree: string, more: Partial<Assessment> = {}): Assessment {
+  return { outcome, tree, verdict: [], extra: [], conflicts: [], progress: false, remarks: [], reviews: [], ...more };
+}
+
+export async function assess(
+  job: Job<PassOrder>,
+  judges: Judges,
+  prepared: Prepared,
+  session: Session,
+  snapshot: string,
+): Promise<Assessment> {
+  const { site, order } = job;
+  const { start, protection, task } = prepared;
+  const spec = site.loopSpec(order.specName);
+  const plan = await vetPlan(job, snapshot);
+  const remarks = [...plan.remarks];
+  const changes = await site.changes(start, plan.tree);
+  const rejection = await tampering(job, protection, changes, start, plan.tree);
+  if (rejection) return unjudged("tampered", snapshot, { rejection, remarks });
+
+  const editedPaths = changes.map(({ path }) => path);
+  const worked = editedPaths.some((path) => path !== spec.plan?.file);
+  const judgement =
+    changes.length > 0
+      ? await judgeLoop(job, judges, { tree: plan.tree, previous: order.verdict, editedPaths, ratchet: true })
+      : { verdict: await secondLook(job, judges, start, remarks), regressions: [] };
+  let { verdict } = judgement;
+  const regression = oneLine(judgement.regressions.join("; "), 600);
+  if (regression && (spec.ratchet || order.role.kind === "task")) {
+    return unjudged("regressed", plan.tree, { rejection: regression, verdict, remarks });
+  }
+
+  const claim = plan.ticked && task ? await verifyTick(job, judges, task, plan.tree, regression) : undefined;
+  if (claim?.remark) remarks.push(claim.remark);
+  const ticked = claim !== undefined && claim.tick !== "refused";
+  if (ticked && !worked) remarks.push("The task was ticked with no other change.");
+  const tree = plan.ticked && !ticked ? await plan.untickedTree() : plan.tree;
+  const conflicts = await openConflicts(job, order.head, tree, editedPaths, session);
+  const reviews = claim?.reviews ?? [];
+
+  const finished = plan.complete && tree === plan.tree && conflicts.length === 0;
+  if (finished && session.halt?.kind !== "delay" && session.halt?.kind !== "account") {
+    verdict = await withReviews(job, verdict, tree, reviews);
+  }
+  const changed = tree !== start || (order.head.merging !== undefined && conflicts.length === 0);
+  const progress = ticked || (worked && madeProgress(order.verdict, verdict));
+  const outcome = changed ? "accepted" : "unchanged";
+  return {
+    outcome,
+    tree,
+    verdict,
+    extra: claim?.results ?? [],
+    conflicts,
+    tick: claim?.tick,
+    progress,
+    remarks,
+    reviews,
+  };
+}
+
+async function tampering(
+  { site, order }: Job<PassOrder>,
+  protection: Protection,
+  changes: Change[],
+  before: string,
+  after: string,
+): Promise<string | undefined> {
+  const trees = { base: order.head.base, before, after };
+  const violations = await protection.violations(changes, async (side, path) => {
+    // A config file too large to read counts as unreadable, which protection refuses.
+    const bytes = await site.repo.readFile(trees[side], path, LIMITS.reportBytes).catch(tooLarge);
+    return bytes?.toString("utf8");
+  });
+  if (violations.length === 0) return undefined;
+  const named = violations.slice(0, 5).map(({ path, why }) => `${path}: ${why}`);
+  return oneLine([...named, ...(violations.length > 5 ? [`and ${violations.length - 5} more`] : [])].join("; "), 1_000);
+}
+
+function tooLarge(error: unknown): Buffer {
+  if (!(error instanceof Error) || error.name !== "InputError") throw error;
+  return Buffer.from("\0");
+}
+
+/** Nothing changed, so the verdict stands, unless only a flaky check was holding the loop up. */
+async function secondLook(job: Job<PassOrder>, judges: Judges, tree: string, remarks: string[]): Promise<Verdict> {
+  const previous = job.order.verdict;
+  const red = previous.filter(({ summary }) => summary.status === "red");
+  if (red.length === 0 || red.some(({ summary }) => summary.kind !== "command")) return previous;
+  const { verdict } = await judgeLoop(job, judges, { tree, previous, editedPaths: [], ratchet: false });
+  const flaky = verdict.filter(
+    (result) => isGreen(result) && red.some(({ summary }) => summary.id === result.summary.id),
+  );
+  if (flaky.length < red.length) return previous;
+  for (const { summary } of flaky) {
+    summary.flaky = red.find((each) => each.summary.id === summary.id)?.summary.failing ?? [summary.label];
+    remarks.push(`${summary.label} was red and is green on the same commit, so it is flaky.`);
+  }
+  return verdict;
+}
+
+async function openConflicts(
+  { site }: Job,
+  { merging }: Head,
+  tree: string,
+  editedPaths: string[],
+  { ending }: Session,
+): Promise<string[]> {
+  if (!merging) return [];
+  // A conflict with no markers, such as an edit against a deletion, is settled only by an agent that has had its say.
+  if (editedPaths.length === 0 && (ending.kind !== "exit" || ending.code)) return merging.conflicts;
+  return site.repo.filesWithConflictMarkers(tree, [...new Set([...merging.conflicts, ...editedPaths])]);
+}
+
+/** Reviews cost money, so each runs only once all before it are green, and never twice on one tree. */
+async function withReviews(job: Job<PassOrder>, verdict: Verdict, tree: string, reviews: Review[]): Promise<Verdict> {
+  const results = [...verdict];
+  if (!results.every((result) => isGreen(result) || result.summary.kind === "review")) return results;
+  for (const bound of checksOf(job).filter(isReview)) {
+    const index = results.findIndex(({ summary }) => summary.id === bound.id);
+    if (results[index]?.summary.status === "pending") {
+      const done = await review(job, bound, tree);
+      reviews.push(done);
+      if (done.result) results[index] = done.result;
+    }
+    if (results[index]?.summary.status !== "green") break;
+  }
+  return results;
+}

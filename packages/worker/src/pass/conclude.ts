@@ -1,0 +1,131 @@
+// From a pass's assessment to its commit and its report.
+import { clip, type Head, oneLine, type PassOrder, type PassReport, passMessage } from "@loopyard/core";
+import type { Session } from "../agent/session.ts";
+import { type Handover, type Job, refusedHostsOf } from "../job.ts";
+import type { Assessment } from "./assess.ts";
+import type { Prepared } from "./prepare.ts";
+
+const CLAIM =
+  /<promise>[^<]{0,80}<\/promise>|\bEXIT_SIGNAL:\s*true|\b(?:all (?:tasks|tests) (?:are |now )*(?:complete|done|pass))/i;
+
+export async function conclude(
+  job: Job<PassOrder>,
+  { start }: Prepared,
+  session: Session,
+  snapshot: string,
+  assessment: Assessment,
+): Promise<Handover> {
+  const { site, order } = job;
+  const { outcome, rejection, verdict, tick, progress } = assessment;
+  const sessions = [session, ...assessment.reviews.map((review) => review.session)];
+  const results = [...verdict, ...assessment.extra];
+  const checks = results.map(({ summary }) => summary);
+  const kept = outcome === "accepted" || outcome === "unchanged";
+  // What a planning pass may not change is undone, but it is not lost.
+  const tree = outcome === "unchanged" && order.mode === "plan" ? snapshot : assessment.tree;
+  const { merging } = order.head;
+  const stillMerging =
+    merging && assessment.conflicts.length > 0 ? { ...merging, conflicts: assessment.conflicts } : undefined;
+
+  const filesChanged = (await site.changes(start, tree)).length;
+  const title = oneLine(session.commitMessages.trim().split("\n")[0] || order.task?.title || "", 72);
+  let commit: string | undefined;
+  if (filesChanged > 0 || outcome === "accepted") {
+    const spendUsd = sessions.reduce((sum, each) => sum + each.spendUsd, 0);
+    const message = passMessage({ ...order, title, agentMessages: session.commitMessages, outcome, checks, spendUsd });
+    // The first commit without markers is the merge itself, so those with markers are in no branch's history.
+    commit = await site.commit(
+      tree,
+      outcome === "accepted" && merging && !stillMerging ? merging.parents : [order.head.commit],
+      message,
+    );
+  }
+  const standing = verdict.map(({ summary }) => summary);
+  let head: Head | undefined;
+  if (outcome === "accepted" && commit)
+    head = { commit, base: order.head.base, checks: standing, merging: stillMerging };
+  else if (kept) head = { ...order.head, checks: standing };
+
+  const remarks = [
+    ...sessions.flatMap((each) => each.remarks),
+    ...assessment.remarks,
+    ...agentRemarks(session, assessment),
+  ];
+  const peakContextTokens = Math.max(...sessions.map((each) => each.peakContextTokens));
+  const troubled = sessions.some(({ halt }) => halt?.kind === "delay" || halt?.kind === "account");
+  const ending = troubled && outcome !== "interrupted" ? { kind: "provider" as const } : session.ending;
+  const aside = stillMerging && outcome === "accepted";
+  const result = {
+    outcome,
+    ending,
+    commit,
+    aside,
+    title: title || undefined,
+    rejection,
+    checks,
+    tick,
+    filesChanged,
+    peakContextTokens,
+    progress,
+  };
+  const postponed = troubled && outcome === "unchanged" && !tick;
+  job.output.say(
+    postponed ? "No pass was used." : `Pass ${order.number}: ${outcome}${rejection ? `. ${rejection}` : "."}`,
+  );
+
+  const planned = order.mode === "plan" && order.task ? session.taskPlan?.trim() || session.finalMessage : undefined;
+  return {
+    report: {
+      kind: "pass",
+      head,
+      result: postponed
+        ? undefined
+        : { ...result, remarks: remarks.slice(0, 12).map((remark) => oneLine(remark, 500)) },
+      ...consequences(sessions, assessment),
+      refusedHosts: refusedHostsOf(job),
+      waitedMs: sessions.reduce((sum, each) => sum + each.waitedMs, 0),
+    },
+    verdict: head && verdict,
+    outputs: Object.fromEntries(
+      results.filter(({ output }) => output).map(({ summary, output }) => [summary.id, output]),
+    ),
+    notes: session.notes,
+    taskPlan: planned,
+    push: commit,
+  };
+}
+
+function agentRemarks({ failure, finalMessage }: Session, { verdict }: Assessment): string[] {
+  const green = verdict.length > 0 && verdict.every(({ summary }) => summary.status === "green");
+  const claim = green ? undefined : CLAIM.exec(finalMessage)?.[0];
+  return [
+    ...(failure ? [`The agent failed: ${failure}`] : []),
+    ...(claim ? [`The agent claimed to be done ("${claim}"), but the checks do not say so.`] : []),
+  ];
+}
+
+/** What the pass means for the loop and the run, beyond its verdict. */
+function consequences(
+  sessions: Session[],
+  { outcome, reviews }: Assessment,
+): Pick<PassReport, "halt" | "delay" | "refusal"> {
+  const halts = sessions.flatMap(({ halt }) => halt ?? []);
+  const delay = halts.find((halt) => halt.kind === "delay");
+  const refusal = halts.find((halt) => halt.kind === "account")?.message;
+  const stop = (halt: PassReport["halt"]): Pick<PassReport, "halt" | "delay" | "refusal"> => ({ halt, delay, refusal });
+
+  const [own] = sessions;
+  const impossible = reviews.find(({ result }) => result?.impossible)?.result;
+  const broke = halts.find((halt) => halt.kind === "budget");
+  const unstartable = sessions.find(
+    ({ ending, missing }, index) =>
+      missing || ((ending.code === 126 || ending.code === 127) && (index > 0 || outcome === "unchanged")),
+  );
+  if (own?.blocked) return stop({ reason: "blocked", message: `The agent says: ${own.blocked}` });
+  if (impossible)
+    return stop({ reason: "blocked", message: `The reviewer finds it impossible: ${clip(impossible.output, 1_000)}` });
+  if (broke && broke.scope !== "pass") return stop({ reason: "budget", message: broke.message, scope: broke.scope });
+  if (!unstartable) return stop(undefined);
+  const why = unstartable.missing ?? unstartable.failure ?? clip(unstartable.finalMessage, 300, "end");
+  return stop({ reason: "agent-failed", message: `The agent's program could not start: ${oneLine(why, 400)}` });
+}

@@ -1,0 +1,89 @@
+import { agentModel } from "@loopyard/agents";
+import { LOST_PASS, messageOf, type PassOrder, type PassReport } from "@loopyard/core";
+import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
+import { ImageError } from "@loopyard/sandbox";
+import { runAgent, type Session } from "../agent/session.ts";
+import { Cancelled, type Handover, type Job, refusedHostsOf } from "../job.ts";
+import { Judges } from "../judge/judges.ts";
+import { type Assessment, assess, unjudged } from "./assess.ts";
+import { conclude } from "./conclude.ts";
+import { type Prepared, prepare } from "./prepare.ts";
+
+/** One pass: an agent with an empty context, one snapshot, one verdict. The caller holds the loop's bench. */
+export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
+  const { site, order } = job;
+  const { head, previous } = order;
+  await site.catchUp(order.revision, [
+    head.commit,
+    head.base,
+    ...(previous?.pass.commit ? [previous.pass.commit] : []),
+  ]);
+  const bare = (more: Partial<PassReport>): Handover => ({
+    report: { kind: "pass", refusedHosts: refusedHostsOf(job), waitedMs: 0, ...more },
+  });
+  const refusal = missingKey(job);
+  if (refusal) return bare({ refusal });
+
+  const bench = site.bench(order.loop);
+  await bench.salvage(job.link);
+  let begun = false;
+  try {
+    const prepared = await prepare(job);
+    const { assignment, protection, start } = prepared;
+    const { environment } = site.loopSpec(order.specName);
+    const exclude = assignment.stage.outputs;
+    await using judges = new Judges(job, head.base, protection.files);
+    const session = await runAgent(job, {
+      ...assignment,
+      async onOpen(box) {
+        job.signal.throwIfAborted();
+        bench.sandbox = box;
+        await bench.begin({ token: order.token, number: order.number, head: head.commit, exclude });
+        begun = true;
+        job.link.prompt(order, assignment.prompt).catch(() => {});
+        if (order.mode !== "plan") judges.warmUp(environment, assignment.stage, start);
+      },
+    });
+    const { tree, oversize } = await assignment.worktree.snapshot({ exclude });
+    const assessment = await assessUnlessCancelled(job, judges, prepared, session, tree);
+    if (oversize.length > 0)
+      assessment.remarks.push(`Left out, being over the limit of 100 MB a file: ${oversize.slice(0, 5).join(", ")}`);
+    return await conclude(job, prepared, session, tree, assessment);
+  } catch (error) {
+    if (error instanceof ImageError && !begun)
+      return bare({ halt: { reason: "setup-failed", message: error.message } });
+    if (!begun) throw error;
+    // The worktree still holds the work, and the bench hands it in as soon as it can.
+    if (error instanceof Cancelled) return bare({ result: { ...LOST_PASS, ending: { kind: error.why } } });
+    return bare({ result: LOST_PASS, fault: messageOf(error) });
+  }
+}
+
+async function assessUnlessCancelled(
+  job: Job<PassOrder>,
+  judges: Judges,
+  prepared: Prepared,
+  session: Session,
+  tree: string,
+): Promise<Assessment> {
+  try {
+    job.signal.throwIfAborted();
+    if (session.halt?.kind === "closed") throw new Cancelled("lost");
+    return await assess(job, judges, prepared, session, tree);
+  } catch (error) {
+    if (!(error instanceof Cancelled)) throw error;
+    session.ending = { kind: error.why };
+    return unjudged("interrupted", tree);
+  }
+}
+
+/** Without its key an agent would only burn passes. */
+function missingKey({ site, order, secretsFor }: Job<PassOrder>): string | undefined {
+  const upstreams = upstreamsFrom(secretsFor(order.runId));
+  const { agent, planner, checks } = site.loopSpec(order.specName);
+  const agents = [agent, planner?.agent, ...checks.map((check) => (check.kind === "review" ? check.agent : undefined))];
+  const missing = agents
+    .map((each) => each && agentModel(each)?.provider)
+    .find((provider) => provider && !upstreams[provider]);
+  return missing && missingKeyMessage(missing);
+}

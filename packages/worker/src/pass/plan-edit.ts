@@ -1,0 +1,79 @@
+import { InputError, LIMITS, type PassOrder, plural } from "@loopyard/core";
+import { parsePlan, type Task, vetPlanEdit } from "@loopyard/plans";
+import type { Job } from "../job.ts";
+
+/** A snapshot with only the allowed edits to the plan. */
+export interface Vetted {
+  tree: string;
+  /** The same, should the tick be refused. */
+  untickedTree(): Promise<string>;
+  ticked: boolean;
+  /** Whether no task holds up the loop in `tree`. */
+  complete: boolean;
+  remarks: string[];
+}
+
+async function planText({ site }: Job, treeish: string, file: string): Promise<string | undefined> {
+  const bytes = await site.repo.readFile(treeish, file, LIMITS.planBytes).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+  });
+  return bytes?.toString("utf8");
+}
+
+function tasksIn(file: string, text: string | undefined): Task[] | undefined {
+  try {
+    return text === undefined ? undefined : parsePlan(file, text);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return undefined;
+  }
+}
+
+/** The pass's task as the plan has it. Agents cannot give a task a `check`, so one that it has is the user's. */
+export async function taskOf(job: Job<PassOrder>): Promise<Task | undefined> {
+  const { task, head, specName } = job.order;
+  const file = job.site.loopSpec(specName).plan?.file;
+  return task && file
+    ? tasksIn(file, await planText(job, head.commit, file))?.find(({ id }) => id === task.id)
+    : undefined;
+}
+
+export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Vetted> {
+  const { site, order } = job;
+  const file = site.loopSpec(order.specName).plan?.file;
+  const asItIs = { tree: snapshot, untickedTree: async () => snapshot, ticked: false, complete: true, remarks: [] };
+  if (!file || order.head.merging?.conflicts.includes(file)) return asItIs;
+
+  const start = await site.treeOf(order.head.commit);
+  const changes = await site.changes(start, snapshot);
+  const planning = order.mode === "plan";
+  const others = changes.filter(({ path }) => path !== file).length;
+  const remarks =
+    planning && others > 0
+      ? [`A planning pass may change only the plan; its changes to ${plural(others, "other file")} were undone.`]
+      : [];
+  const before = await planText(job, start, file);
+  const after = others === changes.length ? before : await planText(job, snapshot, file);
+  const edit = vetPlanEdit({ file, before, after, taskId: order.mode === "build" ? order.task?.id : undefined });
+  remarks.push(...edit.undone);
+
+  // The plan of a split loop is written only by the merge coordinator, so that it never conflicts.
+  const frozen = order.role.kind === "task" || (planning && order.task !== undefined);
+  if (frozen && edit.added > 0)
+    remarks.push(
+      `This pass cannot add to the plan, so ${plural(edit.added, "new task was", "new tasks were")} dropped.`,
+    );
+  const withPlan = async (text: string | undefined): Promise<string> => {
+    const [tree, holds] = planning ? [start, before] : [snapshot, after];
+    if (text === holds && (text !== undefined || others === changes.length)) return tree;
+    return site.repo.editTree(tree, [text === undefined ? { path: file, entry: null } : { path: file, content: text }]);
+  };
+  const text = frozen ? before : edit.text;
+  return {
+    tree: await withPlan(text),
+    untickedTree: () => withPlan(frozen ? before : edit.unticked),
+    ticked: edit.ticked,
+    complete: tasksIn(file, text)?.every(({ done, optional }) => done || optional) ?? false,
+    remarks,
+  };
+}

@@ -1,0 +1,90 @@
+import { join, posix } from "node:path";
+import {
+  type AgentSpec,
+  composePrompt,
+  loopBranch,
+  type PassOrder,
+  PLANNER_PROMPT,
+  type Protection,
+} from "@loopyard/core";
+import type { Task } from "@loopyard/plans";
+import { type Mount, SetupError, type Stage, WORKSPACE } from "@loopyard/sandbox";
+import type { Assignment } from "../agent/session.ts";
+import type { Job } from "../job.ts";
+import { bareStage, stageOf } from "../site/stage.ts";
+import { taskOf } from "./plan-edit.ts";
+
+export interface Prepared {
+  assignment: Assignment;
+  protection: Protection;
+  /** The tree that the agent starts from. */
+  start: string;
+  task?: Task;
+}
+
+export function agentOf({ site, order }: Job<PassOrder>): AgentSpec {
+  const { agent, planner } = site.loopSpec(order.specName);
+  return order.mode === "plan" && planner ? planner.agent : agent;
+}
+
+/** An agent has to be able to mend a setup that is broken, so it then gets the base's, or none. */
+export async function workingStage(job: Job<PassOrder>, tree: string): Promise<Stage> {
+  const { site, order } = job;
+  const { environment } = site.loopSpec(order.specName);
+  const { base } = order.head;
+  for (const candidate of new Set([tree, await site.treeOf(base)])) {
+    try {
+      return await stageOf(job, environment, { base, tree: candidate });
+    } catch (error) {
+      if (!(error instanceof SetupError)) throw error;
+      job.output.say(error.message);
+    }
+  }
+  return bareStage(job, environment);
+}
+
+/** Brings the worktree to the head of the branch, and gathers what the agent is given. */
+export async function prepare(job: Job<PassOrder>): Promise<Prepared> {
+  const { site, order } = job;
+  const { head, loop } = order;
+  const spec = site.loopSpec(order.specName);
+  const bench = site.bench(loop);
+  const start = await site.treeOf(head.commit);
+  const protection = await site.protection(spec.name, head.base, head.merging?.conflicts);
+  const [stage, task, worktree, mounts] = await Promise.all([
+    workingStage(job, start),
+    taskOf(job),
+    bench.worktree(),
+    protectedMounts(job, protection),
+  ]);
+  await worktree.checkout(head.commit, { branch: loopBranch(order.runId, loop), keep: stage.outputs });
+  await stage.furnish(worktree.files);
+
+  const text =
+    order.mode === "plan"
+      ? (spec.planner?.prompt ?? `${PLANNER_PROMPT}\nThe builder's instructions, for context only:\n\n${spec.prompt}`)
+      : spec.prompt;
+  const prompt = composePrompt(text, order, {
+    protectedPaths: protection.describe(),
+    planFile: spec.plan?.file,
+    taskBody: task?.body,
+  });
+  const exchangeDir = join(bench.dir, "exchange");
+  const assignment = {
+    agent: agentOf(job),
+    mode: order.mode,
+    prompt,
+    stage,
+    worktree,
+    commit: head.commit,
+    mounts,
+    exchangeDir,
+  };
+  return { assignment, protection, start, task };
+}
+
+async function protectedMounts({ site, order }: Job<PassOrder>, { mounts }: Protection): Promise<Mount[]> {
+  if (mounts.length === 0) return [];
+  const dir = await site.export(order.head.base, mounts);
+  return mounts.map((path) => ({ source: join(dir, path), target: posix.join(WORKSPACE, path), readOnly: true }));
+}

@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import {
+  type BoundCheck,
+  type CheckResult,
+  evaluateReview,
+  type PassOrder,
+  type ReviewCheck,
+  reviewPrompt,
+} from "@loopyard/core";
+import { removeTree } from "@loopyard/git";
+import type { Task } from "@loopyard/plans";
+import { runAgent, type Session } from "../agent/session.ts";
+import type { Job } from "../job.ts";
+import { openWorktree } from "../site/bench.ts";
+import { workingStage } from "./prepare.ts";
+
+export interface Review {
+  /** Absent if the gateway ended the review: that says nothing of the work. */
+  result?: CheckResult & { impossible: boolean };
+  session: Session;
+}
+
+export function isReview(bound: BoundCheck): bound is BoundCheck<ReviewCheck> {
+  return bound.check.kind === "review";
+}
+
+/** A second agent, on a checkout of its own that is thrown away. It is charged to the pass. */
+export async function review(
+  job: Job<PassOrder>,
+  { id, check }: BoundCheck<ReviewCheck>,
+  tree: string,
+  task?: Task,
+): Promise<Review> {
+  const { site, order } = job;
+  const dir = join(site.bench(order.loop).dir, "review");
+  await removeTree(dir);
+  // The reviewer sees the work, and none of what the agent said of it in its commits.
+  const base = task ? order.head.commit : order.head.base;
+  const commit = await site.commit(tree, [base], "The work under review\n");
+  const stage = await workingStage(job, tree);
+  const worktree = await openWorktree(site, join(dir, "worktree"));
+  try {
+    await worktree.checkout(commit, { branch: "review", keep: stage.outputs });
+    await stage.furnish(worktree.files);
+    job.output.say(`Review: ${check.condition}`);
+    const prompt = reviewPrompt({ condition: check.condition, base, task });
+    const exchangeDir = join(dir, "exchange");
+    const session = await runAgent(job, {
+      agent: check.agent,
+      mode: "review",
+      prompt,
+      stage,
+      worktree,
+      commit,
+      mounts: [],
+      exchangeDir,
+    });
+    job.signal.throwIfAborted();
+    if (session.halt && session.halt.kind !== "context") return { session };
+    const finished = session.ending.kind === "exit" && !session.ending.code;
+    return { session, result: evaluateReview(check, id, finished ? session.finalMessage : "") };
+  } finally {
+    await removeTree(dir);
+  }
+}

@@ -1,0 +1,56 @@
+import { type CheckResult, oneLine, type PassOrder, type Tick } from "@loopyard/core";
+import type { Task } from "@loopyard/plans";
+import type { Job } from "../job.ts";
+import type { Judges } from "../judge/judges.ts";
+import { examine, isGreen } from "../judge/verdict.ts";
+import { isReview, type Review, review } from "./review.ts";
+
+const TASK_CHECK_TIMEOUT_MS = 10 * 60_000;
+
+export interface Claim {
+  tick: Tick;
+  remark?: string;
+  results: CheckResult[];
+  reviews: Review[];
+}
+
+/** Weighs the agent's word that its task is done, against the task's own check and any review of each task. */
+export async function verifyTick(
+  job: Job<PassOrder>,
+  judges: Judges,
+  task: Task,
+  tree: string,
+  regression: string,
+): Promise<Claim> {
+  const { site, order } = job;
+  const results: CheckResult[] = [];
+  const reviews: Review[] = [];
+  const refuse = (why: string): Claim => ({
+    tick: "refused",
+    remark: `The tick was undone: ${oneLine(why, 400)}`,
+    results,
+    reviews,
+  });
+  if (regression) return refuse(regression);
+
+  if (task.check) {
+    const { environment } = site.loopSpec(order.specName);
+    const bound = {
+      id: "@task",
+      environment,
+      check: { kind: "command" as const, run: task.check, timeoutMs: TASK_CHECK_TIMEOUT_MS },
+    };
+    const findings = await examine(job, judges, [{ bound }], { tree, editedPaths: [], shortfallOf: () => undefined });
+    results.push(...findings.map(({ result }) => result));
+    if (!results.every(isGreen)) return refuse(`the task's check is red: ${task.check}`);
+  }
+  for (const bound of [...site.checks.values()].filter(isReview)) {
+    if (bound.owner !== order.specName || !bound.check.eachTask) continue;
+    const done = await review(job, bound, tree, task);
+    reviews.push(done);
+    if (!done.result) return refuse("its review was cut short.");
+    results.push(done.result);
+    if (!isGreen(done.result)) return refuse(`its review says no. ${done.result.output}`);
+  }
+  return { tick: results.length > 0 ? "verified" : "unverified", results, reviews };
+}

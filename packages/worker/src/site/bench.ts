@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { passMessage } from "@loopyard/core";
+import { Worktree } from "@loopyard/git";
+import { type Box, sandboxUser } from "@loopyard/sandbox";
+import pLimit from "p-limit";
+import writeFileAtomic from "write-file-atomic";
+import type { ControllerLink } from "../link/controller-link.ts";
+import type { Site } from "./site.ts";
+
+/** Written before an agent starts and removed once its pass is reported, so that a crash between the two loses nothing. */
+interface Unreported {
+  token: string;
+  number: number;
+  head: string;
+  exclude: string[];
+}
+
+export function openWorktree({ repo }: Site, dir: string): Promise<Worktree> {
+  return Worktree.open(repo, dir, { owner: process.getuid?.() === 0 ? sandboxUser : undefined });
+}
+
+/** A loop's place on this worker: its worktree, used by one attempt at a time. */
+export class Bench {
+  readonly exclusive = pLimit(1);
+  readonly dir: string;
+  /** The last sandbox on the worktree. Nothing may read the worktree until it has stopped. */
+  sandbox: Box | undefined;
+  private opened: Worktree | undefined;
+  private readonly marker: string;
+
+  constructor(
+    private readonly site: Site,
+    private readonly loop: string,
+  ) {
+    this.dir = join(site.dir, "loops", loop);
+    this.marker = join(this.dir, "unreported.json");
+  }
+
+  async worktree(): Promise<Worktree> {
+    this.opened ??= await openWorktree(this.site, join(this.dir, "worktree"));
+    return this.opened;
+  }
+
+  begin(attempt: Unreported): Promise<void> {
+    return writeFileAtomic(this.marker, JSON.stringify(attempt), { fsync: false });
+  }
+
+  reported(): Promise<void> {
+    return rm(this.marker, { force: true });
+  }
+
+  /** Commits and hands in whatever an attempt that never reported has left in the worktree. */
+  async salvage(link: ControllerLink): Promise<void> {
+    if (!existsSync(this.marker)) return;
+    const { site, loop } = this;
+    const { token, number, head, exclude }: Unreported = JSON.parse(await readFile(this.marker, "utf8"));
+    await this.sandbox?.stop();
+    const { tree } = await (await this.worktree()).snapshot({ exclude });
+    const changes = await site.changes(await site.treeOf(head), tree);
+    let commit: string | undefined;
+    if (changes.length > 0) {
+      const pass = { runId: site.runId, loop, number, title: "", agentMessages: "", checks: [] };
+      commit = await site.commit(tree, [head], passMessage({ ...pass, outcome: "interrupted" }));
+      await site.push(commit, token);
+    }
+    await link.salvage({ runId: site.runId, token }, { loop, commit, filesChanged: changes.length });
+    await this.reported();
+  }
+}

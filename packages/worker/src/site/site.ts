@@ -1,0 +1,156 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import {
+  type Attachment,
+  type BoundCheck,
+  bindChecks,
+  type Change,
+  incomingRef,
+  type LoopSpec,
+  type Observation,
+  type Protection,
+  protectionFor,
+  type RunSpec,
+  type TreeEntry,
+} from "@loopyard/core";
+import { Repo, removeTree } from "@loopyard/git";
+import type { Mount } from "@loopyard/sandbox";
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
+import { extract } from "tar";
+import { digest } from "../job.ts";
+import type { ControllerLink } from "../link/controller-link.ts";
+import { Bench } from "./bench.ts";
+import { Memo } from "./memo.ts";
+
+const YARD_REFS = ["heads", "loopyard", "merging", "upstream"].map((kind) => `+refs/${kind}/*:refs/yard/${kind}/*`);
+/** Git cannot tell a controller that restarts from one that refuses, so its tries are bounded: about a minute. */
+const GIT_RETRIES = 30;
+
+/** A run on this worker's disk: its own clone, its loops' worktrees, and what is worth remembering between attempts. */
+export class Site {
+  checks = new Map<string, BoundCheck>();
+  /** Green observations, by tree, check and environment. */
+  readonly greens = new LRUCache<string, Observation>({
+    maxSize: 32 * 1024 * 1024,
+    sizeCalculation: ({ output, reports }) => reports.reduce((sum, { xml }) => sum + xml.length, output.length + 1_000),
+  });
+  /** The first base that was judged here. Judges of a large repository start from a layer that holds it. */
+  firstBase: string | undefined;
+  private known: { revision: number; spec: RunSpec } | undefined;
+  private readonly benches = new Map<string, Bench>();
+  private readonly fetching = pLimit(1);
+  private readonly present = new LRUCache<string, true>({ max: 4_000 });
+  private readonly trees = new Memo<string>(4_000);
+  private readonly listings = new Memo<TreeEntry[]>(4);
+  private readonly diffs = new Memo<Change[]>(64);
+  private readonly protections = new Memo<Protection>(128);
+  private readonly paths = new Memo<string>(1_000);
+
+  private constructor(
+    readonly runId: string,
+    readonly dir: string,
+    readonly repo: Repo,
+    private readonly link: ControllerLink,
+  ) {}
+
+  static async open(runId: string, dir: string, link: ControllerLink): Promise<Site> {
+    return new Site(runId, dir, await Repo.open(join(dir, "clone.git")), link);
+  }
+
+  get spec(): RunSpec {
+    if (!this.known) throw new Error("The run's spec has not been fetched.");
+    return this.known.spec;
+  }
+
+  loopSpec(name: string): LoopSpec {
+    const loop = this.spec.loops.find((each) => each.name === name);
+    if (!loop) throw new Error(`The run's spec has no loop ${name}.`);
+    return loop;
+  }
+
+  bench(loop: string): Bench {
+    const bench = this.benches.get(loop) ?? new Bench(this, loop);
+    this.benches.set(loop, bench);
+    return bench;
+  }
+
+  /** Fetches the spec and the commits, unless they are here already. */
+  catchUp(revision: number, commits: string[]): Promise<void> {
+    return this.fetching(async () => {
+      if ((this.known?.revision ?? -1) < revision) {
+        const spec = await this.link.spec(this.runId);
+        this.known = { revision, spec };
+        this.checks = bindChecks(spec);
+      }
+      const unsure = [...new Set(commits)].filter((commit) => !this.present.has(commit));
+      const found = await Promise.all(unsure.map((commit) => this.repo.has(commit)));
+      if (found.includes(false))
+        await this.link.persist(() => this.repo.fetch(this.link.remote(this.runId), YARD_REFS), GIT_RETRIES);
+      for (const commit of unsure)
+        if (!found.includes(false) || (await this.repo.has(commit))) this.present.set(commit, true);
+    });
+  }
+
+  async commit(tree: string, parents: string[], message: string): Promise<string> {
+    const commit = await this.repo.commit({ tree, parents, message });
+    this.present.set(commit, true);
+    await this.trees.get(commit, async () => tree);
+    return commit;
+  }
+
+  push(commit: string, token: string): Promise<void> {
+    return this.link.persist(
+      () => this.repo.push(this.link.remote(this.runId), [`+${commit}:${incomingRef(token)}`]),
+      GIT_RETRIES,
+    );
+  }
+
+  treeOf(commit: string): Promise<string> {
+    return this.trees.get(commit, () => this.repo.treeOf(commit));
+  }
+
+  filesAt(commit: string): Promise<TreeEntry[]> {
+    return this.listings.get(commit, () => this.repo.listFiles(commit));
+  }
+
+  async changes(from: string, to: string): Promise<Change[]> {
+    return from === to ? [] : this.diffs.get(`${from}..${to}`, () => this.repo.changes(from, to));
+  }
+
+  protection(loop: string, base: string, exempt: string[] = []): Promise<Protection> {
+    const key = digest(this.known?.revision, loop, base, exempt);
+    return this.protections.get(key, async () => protectionFor(this.spec, loop, await this.filesAt(base), { exempt }));
+  }
+
+  /** A copy of some of a commit's files that no sandbox has ever been able to write. */
+  export(commit: string, paths: string[]): Promise<string> {
+    return this.made(join("exports", digest(commit, paths)), (dir) => this.repo.exportTo(dir, commit, paths));
+  }
+
+  blobFile(id: string): Promise<string> {
+    return this.made(join("blobs", `${id}.tar`), (file) => this.link.downloadBlob(id, file));
+  }
+
+  async mountOf({ blob }: Attachment, target: string): Promise<Mount> {
+    const source = await this.made(join("blobs", blob), async (cwd) => {
+      await mkdir(cwd);
+      await extract({ file: await this.blobFile(blob), cwd, preserveOwner: false });
+    });
+    return { source, target, readOnly: true };
+  }
+
+  /** Makes a file or folder once, and whole or not at all. */
+  private made(name: string, make: (partial: string) => Promise<void>): Promise<string> {
+    return this.paths.get(name, async () => {
+      const path = join(this.dir, name);
+      if (existsSync(path)) return path;
+      await mkdir(dirname(path), { recursive: true });
+      await removeTree(`${path}.partial`);
+      await make(`${path}.partial`);
+      await rename(`${path}.partial`, path);
+      return path;
+    });
+  }
+}

@@ -1,0 +1,72 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "@loopyard/core";
+import { removeTree } from "@loopyard/git";
+import type { Tools } from "../job.ts";
+import { Memo } from "./memo.ts";
+import { Site } from "./site.ts";
+
+function namesIn(dir: string): string[] {
+  return existsSync(dir) ? readdirSync(dir) : [];
+}
+
+/** The runs on this worker's disk. */
+export class Sites {
+  private readonly ids: Set<string>;
+  private readonly open = new Map<string, Promise<Site>>();
+  private readonly once = new Memo<void>(1);
+  private readonly forgetting = new Set<string>();
+
+  constructor(
+    private readonly dir: string,
+    private readonly tools: Tools,
+  ) {
+    this.ids = new Set(namesIn(dir));
+  }
+
+  runIds(): string[] {
+    return [...this.ids];
+  }
+
+  /** Waits until whatever an earlier life of the worker left running is gone. */
+  async get(runId: string): Promise<Site> {
+    await this.once.get("reap", () => this.tools.engine.reap());
+    this.ids.add(runId);
+    const site = this.open.get(runId) ?? Site.open(runId, join(this.dir, runId), this.tools.link);
+    this.open.set(runId, site);
+    site.catch(() => this.open.delete(runId));
+    return site;
+  }
+
+  /** Hands in what passes that were in hand at a crash have left. What fails here is tried again before the loop's next pass. */
+  async recover(): Promise<void> {
+    const { link, log, engine } = this.tools;
+    const warn = (error: unknown): void =>
+      log.warn({ error: messageOf(error) }, "could not clear up after the last worker");
+    if (this.ids.size > 0) await this.once.get("reap", () => engine.reap()).catch(warn);
+    for (const runId of this.ids) {
+      const loops = join(this.dir, runId, "loops");
+      for (const loop of namesIn(loops).filter((name) => existsSync(join(loops, name, "unreported.json")))) {
+        await this.get(runId)
+          .then((site) => site.bench(loop).exclusive(() => site.bench(loop).salvage(link)))
+          .catch(warn);
+      }
+    }
+  }
+
+  /** Frees the disk of runs that were cleaned, and of the setups that only they used. */
+  async forget(runIds: string[]): Promise<boolean> {
+    const { engine, log } = this.tools;
+    const gone = runIds.filter((id) => this.ids.has(id) && !this.forgetting.has(id));
+    if (gone.length === 0) return false;
+    for (const id of gone) this.forgetting.add(id);
+    try {
+      for (const id of gone) await removeTree(join(this.dir, id));
+      await engine.prune(this.runIds().filter((id) => !this.forgetting.has(id)));
+    } catch (error) {
+      log.warn({ error: messageOf(error) }, "could not free all of a cleaned run's disk");
+    }
+    for (const id of gone) for (const set of [this.ids, this.open, this.forgetting]) set.delete(id);
+    return true;
+  }
+}

@@ -1,0 +1,179 @@
+import { randomBytes } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { existsSync } from "node:fs";
+import { mkdir, readFile } from "node:fs/promises";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import {
+  type Activity,
+  type Logger,
+  messageOf,
+  type Order,
+  oneLine,
+  type Provider,
+  type Job as QueuedJob,
+} from "@loopyard/core";
+import { Engine } from "@loopyard/sandbox";
+import type { Store } from "@loopyard/store";
+import writeFileAtomic from "write-file-atomic";
+import { attempt, type Coordinator } from "./attempt.ts";
+import { Cancelled, type Tools } from "./job.ts";
+import { AttemptLog } from "./link/attempt-log.ts";
+import { ControllerLink } from "./link/controller-link.ts";
+import { startHeartbeat } from "./link/heartbeat.ts";
+import { Sites } from "./site/sites.ts";
+
+/** Each run has one gate at a time, so this bounds the runs that merge at once. */
+const GATES_AT_ONCE = 8;
+/** How long a worker that is closing tries to hand in its work. What it cannot, it hands in at its next start. */
+const CLOSE_TIMEOUT_MS = 20_000;
+
+export interface WorkerOptions extends Pick<Tools, "secretsFor"> {
+  store: Store;
+  /** The caller holds this home's worker lock. */
+  home: string;
+  server: string;
+  token: string;
+  slots: number;
+  assetsDir: string;
+  /** The providers whose keys are in the worker's own environment. */
+  providers: Provider[];
+  coordinator: Coordinator;
+  log: Logger;
+}
+
+export interface Worker {
+  /** Takes no more work, and resolves when what is in hand is done. */
+  drain(): Promise<void>;
+  /** Interrupts what is in hand, keeping its work. */
+  close(): Promise<void>;
+}
+
+interface InHand {
+  runId: string;
+  activity: Activity;
+  abort: AbortController;
+}
+
+export async function startWorker(options: WorkerOptions): Promise<Worker> {
+  const { slots, providers, log } = options;
+  const dir = join(options.home, "worker");
+  const id = await identityOf(dir);
+  const boot = randomBytes(8).toString("hex");
+  const link = new ControllerLink(options.server.replace(/\/+$/, ""), options.token);
+  const state = await options.store.open(await link.installation());
+  const engine = new Engine({ installation: id, stateDir: join(dir, "engine"), assetsDir: options.assetsDir, log });
+  const tools: Tools = { engine, link, budget: state.ledger, log, secretsFor: options.secretsFor };
+  const sites = new Sites(join(dir, "runs"), tools);
+
+  const inHand = new Map<string, InHand>();
+  const tasks = new Set<Promise<unknown>>();
+  let phase: "working" | "draining" | "closing" = "working";
+  let usedEngine = false;
+  const track = <T>(task: Promise<T>): Promise<T> => {
+    tasks.add(task);
+    task
+      .finally(() => tasks.delete(task))
+      .catch((error: unknown) => log.error({ error: messageOf(error) }, "a job failed"));
+    return task;
+  };
+
+  async function carryOut(order: Order): Promise<void> {
+    const held: InHand = { runId: order.runId, activity: { text: "Starting." }, abort: new AbortController() };
+    setMaxListeners(0, held.abort.signal);
+    inHand.set(order.token, held);
+    usedEngine = true;
+    if (phase === "closing") held.abort.abort(new Cancelled("suspended"));
+    try {
+      const site = await sites.get(order.runId).catch(async (error: unknown) => {
+        await link.report(order, { report: { kind: "abandoned", fault: oneLine(messageOf(error), 500) } });
+        throw error;
+      });
+      const onFailure = (error: unknown): void => log.warn({ error: messageOf(error) }, "part of a log was lost");
+      const output = new AttemptLog(
+        (offset, bytes) => link.log(order, offset, bytes),
+        join(site.dir, `${order.token}.log`),
+        onFailure,
+      );
+      const show = (activity: Activity): void => void Object.assign(held, { activity });
+      await attempt(
+        { ...tools, order, site, signal: held.abort.signal, output, refusedHosts: new Map(), show },
+        options.coordinator,
+      );
+    } finally {
+      inHand.delete(order.token);
+    }
+  }
+
+  async function handle(job: QueuedJob, waitedMs: number): Promise<"done" | "defer"> {
+    if (phase !== "working") return "defer";
+    const reply = await link.claim({ job, worker: id, boot, waitedMs });
+    if (reply.kind === "order") await carryOut(reply.order);
+    return reply.kind === "defer" ? "defer" : "done";
+  }
+
+  const heartbeat = startHeartbeat({
+    worker: id,
+    link,
+    log,
+    describe: () => ({
+      boot,
+      host: hostname(),
+      slots,
+      providers,
+      draining: phase !== "working",
+      runs: sites.runIds(),
+      attempts: [...inHand].map(([token, { runId, activity, abort }]) => ({
+        runId,
+        token,
+        activity,
+        cancelled: abort.signal.aborted,
+      })),
+    }),
+    obey({ cancel, forget }) {
+      for (const { token, why } of cancel) inHand.get(token)?.abort.abort(new Cancelled(why));
+      const idle = forget.filter((runId) => [...inHand.values()].every((held) => held.runId !== runId));
+      void track(sites.forget(idle).then((freed) => freed && heartbeat.beatNow()));
+    },
+  });
+  void track(sites.recover());
+  const consumers = [
+    state.jobs.consume("passes", slots, (job, waitedMs) => track(handle(job, waitedMs))),
+    state.jobs.consume("merges", GATES_AT_ONCE, (job, waitedMs) => track(handle(job, waitedMs))),
+  ];
+
+  async function finish(): Promise<void> {
+    for (const consumer of consumers) consumer.pause().catch(() => {});
+    while (tasks.size > 0) await Promise.allSettled(tasks);
+  }
+
+  return {
+    drain(): Promise<void> {
+      if (phase === "working") phase = "draining";
+      return finish();
+    },
+    async close(): Promise<void> {
+      phase = "closing";
+      for (const { abort } of inHand.values()) abort.abort(new Cancelled("suspended"));
+      const timer = setTimeout(() => link.giveUp(), CLOSE_TIMEOUT_MS);
+      await finish();
+      clearTimeout(timer);
+      link.giveUp();
+      const reaping =
+        usedEngine &&
+        engine
+          .idle()
+          .then(() => engine.reap())
+          .catch((error: unknown) => log.warn({ error: messageOf(error) }, "could not remove containers"));
+      await Promise.all([heartbeat.stop(), reaping, ...consumers.map((consumer) => consumer.close())]);
+    },
+  };
+}
+
+/** A worker keeps its name across restarts, because its worktrees and its containers' labels go by it. */
+async function identityOf(dir: string): Promise<string> {
+  const file = join(dir, "id");
+  await mkdir(dir, { recursive: true });
+  if (!existsSync(file)) await writeFileAtomic(file, `worker-${randomBytes(5).toString("hex")}\n`);
+  return (await readFile(file, "utf8")).trim();
+}
