@@ -16,6 +16,7 @@ test("a child goes before its parent, and dates, fences and optional sections ho
 
 test.each([
   ["p.md", "# Plan\nprose\n", /no checkboxes/],
+  ["p.md", "-\u00a0[\u00a0]\u00a0a\n- [x] b\n", /p.md:1: .*checkbox/],
   ["p.json", "[]", /no tasks/],
   ["p.json", prd(story(1, { dependsOn: [9] })), /p.json:4: .*"9"/],
   ["p.json", prd(story(1, { dependsOn: [2] }), story(2, { dependsOn: [1] })), /1 → 2 → 1/],
@@ -82,7 +83,7 @@ test("an agent keeps its notes, but cannot tick or delete other stories", () => 
     story(3, { passes: true }),
   );
   const { text } = vetPlanEdit({ file: "p.json", before, after, taskId: "1" });
-  expect(JSON.parse(text).userStories).toEqual([story(1, { passes: true, notes: "n" }), story(2), story(3)]);
+  expect(JSON.parse(text).userStories).toEqual([story(1, { passes: true, notes: "n" }), story(2), story(3), story(4)]);
 });
 
 test("a broken file is put back, and a planner may fill an empty one", () => {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError, oneLine } from "@loopyard/core";
-import { readPlan, readUnchecked, tickTask } from "./plan.ts";
+import { readPlan, readUnchecked } from "./plan.ts";
 import { applySplices, type Entry, type Plan } from "./task.ts";
 
 export interface VettedEdit {
@@ -67,10 +67,11 @@ function vet({ file, taskId }: Edit, old: Plan, edited: Plan): VettedEdit {
   if (forbidden.length > 0 || (ticked && !own?.mark)) unticked = reopened.graftOnto(old, addedIds, taskId);
   else if (ticked && mark && own?.mark) unticked = applySplices(unticked, [{ ...mark, text: own.mark.text }]);
 
-  const kept = readPlan(file, unticked).entries;
+  const kept = (unticked === old.text ? old : readPlan(file, unticked)).entries;
+  const tick = kept.find(({ task }) => task.id === taskId)?.tick;
   refuseLeftovers(old.entries, kept);
   return {
-    text: ticked && taskId !== undefined ? tickTask(file, unticked, taskId) : unticked,
+    text: ticked && tick ? applySplices(unticked, [tick]) : unticked,
     unticked,
     ticked,
     added: kept.length - old.entries.length,

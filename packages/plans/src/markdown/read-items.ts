@@ -1,3 +1,4 @@
+import { plainText } from "@loopyard/core";
 import type { ListItem, Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmTaskListItemFromMarkdown } from "mdast-util-gfm-task-list-item";
@@ -14,7 +15,7 @@ const OPTIONAL =
   /^[^\p{L}]*(optional|future|nice[\s-]to[\s-]haves?)\b(?!-)|\((optional|future|nice[\s-]to[\s-]have)\)/iu;
 const CHECK = /^[\s>]*(?:[-*+]\s+)?\**check\**:\**\s*(\S.*?)\s*$/i;
 const BOX = /^((?:[-*+]|\d+[.)])\s+\[)([^\]\n]?)\](?![([:])(.*)/;
-const BOX_OUTSIDE_LIST = /^[\s>]*(?:[-*+]|\d+[.)])?\s*\[[ xX]\]\s/;
+const BOX_OUTSIDE_LIST = /^[\s>]*(?:[-*+]|\d+[.)])?\s*\[[\sxX]\]\s/;
 
 export function readItems(file: string, text: string, lines: string[]): Item[] {
   // The parser's offsets start after a byte order mark.
@@ -71,11 +72,11 @@ export function readItems(file: string, text: string, lines: string[]): Item[] {
     const item = owners.get(number);
     item?.ownLines.push(number);
     if (item?.line === number) continue;
-    if (prose.has(number) && BOX_OUTSIDE_LIST.test(content)) {
+    if (prose.has(number) && BOX_OUTSIDE_LIST.test(plainText(content))) {
       throw planError(
         file,
         number,
-        'this checkbox does not start a list item. Write it as "- [ ] title", in line with the others.',
+        'this checkbox does not start a list item. Write it as "- [ ] title", with plain spaces and in line with the others.',
       );
     }
     if (!item) continue;
