@@ -1,1 +1,4 @@
-export {};
+export { buildSpec, type ManifestFiles } from "./build-spec.ts";
+export { manifestJsonSchema } from "./json-schema.ts";
+export { type Manifest, parseManifest } from "./parse.ts";
+export { isGitUrl } from "./values.ts";

@@ -1,0 +1,40 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { InputError, plainText } from "@loopyard/core";
+import { assetsDir } from "../assets.ts";
+import { Project } from "../init/project.ts";
+import { recipeFor } from "../init/recipes.ts";
+import { renderManifest } from "../init/render.ts";
+import { findWorkflow } from "../init/workflow.ts";
+import { askGit } from "../manifest/ask-git.ts";
+import { findManifest } from "../manifest/load.ts";
+
+export async function init(options: { json?: boolean; cwd?: string } = {}): Promise<number> {
+  const cwd = options.cwd ?? process.cwd();
+  const root = await askGit(cwd, "rev-parse", "--show-toplevel");
+  if (!root) throw new InputError(`${cwd} is not in a git repository. Run \`git init\` first.`);
+  const existing = findManifest(root);
+  if (existing)
+    throw new InputError(`${existing} exists already, and nothing was changed. Check it with \`loopyard validate\`.`);
+
+  const project = new Project(root);
+  const recipe = await recipeFor(project);
+  const workflow = findWorkflow(project);
+  const testFolders = ["test", "tests", "__tests__", "spec"].filter((folder) => project.has(folder));
+  const schema = pathToFileURL(join(assetsDir, "loopyard.schema.json")).href;
+  const files = { ...workflow.newFiles, "loopyard.yaml": renderManifest(schema, recipe, workflow, testFolders) };
+  for (const [name, text] of Object.entries(files)) await writeFile(join(root, name), text, { flag: "wx" });
+
+  const written = Object.keys(files);
+  const { notes, promptFile, plan } = workflow;
+  if (!recipe) notes.push("Found no Node, Python, Rust or Go project. Replace the check `make test` with your own.");
+  const lines = [
+    `Wrote ${written.join(", ")} in ${root}${recipe ? `, for ${recipe.label}` : ""}.`,
+    `The prompt is ${promptFile}${plan ? `, and the plan is ${plan}` : ""}.`,
+    ...notes,
+    "Read the manifest and commit your work, then, in that folder:\n  loopyard validate\n  loopyard run --passes 3",
+  ];
+  console.log(options.json ? JSON.stringify({ root, written, notes }, null, 2) : plainText(lines.join("\n")));
+  return 0;
+}

@@ -1,0 +1,81 @@
+import { agentModel } from "@loopyard/agents";
+import {
+  type Check,
+  formatDuration,
+  formatUsd,
+  type LoopSpec,
+  oneLine,
+  plainText,
+  plural,
+  protectionFor,
+} from "@loopyard/core";
+import { loadManifest } from "../manifest/load.ts";
+
+export async function validate(given: string | undefined, options: { json?: boolean }): Promise<number> {
+  const { file, spec, warnings, baseFiles } = await loadManifest(given, process.cwd());
+  const { name, branch, merge } = spec;
+  const loops = spec.loops.map((loop) => ({
+    ...loop,
+    protected: protectionFor(spec, loop.name, baseFiles ?? []).describe(),
+  }));
+  const maxSpendUsd = Math.min(
+    spec.budgetUsd ?? Number.POSITIVE_INFINITY,
+    loops.reduce((sum, loop) => sum + loop.limits.budgetUsd, 0),
+  );
+  if (options.json) {
+    console.log(JSON.stringify({ file, ...spec, loops, maxSpendUsd, warnings }, null, 2));
+    return 0;
+  }
+  const lines = [
+    `${name}: ${plural(loops.length, "loop")} from ${branch}, landing on ${merge.into}, up to ${spec.parallel} at once`,
+    ...loops.flatMap((loop) => ["", loop.name, ...describeLoop(loop), ...rows("protected", loop.protected)]),
+    ...(merge.checks.length > 0 ? ["", "At the gate", ...rows("checks", merge.checks.map(describeCheck))] : []),
+    "",
+    ...(baseFiles ? [] : ["The repository is a URL, so its plans and test files are read when the run starts."]),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    `The manifest is valid. The run can spend at most ${formatUsd(maxSpendUsd)}.`,
+  ];
+  console.log(plainText(lines.join("\n")));
+  return 0;
+}
+
+function rows(label: string, values: (string | false | undefined)[]): string[] {
+  return values
+    .filter(Boolean)
+    .map((value, index) => `  ${(index === 0 ? label : "").padEnd(11)}${oneLine(String(value), 1000)}`);
+}
+
+function describeLoop({ agent, environment, limits, plan, planner, ...loop }: LoopSpec): string[] {
+  const { image, setup } = environment;
+  const passes = limits.passes
+    ? plural(limits.passes, "pass", "passes")
+    : `30 passes${plan ? " (more for a long plan)" : ""}`;
+  return [
+    ...rows("after", [loop.after.join(", ")]),
+    ...rows("agent", [`${agent.kind}: ${agentModel(agent)?.model ?? agent.run}`]),
+    ...rows("image", [
+      image.kind === "named" && image.name,
+      image.kind === "build" && `built from ${image.dockerfile}`,
+    ]),
+    ...rows("setup", [setup?.run]),
+    ...rows("network", [loop.network.join(", ") || "none"]),
+    ...rows("plan", [plan?.file, plan?.split && "one loop for each task", planner && `planner: ${planner.when}`]),
+    ...rows("limits", [`${passes}, ${formatDuration(limits.passTimeoutMs)} each, ${formatUsd(limits.budgetUsd)}`]),
+    ...rows("checks", loop.checks.map(describeCheck)),
+  ];
+}
+
+function describeCheck(check: Check): string {
+  switch (check.kind) {
+    case "command":
+      return `${check.run}${check.report ? ` (report ${check.report})` : ""}${check.hidden ? " (hidden)" : ""}`;
+    case "score": {
+      const goals = (["atLeast", "atMost", "improveBy"] as const).filter((key) => check[key] !== undefined);
+      return `score of ${check.run} (${goals.map((key) => `${key} ${check[key]}`).join(", ")}; ${check.better} is better)`;
+    }
+    case "review":
+      return `review${check.eachTask ? " of each task" : ""} by ${check.agent.kind}: ${oneLine(check.condition)}`;
+    case "approve":
+      return "a person's approval";
+  }
+}

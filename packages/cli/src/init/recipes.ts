@@ -1,0 +1,78 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { nodeRecipe } from "./node.ts";
+import { Project, type Recipe, registryOf } from "./project.ts";
+
+async function pythonRecipe(project: Project): Promise<Recipe> {
+  const lists = ["requirements.txt", "requirements-dev.txt", "requirements-test.txt"].filter((file) =>
+    project.has(file),
+  );
+  const pyproject = project.read("pyproject.toml");
+  const extras = /^\[project\.optional-dependencies\]([\s\S]*?)(?=^\[|$(?![\s\S]))/m.exec(pyproject)?.[1] ?? "";
+  const extra = /^(tests?|dev)\s*=/m.exec(extras)?.[1];
+  const isPackage = project.has("setup.py") || /^\[(project|tool\.poetry)\]/m.test(pyproject);
+  const targets = [...lists.map((file) => `-r ${file}`), ...(isPackage ? [extra ? `-e ".[${extra}]"` : "-e ."] : [])];
+  const configured = await project.setting("python3", "-m", "pip", "config", "get", "global.index-url");
+  const index = registryOf([process.env.PIP_INDEX_URL, configured], "https://pypi.org/simple");
+  return {
+    label: "Python",
+    image: `python:${/^3\.\d+/.exec(project.read(".python-version"))?.[0] ?? "3.12"}`,
+    setup: {
+      run: ["pip install --user pytest", ...targets].join(" "),
+      inputs: ["requirements*.txt", "pyproject.toml", "setup.py", "setup.cfg"],
+    },
+    network: index.isUsual ? [index.host, "files.pythonhosted.org"] : [index.host],
+    env: { PYTHONDONTWRITEBYTECODE: "1", ...(index.isUsual ? {} : { PIP_INDEX_URL: index.url }) },
+    check: { run: "python -m pytest --junitxml=junit.xml", report: "junit.xml" },
+  };
+}
+
+// The Rust and Go images keep downloads outside HOME and the workspace, where setup's results would be lost.
+function rustRecipe(project: Project): Recipe {
+  const own = project.read(".cargo/config.toml");
+  const user = new Project(process.env.CARGO_HOME ?? join(homedir(), ".cargo")).read("config.toml");
+  const mirrors = [own, user].map((config) => /^registry\s*=\s*["']sparse\+([^"']+)/m.exec(config)?.[1]);
+  const index = registryOf(mirrors, "https://index.crates.io/");
+  const config = `[source.crates-io]\\nreplace-with = "mirror"\\n[source.mirror]\\nregistry = "sparse+%s"\\n`;
+  const useMirror = `mkdir -p "$CARGO_HOME" && printf '${config}' '${index.url.replaceAll("'", "%27")}' > "$CARGO_HOME/config.toml" && `;
+  return {
+    label: "Rust",
+    image: "rust:1",
+    setup: {
+      run: `${index.isUsual || mirrors[0] ? "" : useMirror}cargo fetch`,
+      inputs: ["**/Cargo.toml", "Cargo.lock"],
+    },
+    network: index.isUsual ? [index.host, "static.crates.io"] : [index.host],
+    env: { CARGO_HOME: "/workspace/.cargo-home" },
+    check: { run: "cargo test --offline" },
+  };
+}
+
+async function goRecipe(project: Project): Promise<Recipe> {
+  const configured = process.env.GOPROXY ?? (await project.setting("go", "env", "GOPROXY"));
+  const proxy = registryOf(configured.split(/[,|]/), "https://proxy.golang.org");
+  return {
+    label: "Go",
+    image: "golang:1",
+    setup: {
+      run: 'GOBIN="$HOME/.local/bin" go install gotest.tools/gotestsum@v1.13.0 && go mod download',
+      inputs: ["go.mod", "go.sum"],
+    },
+    network: [proxy.host, "sum.golang.org"],
+    env: {
+      GOMODCACHE: "/workspace/.go-modules",
+      GOFLAGS: "-modcacherw",
+      ...(proxy.isUsual ? {} : { GOPROXY: proxy.url }),
+    },
+    check: { run: "gotestsum --junitfile junit.xml ./...", report: "junit.xml" },
+  };
+}
+
+/** Node comes last, since projects in other languages often keep a package.json for their tools. */
+export async function recipeFor(project: Project): Promise<Recipe | undefined> {
+  if (project.has("Cargo.toml")) return rustRecipe(project);
+  if (project.has("go.mod")) return goRecipe(project);
+  if (["pyproject.toml", "setup.py", "requirements.txt", "pytest.ini"].some((file) => project.has(file)))
+    return pythonRecipe(project);
+  return project.has("package.json") ? nodeRecipe(project) : undefined;
+}

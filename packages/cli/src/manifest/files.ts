@@ -1,0 +1,100 @@
+import { isUtf8 } from "node:buffer";
+import { existsSync, realpathSync } from "node:fs";
+import { realpath, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { agentModel } from "@loopyard/agents";
+import { InputError, LIMITS, type Manifest, type ManifestFiles } from "@loopyard/core";
+import { refuseUnknownModel } from "@loopyard/gateway";
+import { everTracked, readSource } from "@loopyard/git";
+import { askGit, inside } from "./ask-git.ts";
+import { addBlob, type Blob, tarOf, walk } from "./blobs.ts";
+import { contextPaths } from "./build-context.ts";
+import { readBytes, unreadable } from "./read-text.ts";
+
+interface Context {
+  /** The manifest's folder. */
+  folder: string;
+  /** Absent when the repository is a URL. */
+  local?: { root: string; branch: string };
+  blobs: Map<string, Blob>;
+  warnings: string[];
+}
+
+async function realFolder(path: string): Promise<string> {
+  const real = await realpath(path).catch(unreadable(path));
+  if (!(await stat(real)).isDirectory()) throw new InputError(`${path} is a file. Name the folder that holds it.`);
+  return real;
+}
+
+/** Reads the user's disk for a manifest, each path once however many loops name it. */
+export function filesOf(manifest: Manifest, { folder, local, blobs, warnings }: Context): ManifestFiles {
+  const once = <T>(read: (path: string) => Promise<T>): ((path: string) => Promise<T>) => {
+    const results = new Map<string, Promise<T>>();
+    return (path) => {
+      const result = results.get(path) ?? read(resolve(folder, path));
+      results.set(path, result);
+      return result;
+    };
+  };
+  const hiddenFolders = [...manifest.loops.map(({ entry }) => entry), manifest.settings.merge]
+    .flatMap((owner) => owner?.checks ?? [])
+    .flatMap(({ hidden }) => (hidden ? [resolve(folder, hidden.from)] : []))
+    .filter(existsSync)
+    .map((path) => realpathSync(path));
+
+  return {
+    prompt: once(async (path) => {
+      const bytes = await readBytes(path, LIMITS.promptBytes, "prompt");
+      if (!isUtf8(bytes) || bytes.includes(0)) throw new InputError(`${path} is not UTF-8 text. Save it as UTF-8.`);
+      const text = bytes.toString("utf8");
+      if (text.trim() === "") throw new InputError(`${path} is empty.`);
+      if (text.includes("$(matrix."))
+        warnings.push(`${path} is sent as it is, so its $(matrix.…) is not filled in. Use \`prompt\` for that.`);
+      return text;
+    }),
+
+    hidden: once(async (path) => {
+      const root = await realFolder(path);
+      const inRepo = local && inside(local.root, root);
+      if (local && inRepo !== undefined && (await everTracked(local.root, local.branch, inRepo || "."))) {
+        throw new InputError(
+          `${path} is in the history of ${local.branch}, where an agent can read it. Keep hidden tests outside the repository.`,
+        );
+      }
+      const paths = await walk(root, () => false);
+      if (paths.length === 0) throw new InputError(`${path} is empty.`);
+      return addBlob(blobs, path, () => tarOf(root, paths));
+    }),
+
+    reference: once(async (path) => {
+      const real = await realFolder(path);
+      const root = (await askGit(real, "rev-parse", "--show-toplevel")) ?? real;
+      const tree = await askGit(root, "rev-parse", "--verify", `HEAD:${inside(root, real) ?? ""}`);
+      if (!tree)
+        throw new InputError(`${path} is not committed in a git repository. A reference is exported from HEAD.`);
+      for (const hidden of hiddenFolders) {
+        if (inside(real, hidden) !== undefined && (await askGit(hidden, "ls-tree", "HEAD"))) {
+          throw new InputError(`${path} holds the hidden tests in ${hidden}, and agents can read a reference.`);
+        }
+      }
+      return addBlob(blobs, path, () => readSource(root, tree).tar(tree));
+    }),
+
+    build: once(async (path) => {
+      if (!(await stat(path).catch(unreadable(path))).isFile())
+        throw new InputError(`${path} is a folder. Name the Dockerfile in it.`);
+      const root = await realFolder(dirname(path));
+      if (hiddenFolders.some((hidden) => inside(hidden, root) !== undefined)) {
+        throw new InputError(`${path} lies among hidden tests, which would be built into the image. Move it.`);
+      }
+      const dockerfile = basename(path);
+      const paths = await contextPaths(join(root, dockerfile), hiddenFolders);
+      return { kind: "build", dockerfile, context: await addBlob(blobs, root, () => tarOf(root, paths)) } as const;
+    }),
+
+    async vetAgent(agent): Promise<void> {
+      const used = agentModel(agent);
+      if (used) refuseUnknownModel(used.provider, used.model, manifest.settings.prices ?? {});
+    },
+  };
+}

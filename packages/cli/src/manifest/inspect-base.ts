@@ -1,0 +1,72 @@
+import {
+  checkWarnings,
+  editableCheckWarnings,
+  formatUsd,
+  InputError,
+  LIMITS,
+  type LoopSpec,
+  type Manifest,
+  protectionFor,
+  type RunSpec,
+  type TreeEntry,
+} from "@loopyard/core";
+import { readSource } from "@loopyard/git";
+import { parsePlan } from "@loopyard/plans";
+
+/** A rough price of one task with a frontier model. It only decides whether to warn. */
+const TASK_USD = 0.5;
+
+export function loopWarnings(loop: LoopSpec): string[] {
+  const { setup } = loop.environment;
+  const stale = `A setup has no \`inputs\`, so it sees only the base commit and a dependency that an agent adds is never installed: ${setup?.run}`;
+  return [...checkWarnings(loop), ...(setup?.inputs.length === 0 ? [stale] : [])];
+}
+
+/** Holds the spec against the commit that the run starts from. Refuses bad plans, and returns warnings. */
+export async function inspectBase(
+  manifest: Manifest,
+  spec: RunSpec,
+  root: string,
+  commit: string,
+): Promise<{ warnings: string[]; baseFiles: TreeEntry[] }> {
+  const source = readSource(root, commit);
+  const baseFiles = await source.listFiles(commit);
+  const texts = new Map<string, Promise<string | undefined>>();
+  const read = (path: string): Promise<string | undefined> => {
+    const text =
+      texts.get(path) ?? source.readFile(commit, path, LIMITS.planBytes).then((bytes) => bytes?.toString("utf8"));
+    texts.set(path, text);
+    return text;
+  };
+
+  const warnings: string[] = [];
+  for (const [index, loop] of spec.loops.entries()) {
+    warnings.push(...(await editableCheckWarnings(loop, protectionFor(spec, loop.name, baseFiles), baseFiles, read)));
+    try {
+      if (loop.plan) warnings.push(...planWarnings(spec, loop, loop.plan.file, await read(loop.plan.file)));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      manifest.loops[index]?.report(["plan"], error.message);
+    }
+  }
+  manifest.throwIfProblems();
+  return { warnings, baseFiles };
+}
+
+function planWarnings(spec: RunSpec, loop: LoopSpec, file: string, text: string | undefined): string[] {
+  if (loop.planner?.when === "start" && !text?.trim()) return [];
+  if (text === undefined) {
+    throw new InputError(
+      `${file} is not committed on ${spec.branch}. Commit it, or add \`planner: { when: start }\` to have it written.`,
+    );
+  }
+  const open = parsePlan(file, text).filter((task) => !task.done && !task.optional).length;
+  if (loop.plan?.split && spec.loops.length + open > LIMITS.loopsPerRun) {
+    throw new InputError(`splitting its ${open} tasks passes the limit of ${LIMITS.loopsPerRun} loops a run.`);
+  }
+  const budget = Math.min(loop.limits.budgetUsd, spec.budgetUsd ?? Number.POSITIVE_INFINITY);
+  if (loop.agent.kind === "command" || budget >= open * TASK_USD) return [];
+  return [
+    `${loop.name} has a budget of ${formatUsd(budget)} for ${open} open tasks, which looks too small. It never grows by itself: raise \`budgetUsd\`.`,
+  ];
+}

@@ -1,0 +1,74 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { hostname } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { buildSpec, InputError, isGitUrl, LIMITS, parseManifest, type RunSpec, type TreeEntry } from "@loopyard/core";
+import { inspectSource } from "@loopyard/git";
+import { inside } from "./ask-git.ts";
+import type { Blob } from "./blobs.ts";
+import { filesOf } from "./files.ts";
+import { inspectBase, loopWarnings } from "./inspect-base.ts";
+import { readBytes } from "./read-text.ts";
+
+export interface LoadedManifest {
+  file: string;
+  spec: RunSpec;
+  /** The same for every run of this file on this host. */
+  key: string;
+  blobs: Map<string, Blob>;
+  warnings: string[];
+  /** Absent when the repository is a URL. */
+  baseFiles?: TreeEntry[];
+}
+
+export function findManifest(folder: string): string | undefined {
+  return ["loopyard.yaml", "loopyard.yml", "loopyard.json"].map((name) => join(folder, name)).find(existsSync);
+}
+
+/** A valid name for a run, from its repository's path or URL. */
+export function nameFrom(location: string): string {
+  const plain = basename(location)
+    .replace(/\.git$/, "")
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "");
+  return (
+    plain
+      .replace(/[^\w-]+/g, "-")
+      .slice(0, 60)
+      .replace(/^[-_]+|-+$/g, "") || "run"
+  );
+}
+
+/** Reads a manifest and all that it names, and refuses whatever can be known to fail before money is spent. */
+export async function loadManifest(given: string | undefined, cwd: string): Promise<LoadedManifest> {
+  const file = given === undefined ? findManifest(cwd) : resolve(cwd, given);
+  if (!file)
+    throw new InputError(`There is no loopyard.yaml in ${cwd}. Name a manifest, or write one with \`loopyard init\`.`);
+  const bytes = await readBytes(file, LIMITS.manifestBytes, "manifest");
+  const manifest = parseManifest(inside(cwd, file) ?? file, bytes.toString("utf8"));
+  const { repo = ".", name } = manifest.settings;
+  const folder = await realpath(dirname(file));
+
+  const remote = isGitUrl(repo);
+  const { root, branch, commit, dirty } = await inspectSource(
+    remote ? repo : resolve(folder, repo),
+    manifest.settings.branch,
+  );
+  const local = remote ? undefined : { root: await realpath(root), branch };
+  const blobs = new Map<string, Blob>();
+  const warnings = dirty
+    ? [`${root} has uncommitted work, which the run will not see: it starts from the last commit of ${branch}.`]
+    : [];
+  const source = remote ? ({ kind: "url", url: root } as const) : ({ kind: "local", path: root } as const);
+  const manifestPath = local && inside(local.root, join(folder, basename(file)));
+  const files = filesOf(manifest, { folder, local, blobs, warnings });
+  const spec = await buildSpec(manifest, { name: name ?? nameFrom(root), source, branch, manifestPath }, files);
+
+  const base = local && (await inspectBase(manifest, spec, root, commit));
+  warnings.push(...spec.loops.flatMap(loopWarnings), ...(base?.warnings ?? []));
+  const key = createHash("sha256")
+    .update(`${hostname()}\0${await realpath(file)}`)
+    .digest("hex");
+  return { file, spec, key, blobs, warnings: [...new Set(warnings)], baseFiles: base?.baseFiles };
+}

@@ -1,0 +1,155 @@
+import { InputError } from "../errors.ts";
+import type { AgentSpec, Check, Environment, ImageSpec, LoopLimits, LoopSpec, RunSpec } from "../spec/spec.ts";
+import type { Manifest } from "./parse.ts";
+import type { Path, Report } from "./problems.ts";
+import { agentOf, within } from "./rules.ts";
+import type { CheckEntry, Defaults, LoopEntry } from "./schema.ts";
+
+/** Reads what a manifest names. Paths are as written. An InputError is reported against the key. */
+export interface ManifestFiles {
+  prompt(path: string): Promise<string>;
+  hidden(from: string): Promise<string>;
+  reference(from: string): Promise<string>;
+  build(dockerfile: string): Promise<ImageSpec>;
+  vetAgent(agent: AgentSpec): Promise<void>;
+}
+
+type Origin = Pick<RunSpec, "name" | "source" | "branch" | "manifestPath">;
+
+const MINUTE = 60_000;
+
+export async function buildSpec(manifest: Manifest, origin: Origin, files: ManifestFiles): Promise<RunSpec> {
+  const { parallel = 4, budgetUsd, tokensPerHour, schedule, prices = {}, merge = {}, notify = [] } = manifest.settings;
+  const loops: LoopSpec[] = [];
+  for (const { entry, report } of manifest.loops) loops.push(await loopOf(entry, files, report));
+  const checks = await checksOf(merge.checks, agentOf(undefined), files, within(manifest.report, "merge"));
+  const environment = await environmentOf(manifest.defaults, files, within(manifest.report, "defaults"));
+  manifest.throwIfProblems();
+  const gate = {
+    checks: checks.filter((check) => check.kind === "command" || check.kind === "score"),
+    environment,
+    into: merge.into ?? origin.branch,
+    union: merge.union ?? [],
+  };
+  return { ...origin, parallel, budgetUsd, tokensPerHour, schedule, prices, loops, merge: gate, notify };
+}
+
+/** Carries on past bad input, so that all of it is reported together. */
+async function attempt<T>(work: Promise<T>, report: Report, ...path: Path): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    report(path, error.message);
+    return undefined;
+  }
+}
+
+async function promptOf(
+  entry: Pick<Defaults, "prompt" | "promptFile">,
+  files: ManifestFiles,
+  report: Report,
+): Promise<string | undefined> {
+  return entry.promptFile ? attempt(files.prompt(entry.promptFile), report, "promptFile") : entry.prompt;
+}
+
+async function loopOf(entry: LoopEntry, files: ManifestFiles, report: Report): Promise<LoopSpec> {
+  const { name, after = [], network = [], unprotect = [], ratchet = true, minPasses = 0, plan, planner } = entry;
+  const agent = agentOf(entry.agent);
+  await attempt(files.vetAgent(agent), report, "agent");
+  if (planner?.agent) await attempt(files.vetAgent(agentOf(planner.agent, agent)), report, "planner", "agent");
+  return {
+    name,
+    after,
+    agent,
+    network,
+    unprotect,
+    ratchet,
+    minPasses,
+    prompt: (await promptOf(entry, files, report)) ?? "",
+    environment: await environmentOf(entry, files, report),
+    limits: limitsOf(entry),
+    checks: await checksOf(entry.checks, agent, files, report),
+    protect: entry.protect?.map(({ path, allowNew = false }) => ({ path, allowNew })),
+    plan: plan?.file ? { file: plan.file, split: plan.split ?? false } : undefined,
+    planner: planner && {
+      when: planner.when ?? "start",
+      agent: agentOf(planner.agent, agent),
+      prompt: await promptOf(planner, files, within(report, "planner")),
+    },
+  };
+}
+
+function limitsOf({ limits = {} }: Defaults): LoopLimits {
+  const { passes, stuckAfter = 3, budgetUsd = 25, passBudgetUsd, contextTokens } = limits;
+  return {
+    passes,
+    stuckAfter,
+    budgetUsd,
+    passBudgetUsd,
+    contextTokens,
+    passTimeoutMs: limits.passTimeout ?? 15 * MINUTE,
+    idleTimeoutMs: limits.idleTimeout ?? 5 * MINUTE,
+    durationMs: limits.duration,
+  };
+}
+
+async function environmentOf(entry: Defaults, files: ManifestFiles, report: Report): Promise<Environment> {
+  const { image, setup, start, env = {}, limits } = entry;
+  const references: Environment["references"] = [];
+  for (const [index, { from, at }] of (entry.references ?? []).entries()) {
+    references.push({ at, blob: (await attempt(files.reference(from), report, "references", index, "from")) ?? "" });
+  }
+  const built = image?.build ? await attempt(files.build(image.build), report, "image", "build") : undefined;
+  return {
+    image: built ?? (image?.name ? { kind: "named", name: image.name } : { kind: "default" }),
+    setup: setup?.run
+      ? { run: setup.run, inputs: setup.inputs ?? [], network: setup.network ?? entry.network ?? [] }
+      : undefined,
+    start,
+    references,
+    env,
+    memoryBytes: limits?.memory ?? 4 * 1024 ** 3,
+    cpus: limits?.cpus,
+  };
+}
+
+async function checksOf(
+  entries: CheckEntry[] | undefined,
+  agent: AgentSpec,
+  files: ManifestFiles,
+  report: Report,
+): Promise<Check[]> {
+  const checks: Check[] = [];
+  for (const [index, entry] of (entries ?? []).entries())
+    checks.push(await checkOf(entry, agent, files, within(report, "checks", index)));
+  return checks;
+}
+
+async function checkOf(entry: CheckEntry, loopAgent: AgentSpec, files: ManifestFiles, report: Report): Promise<Check> {
+  const { timeout: timeoutMs = 10 * MINUTE, atLeast, atMost, improveBy, tolerance = 0 } = entry;
+  if (entry.run) {
+    const hidden = entry.hidden && {
+      at: entry.hidden.at,
+      blob: (await attempt(files.hidden(entry.hidden.from), report, "hidden", "from")) ?? "",
+    };
+    return { kind: "command", run: entry.run, timeoutMs, report: entry.report, minTests: entry.minTests, hidden };
+  }
+  if (entry.score) {
+    const better = entry.better ?? (atMost !== undefined || (improveBy ?? 0) < 0 ? "lower" : "higher");
+    return {
+      kind: "score",
+      run: entry.score,
+      timeoutMs,
+      better,
+      atLeast,
+      atMost,
+      improveBy: improveBy && Math.abs(improveBy),
+      tolerance,
+    };
+  }
+  if (!entry.review) return { kind: "approve" };
+  const agent = agentOf(entry.agent, loopAgent);
+  if (entry.agent) await attempt(files.vetAgent(agent), report, "agent");
+  return { kind: "review", condition: entry.review, agent, eachTask: entry.eachTask ?? false };
+}

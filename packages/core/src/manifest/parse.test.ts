@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { manifestJsonSchema, parseManifest } from "./index.ts";
+
+const root = new URL("../../../../", import.meta.url);
+const loops = (text) => parseManifest("m.yaml", text).loops.map(({ entry }) => entry);
+const loop = (fields) => `loops:\n  - { name: a, prompt: p, checks: [x], ${fields} }`;
+
+test("a matrix is its product, and after waits for all of it", () => {
+  const all = loops(`
+defaults: { prompt: "$(date) $(matrix.v)", checks: [true], env: { CI: 1 } }
+loops:
+  - { name: "t-$(matrix.os)-$(matrix.v)", matrix: { os: [a, b], v: [3.9, 3.10] } }
+  - { name: last, prompt: p, after: ["t-$(matrix.os)-$(matrix.v)"] }`);
+  expect(all[1]).toMatchObject({ prompt: "$(date) 3.10", checks: [{ run: "true" }], env: { CI: "1" } });
+  expect(all[4].after).toEqual(["t-a-3.9", "t-a-3.10", "t-b-3.9", "t-b-3.10"]);
+});
+
+test("maps merge with the defaults, but not another kind of agent or prompt", () => {
+  const [entry] = loops(`defaults: { agent: { kind: claude, model: m }, promptFile: P.md, limits: { memory: 2GB } }
+${loop("agent: { kind: codex }, limits: { duration: 1h30m }")}`);
+  expect(entry.agent).toEqual({ kind: "codex" });
+  expect(entry.promptFile).toBeUndefined();
+  expect(entry.limits).toEqual({ memory: 2 * 1024 ** 3, duration: 5_400_000 });
+});
+
+test("every problem comes at once, with its line and key, in a file saved on Windows", () => {
+  const text =
+    "\ufeffparalel: 2\r\ndefaults:\r\n  limits: { passes: 0 }\r\nloops:\r\n  - name: a\r\n    after: [a]\r\n    prompt: p\r\n";
+  expect(() => loops(text)).toThrow(
+    new RegExp(
+      [
+        '^m.yaml:1: paralel: .*"parallel".*',
+        "m.yaml:3: defaults.limits.passes: .*zero",
+        "m.yaml:5: .*no check.*",
+        "m.yaml:6: .*cycle: a → a$",
+      ].join("\n"),
+    ),
+  );
+});
+
+const bomb = Array.from({ length: 9 }, (_, i) => `a${i + 1}: &a${i + 1} [${Array(9).fill(`*a${i}`)}]`).join("\n");
+const wide = `[${Array.from({ length: 100 }, (_, i) => i)}]`;
+
+test.each([
+  ["must be a number", loop("limits: { budgetUsd: lots }")],
+  ["with its unit", loop("limits: { passTimeout: 15 }")],
+  ["leaves the repository", loop("protect: [../x]")],
+  ["has no value", loop("protect: ")],
+  ["no scheme", loop("network: ['https://example.com']")],
+  ["set by Loopyard", loop("env: { HTTPS_PROXY: x }")],
+  ["needs a `plan`", loop("planner: { when: start }")],
+  ["unknown matrix key", loop("start: $(matrix.x)")],
+  ["duplicate key", loop("name: b")],
+  ["as a tag", loop("start: ! grep x")],
+  ["duplicate name", `${loop("")}\n  - { name: A, prompt: p, checks: [x] }`],
+  ["limit of 500", loop(`matrix: { a: ${wide}, b: ${wide}, c: ${wide}, d: ${wide}, e: ${wide} }`)],
+  ["password", `repo: https://me:pw@example.com/r.git\n${loop("")}`],
+  ["cron", `schedule: 0 25 * * *\n${loop("")}`],
+  ["Upgrade", `version: 2\n${loop("")}`],
+  ["at the gate", `merge: { checks: [{ approve: true }] }\n${loop("")}`],
+  ["aliases", `a0: &a0 [x]\n${bomb}`],
+])("a bad manifest is refused with: %s", (message, text) => {
+  expect(() => loops(text)).toThrow(message);
+});
+
+test("the committed JSON Schema is current (vitest -u rewrites it)", async () => {
+  await expect(`${JSON.stringify(manifestJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
+    "../../../../loopyard.schema.json",
+  );
+});
+
+test("every manifest in the manual is valid", () => {
+  const pages = [
+    ...readdirSync(root),
+    ...readdirSync(new URL("docs", root), { recursive: true }).map((name) => `docs/${name}`),
+  ];
+  const manifests = pages
+    .filter((page) => page.endsWith(".md"))
+    .flatMap((page) =>
+      [...readFileSync(new URL(page, root), "utf8").matchAll(/```ya?ml\n(.*?)```/gs)].map(([, text]) => ({
+        page,
+        text,
+      })),
+    )
+    .filter(({ text }) => /^\s*loops:/m.test(text));
+  expect(manifests.length).toBeGreaterThan(0);
+  for (const { page, text } of manifests) parseManifest(page, text);
+});

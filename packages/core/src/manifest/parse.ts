@@ -1,0 +1,111 @@
+import { InputError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { isRaw, type Raw, readDocument } from "./document.ts";
+import { inherit, isOwn } from "./inherit.ts";
+import { combinations, sizeOf, substitute, usesMatrix } from "./matrix.ts";
+import { type Named, resolveOrder } from "./order.ts";
+import { Problems, type Report, validate } from "./problems.ts";
+import { vetCheck, vetLoop, within } from "./rules.ts";
+import { Defaults, LoopEntry, MergeEntry, Settings } from "./schema.ts";
+
+/** A valid manifest, with defaults applied and matrices expanded. The files that it names are not read yet. */
+export interface Manifest {
+  settings: Settings;
+  /** Without the fields that depend on a matrix. */
+  defaults: Defaults;
+  loops: { entry: LoopEntry; report: Report }[];
+  /** Records a problem found later, such as a missing file, against a key. */
+  report: Report;
+  throwIfProblems(): void;
+}
+
+/** Throws one InputError that lists every problem by file, line and key. */
+export function parseManifest(file: string, text: string): Manifest {
+  const problems = new Problems(file);
+  const { data, lineOf } = readDocument(file, text, problems);
+  const report: Report = (path, message) => problems.add(lineOf(path), path, message);
+  if (!isRaw(data))
+    throw new InputError(`${file}:1: a manifest is a map with a \`loops\` list. \`loopyard init\` writes one.`);
+  if (Number(data.version) >= 2) {
+    throw new InputError(
+      `${file}:${lineOf(["version"])}: version: this Loopyard reads version 1, not ${Number(data.version)}. Upgrade Loopyard.`,
+    );
+  }
+
+  const { loops: entries, defaults: rawDefaults = {}, ...rest } = data;
+  const settings = validate(Settings, { ...(substitute(rest, new Map(), report) as Raw), loops: entries }, report);
+  const gate = MergeEntry.safeParse(data.merge).data?.checks ?? [];
+  gate.forEach((check, index) => {
+    const here = within(report, "merge", "checks", index);
+    if (check.review || check.approve) here([], "only command and score checks can run at the gate");
+    else vetCheck(check, here);
+  });
+  const defaults = readDefaults(rawDefaults, gate.length > 0, within(report, "defaults"));
+
+  const expanded = expand(Array.isArray(entries) ? entries : [], isRaw(rawDefaults) ? rawDefaults : {}, report);
+  const order = resolveOrder(expanded.filter(({ name }) => name !== ""));
+  problems.throwIfAny();
+  if (!settings || !defaults) throw new Error("An invalid manifest was not reported.");
+  const loops = expanded.flatMap(({ entry, report }) =>
+    entry ? [{ entry: { ...entry, after: order.get(entry.name) }, report }] : [],
+  );
+  return { settings, defaults, loops, report, throwIfProblems: () => problems.throwIfAny() };
+}
+
+function readDefaults(raw: unknown, hasGate: boolean, report: Report): Defaults | undefined {
+  if (!isRaw(raw)) return validate(Defaults, raw, report);
+  for (const key of ["image", "setup", "start", "references", "network", "env"]) {
+    if (hasGate && usesMatrix(raw[key]))
+      report([key], "cannot use a matrix, since `merge.checks` run with it too; move it to the loop");
+  }
+  return validate(Defaults, Object.fromEntries(Object.entries(raw).filter(([, value]) => !usesMatrix(value))), report);
+}
+
+function expand(entries: unknown[], defaults: Raw, reportAtRoot: Report): (Named & { entry?: LoopEntry })[] {
+  const written = entries.flatMap((own, index) => {
+    const report: Report = (path, message) =>
+      reportAtRoot(isOwn(defaults, own, path) ? ["loops", index, ...path] : ["defaults", ...path], message);
+    if (!isRaw(own)) {
+      report([], "must be a map with a name, a prompt and checks");
+      return [];
+    }
+    const { matrix: rawMatrix = {}, ...loop } = inherit(defaults, own);
+    const matrix = validate(Defaults.shape.matrix, rawMatrix, within(report, "matrix"));
+    return matrix ? [{ loop, matrix, report }] : [];
+  });
+  const total = written.reduce((sum, { matrix }) => sum + sizeOf(matrix), 0);
+  if (total > LIMITS.loopsPerRun) {
+    reportAtRoot(["loops"], `makes ${total} loops, past the limit of ${LIMITS.loopsPerRun} loops a run`);
+    return [];
+  }
+
+  const templates = new Set(written.map(({ loop }) => loop.name));
+  return written.flatMap(({ loop, matrix, report }) => {
+    if (!("prompt" in loop || "promptFile" in loop)) report([], "has no prompt; give `prompt` or `promptFile`");
+    if (loop.checks === undefined || (Array.isArray(loop.checks) && loop.checks.length === 0)) {
+      report(["checks"], "the loop has no check, so nothing could say that it is done");
+    }
+    return combinations(matrix).map((values) => {
+      const { after = [], ...fields } = loop;
+      const filled = substitute(fields, values, report) as Raw;
+      // A loop with the same matrix key waits for its own counterpart; any other waits for the whole matrix.
+      const names = (validate(Defaults.shape.after, after, within(report, "after")) ?? []).map((name, index) => {
+        let whole = false;
+        const one = substitute(name, values, (_path, message) => {
+          whole = true;
+          if (!templates.has(name)) report(["after", index], message);
+        });
+        return whole ? name : String(one);
+      });
+      const entry = validate(LoopEntry, filled, report);
+      if (entry) vetLoop(entry, report);
+      return {
+        name: typeof filled.name === "string" ? filled.name : "",
+        template: String(loop.name),
+        after: names,
+        entry,
+        report,
+      };
+    });
+  });
+}

@@ -1,0 +1,174 @@
+import { z } from "zod";
+import { AgentSpec, Name, NotifyTarget } from "../spec/spec.ts";
+import * as v from "./values.ts";
+
+const opt = <T extends z.ZodType>(schema: T, description: string): z.ZodOptional<T> =>
+  schema.optional().describe(description);
+const number = v.numeric(z.number());
+const name = z
+  .string()
+  .refine(
+    (name) => Name.safeParse(name).success,
+    "must be up to 120 letters, digits, dots, - and _, and start with a letter or digit",
+  );
+
+const agent = v.orText(
+  "kind",
+  v.map({
+    kind: opt(v.oneOf(AgentSpec.shape.kind.options), "Which agent. Default: claude."),
+    model: opt(v.text, "The model. Default: the agent's own."),
+    run: opt(v.command, "The shell command of a command agent."),
+    args: opt(z.array(z.string().meta(v.anyScalar)), "Extra arguments for the agent's program."),
+  }),
+);
+export type AgentEntry = z.output<typeof agent>;
+
+const check = v.orText(
+  "run",
+  v.map({
+    run: opt(v.command, "A command that must exit with 0."),
+    report: opt(v.repoPath, "A glob for the JUnit files that the command writes."),
+    minTests: opt(v.count, "The fewest tests that the report must hold."),
+    hidden: opt(v.map({ from: v.text, at: v.repoPath }), "A folder that only the judge sees, and where it appears."),
+    timeout: opt(v.duration, "The check is red after this long. Default: 10m."),
+    score: opt(v.command, "A command whose last line is a number."),
+    atLeast: opt(number, "The lowest score that is green."),
+    atMost: opt(number, "The highest score that is green."),
+    improveBy: opt(number, "How far the score must move from the base's. Negative: downwards."),
+    better: opt(v.oneOf(["higher", "lower"]), "Default: lower with atMost or a negative improveBy."),
+    tolerance: opt(v.notNegative, "How much worse a score may get without being a regression."),
+    review: opt(v.text, "A condition in plain words, for a second agent to judge."),
+    agent: opt(agent, "The reviewer. Default: the loop's agent."),
+    eachTask: opt(v.flag, "Review each ticked task of the plan."),
+    approve: opt(v.flag, "Wait for a person to approve the commit."),
+  }),
+);
+export type CheckEntry = z.output<typeof check>;
+
+const prompts = {
+  prompt: opt(v.text, "The prompt itself."),
+  promptFile: opt(v.text, "A file with the prompt, relative to the manifest."),
+};
+
+export const Defaults = v.map({
+  ...prompts,
+  matrix: opt(
+    z.record(z.string(), z.array(z.string().meta(v.anyScalar)).min(1, "needs a value")),
+    "One loop for each combination. $(matrix.KEY) stands for its value.",
+  ),
+  after: opt(z.array(v.text), "Loops that must land before this one starts."),
+  agent: opt(agent, "The agent that does the work."),
+  image: opt(
+    v.orText(
+      "name",
+      v
+        .map({
+          name: opt(z.string().regex(/^\w[\w.:/@-]*$/, "is not an image's name"), "An image with glibc, git and sh."),
+          build: opt(v.text, "A Dockerfile, relative to the manifest. Its folder is the context."),
+        })
+        .refine((image) => !image.name !== !image.build, "needs either a name or `build`"),
+    ),
+    "The container image. Default: Loopyard's own, with Node and git.",
+  ),
+  setup: opt(
+    v.orText(
+      "run",
+      v.map({
+        run: opt(v.command, "The command, such as npm ci."),
+        inputs: opt(z.array(v.repoGlob), "Globs of the files whose change makes it run again."),
+        network: opt(v.hosts, "Hosts that setup may reach. Default: the loop's."),
+      }),
+    ),
+    "Installs dependencies, once for each image, command and inputs.",
+  ),
+  start: opt(v.command, "Runs first in every sandbox and judge."),
+  references: opt(z.array(v.map({ from: v.text, at: v.mountPoint })), "Read-only exports of other repositories' HEAD."),
+  network: opt(v.hosts, "Hosts that the agent and setup may reach. Default: none."),
+  env: opt(
+    z.record(v.envName, z.string().meta(v.anyScalar)),
+    "Variables for the agent, setup and checks. Not for secrets.",
+  ),
+  limits: opt(
+    v.map({
+      passes: opt(v.count, "Default: 30, or more for a long plan."),
+      passTimeout: opt(v.duration, "The longest pass. Default: 15m."),
+      idleTimeout: opt(v.duration, "The longest time with no output and no gateway traffic. Default: 5m."),
+      stuckAfter: opt(v.count, "Passes in a row without progress. Default: 3."),
+      budgetUsd: opt(v.amount, "Dollars for the loop. Default: 25."),
+      memory: opt(v.size, "Memory for each container. Default: 4g."),
+      cpus: opt(v.amount, "Cores for each container."),
+      duration: opt(v.duration, "Time for the whole loop."),
+      passBudgetUsd: opt(v.amount, "Dollars for one pass."),
+      contextTokens: opt(v.count, "A pass ends when its context grows to this size."),
+    }),
+    "The loop's caps.",
+  ),
+  plan: opt(
+    v.orText(
+      "file",
+      v.map({
+        file: opt(v.repoPath, "The task file."),
+        split: opt(v.flag, "Make one loop for each task."),
+      }),
+    ),
+    "A task file in the repository. Each pass gets one task.",
+  ),
+  planner: opt(
+    v.map({
+      when: opt(v.oneOf(["start", "each-task"]), "When a planning pass runs. Default: start."),
+      agent: opt(agent, "Default: the loop's agent."),
+      ...prompts,
+    }),
+    "Planning passes, which write the plan.",
+  ),
+  minPasses: opt(
+    v.numeric(z.int().nonnegative("cannot be negative")),
+    "Accepted changes needed even if the base is green.",
+  ),
+  protect: opt(
+    z.array(v.orText("path", v.map({ path: v.repoGlob, allowNew: opt(v.flag, "New files may be added.") }))),
+    "What the agent may not change. Default: the base's test files.",
+  ),
+  unprotect: opt(z.array(v.repoGlob), "Exceptions to what is protected."),
+  ratchet: opt(v.flag, "Roll back a pass that turns anything green to red. Default: true."),
+  checks: opt(z.array(check), "The loop is done when all of these are green."),
+});
+export type Defaults = z.output<typeof Defaults>;
+
+export const LoopEntry = v.map({ name: name.describe("Names the loop and its branch."), ...Defaults.shape });
+export type LoopEntry = z.output<typeof LoopEntry>;
+
+export const MergeEntry = v.map({
+  checks: opt(z.array(check), "Command and score checks that every merged tree must pass too."),
+  into: opt(v.branchName, "The branch to land on. Default: branch."),
+  union: opt(z.array(v.repoGlob), "Append-only files that merge by keeping both sides."),
+});
+
+const price = v.map({
+  input: v.notNegative,
+  output: v.notNegative,
+  cacheRead: v.notNegative.optional(),
+  cacheWrite: v.notNegative.optional(),
+});
+
+export const Settings = v.map({
+  $schema: opt(z.string(), "For editors."),
+  version: opt(v.numeric(z.number().min(1, "must be 1").max(1, "must be 1")), "The manifest's format."),
+  name: opt(name, "Names the run. Default: the repository folder's name."),
+  repo: opt(v.repoLocation, "A path, relative to this file, or a git URL. Default: ."),
+  branch: opt(v.branchName, "The target. Default: the repository's current branch."),
+  parallel: opt(v.count, "Passes at once. Default: 4."),
+  budgetUsd: opt(v.amount, "Dollars for the whole run. Default: the sum of its loops' budgets."),
+  tokensPerHour: opt(v.count, "A cap on the whole run's rate."),
+  schedule: opt(v.cron, "A cron line that starts the run, on a server."),
+  prices: opt(z.record(z.string(), price), "Dollars for a million tokens, by model."),
+  // These two are validated once they are merged and expanded.
+  defaults: z.unknown().optional(),
+  loops: z.array(z.unknown()).min(1, "needs a loop"),
+  merge: opt(MergeEntry, "How finished loops land."),
+  notify: opt(
+    z.array(v.map({ kind: v.oneOf(NotifyTarget.shape.kind.options), urlEnv: v.variableName })),
+    "Where to send news. urlEnv names the variable that holds the URL.",
+  ),
+});
+export type Settings = z.output<typeof Settings>;

@@ -1,0 +1,137 @@
+// Every scalar arrives as the text that was typed, so that `3.10` and `true` stay what the user meant.
+import { z } from "zod";
+
+export const text = z.string().regex(/\S/, "is empty");
+export const anyScalar = { type: ["string", "number", "boolean"] };
+export const command = text.meta(anyScalar);
+
+export function numeric(schema: z.ZodNumber): z.ZodType<number> {
+  const decimal = /^[+-]?(\d+(_\d{3})*\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+  return z.preprocess((v) => (typeof v === "string" && decimal.test(v) ? Number(v.replaceAll("_", "")) : v), schema);
+}
+export const amount = numeric(z.number().positive("must be more than zero"));
+export const count = numeric(z.int().positive("must be more than zero"));
+export const notNegative = numeric(z.number().nonnegative("cannot be negative"));
+
+export const flag = z.preprocess(
+  (v) => (typeof v === "string" && /^(true|yes|on|false|no|off)$/i.test(v) ? /^(true|yes|on)$/i.test(v) : v),
+  z.boolean(),
+);
+
+export function oneOf<const T extends readonly string[]>(values: T): z.ZodType<T[number]> {
+  return z.preprocess((v) => (typeof v === "string" ? v.toLowerCase() : v), z.enum(values));
+}
+
+/** The message of an unknown key is the list of valid ones, from which the nearest is picked later. */
+export function map<S extends z.ZodRawShape>(shape: S): z.ZodObject<S, z.core.$strict> {
+  const keys = Object.keys(shape).join(" ");
+  return z.strictObject(shape, { error: (issue) => (issue.code === "unrecognized_keys" ? keys : undefined) });
+}
+
+/** A map that may be written as the value of its main key alone. */
+export function orText<T extends z.ZodType>(key: string, schema: T): z.ZodType<z.output<T>> {
+  return z.preprocess((v) => (typeof v === "string" ? { [key]: v } : v), schema).meta({ shorthand: key });
+}
+
+const MS: Record<string, number> = { ms: 1, s: 1e3, m: 6e4, h: 36e5, d: 864e5 };
+const PART = /(\d+(?:\.\d+)?) ?(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) ?/g;
+
+export const duration = z
+  .string()
+  .refine((v) => v.toLowerCase().replace(PART, "") === "", "must be a time with its unit, such as 90s, 15m or 1h30m")
+  .transform((v) =>
+    [...v.toLowerCase().matchAll(PART)].reduce(
+      (sum, [, n, unit = ""]) => sum + Math.round(Number(n) * (MS[unit] ?? MS[unit.charAt(0)] ?? 0)),
+      0,
+    ),
+  )
+  // A timer longer than 2^31 ms fires at once.
+  .pipe(
+    z
+      .number()
+      .positive("must be more than zero")
+      .max(24 * 864e5, "can be at most 24d"),
+  );
+
+export const size = z
+  .string()
+  .regex(/^\d+(\.\d+)? ?[kKmMgGtT][iI]?[bB]?$/, "must be a size with its unit, such as 512m or 4g")
+  .transform((v) =>
+    Math.round(Number.parseFloat(v) * 1024 ** ("kmgt".indexOf(/[kmgt]/.exec(v.toLowerCase())?.[0] ?? "") + 1)),
+  )
+  .pipe(z.number().min(6 * 1024 ** 2, "must be at least 6m"));
+
+const segments = (path: string): string[] => path.split("/").filter((part) => part !== "" && part !== ".");
+
+export const repoGlob = text
+  .refine(
+    (v) => !/^(\/|~\/|[A-Za-z]:[\\/])/.test(v) && !segments(v).includes(".."),
+    "leaves the repository; give a path from its root",
+  )
+  .refine((v) => !/\\[\w*]/.test(v), "must separate folders with /")
+  .refine((v) => !segments(v).includes(".git"), "cannot lie in .git")
+  .transform((v) => segments(v).join("/") || "**");
+export const repoPath = repoGlob.refine((v) => v !== "**", "must name something below the repository's root");
+
+export const mountPoint = text
+  .refine(
+    (v) =>
+      v.startsWith("/") && !segments(v).includes("..") && !/^(workspace|proc|sys|dev|)$/.test(segments(v)[0] ?? ""),
+    "must be an absolute path outside /workspace, such as /ref/lib",
+  )
+  .transform((v) => `/${segments(v).join("/")}`);
+
+function isHost(entry: string): boolean {
+  if (entry === "*" || z.ipv6().safeParse(entry).success) return true;
+  const [, host = "", port = "443"] = /^(.*?)(?::(\d+))?$/.exec(entry) ?? [];
+  if (Number(port) < 1 || Number(port) > 65535) return false;
+  if (/^\[.*\]$/.test(host)) return z.ipv6().safeParse(host.slice(1, -1)).success;
+  if (/^[\d.*]+$/.test(host)) return z.ipv4().safeParse(host).success;
+  return /^(\*\.)?[\w-]+(\.[\w-]+)*$/.test(host);
+}
+export const hosts = z.array(
+  z
+    .string()
+    .toLowerCase()
+    .refine(isHost, 'must be a host, "*.host" or an IP address, with an optional :port, or "*"; no scheme or path'),
+);
+
+export const variableName = z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable");
+const RESERVED =
+  /^(LOOPYARD_\w*|HOME|(HTTPS?|ALL|NO)_PROXY|(https?|all|no)_proxy|(ANTHROPIC|OPENAI|GEMINI|GOOGLE_GEMINI)_(BASE_URL|API_KEY|AUTH_TOKEN)|OPENCODE_CONFIG_CONTENT)$/;
+export const envName = variableName.refine((v) => !RESERVED.test(v), "is set by Loopyard itself; remove it");
+
+export function isGitUrl(repo: string): boolean {
+  return /^[a-z][a-z+]*:\/\/|^[\w.-]+@[\w.-]+:/i.test(repo);
+}
+export const repoLocation = text.refine(
+  (v) => !/^[a-z+]+:\/\/[^/@]*:[^/]*@|^https?:\/\/(gh[pousr]_|github_pat_|glpat-)[^/]*@/i.test(v),
+  "holds a password, which would be stored with the run; use an SSH key or a git credential helper",
+);
+
+export const branchName = text.refine(
+  (v) => !/[\s~^:?*[\\\p{Cc}]|\.\.|@\{|\/\/|^[-/.]|\/\.|[/.]$|\.lock(\/|$)|^HEAD$/u.test(v),
+  "is not a valid branch name",
+);
+
+const CRON_FIELDS = [
+  { min: 0, max: 59, names: "" },
+  { min: 0, max: 23, names: "" },
+  { min: 1, max: 31, names: "" },
+  { min: 1, max: 12, names: "jan feb mar apr may jun jul aug sep oct nov dec" },
+  { min: 0, max: 7, names: "sun mon tue wed thu fri sat" },
+];
+function isCron(line: string): boolean {
+  if (/^@(hourly|daily|weekly|monthly|yearly)$/.test(line)) return true;
+  const fields = line.trim().toLowerCase().split(/\s+/);
+  if (fields.length !== CRON_FIELDS.length) return false;
+  return CRON_FIELDS.every(({ min, max, names }, index) => {
+    const read = (word: string): number => (/^\d+$/.test(word) ? Number(word) : names.split(" ").indexOf(word) + min);
+    return fields[index]?.split(",").every((part) => {
+      const match = /^(?:\*|(\w+)(?:-(\w+))?)(?:\/[1-9]\d*)?$/.exec(part);
+      const [, from = String(min), to = from] = match ?? [];
+      return match && min <= read(from) && read(from) <= read(to) && read(to) <= max;
+    });
+  });
+}
+export const cron = z.string().refine(isCron, 'must be a cron line of five fields, such as "0 6 * * *"');
