@@ -3,6 +3,12 @@ import { InputError, messageOf } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Path, Problems } from "./problems.ts";
 
+const SLIPS: [RegExp, string][] = [
+  [/^ *\t/m, "is indented with a tab; use spaces"],
+  [/[:-]\u00a0|^ *\u00a0/m, "has a no-break space; use a plain one"],
+  [/^```/m, "is a Markdown code fence; remove it"],
+];
+
 export type Raw = Record<string, unknown>;
 
 export function isRaw(value: unknown): value is Raw {
@@ -45,6 +51,10 @@ export function readDocument(
   });
   const add = (offset: number | undefined, message: string): void =>
     problems.add(lineCounter.linePos(offset ?? 0).line, [], message);
+  // The parser's own words for these slips do not name them.
+  for (const [slip, message] of document.errors.length > 0 ? SLIPS : []) {
+    if (slip.test(source)) add(source.search(slip), message);
+  }
   for (const error of document.errors) {
     add(
       error.pos[0],

@@ -51,6 +51,8 @@ test.each([
   ["set by Loopyard", loop("env: { HTTPS_PROXY: x }")],
   ["needs a `plan`", loop("planner: { when: start }")],
   ["unknown matrix key", loop("start: $(matrix.x)")],
+  ["with a tab", "loops:\n\t- name: a"],
+  ["no-break space", "loops:\n  - name:\u00a0a\n    prompt: p"],
   ["duplicate key", loop("name: b")],
   ["as a tag", loop("start: ! grep x")],
   ["duplicate name", `${loop("")}\n  - { name: A, prompt: p, checks: [x] }`],
@@ -64,10 +66,8 @@ test.each([
   expect(() => loops(text)).toThrow(message);
 });
 
-test("the committed JSON Schema is current (vitest -u rewrites it)", async () => {
-  await expect(`${JSON.stringify(manifestJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
-    "../../../../loopyard.schema.json",
-  );
+test("the committed JSON Schema is what manifestJsonSchema gives", () => {
+  expect(JSON.parse(readFileSync(new URL("loopyard.schema.json", root), "utf8"))).toEqual(manifestJsonSchema());
 });
 
 test("every manifest in the manual is valid", () => {
