@@ -11,6 +11,18 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.11
         version: 2.6.11
+      '@loopyard/agents':
+        specifier: workspace:*
+        version: link:packages/agents
+      '@loopyard/gateway':
+        specifier: workspace:*
+        version: link:packages/gateway
+      '@loopyard/sandbox':
+        specifier: workspace:*
+        version: link:packages/sandbox
+      '@loopyard/scripted-model':
+        specifier: workspace:*
+        version: link:packages/scripted-model
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
