@@ -1,0 +1,87 @@
+import { Readable } from "node:stream";
+import {
+  type ActionReply,
+  InputError,
+  type LoopDetail,
+  MissingError,
+  messageOf,
+  NotFoundError,
+  type RunSummary,
+  type RunView,
+} from "@loopyard/core";
+
+/** The controller did not answer, or went away while it did. */
+export class UnreachableError extends MissingError {}
+
+export function runPath(runId: string, loop?: string): string {
+  return `/runs/${encodeURIComponent(runId)}${loop === undefined ? "" : `/loops/${encodeURIComponent(loop)}`}`;
+}
+
+/** The controller's HTTP API. Replies are not parsed against the schemas, so that a newer server's additions pass. */
+export class Api {
+  constructor(
+    readonly url: string,
+    readonly token: string,
+  ) {}
+
+  /** A successful response, whose body is still to be read. */
+  async open(path: string, init: RequestInit = {}): Promise<Response> {
+    const headers = { ...init.headers, authorization: `Bearer ${this.token}` };
+    const response = await fetch(`${this.url}/api/v1${path}`, { ...init, headers, redirect: "error" }).catch(this.lost);
+    if (response.ok) return response;
+    const { status } = response;
+    const said = ((await response.json().catch(() => undefined)) as { error?: string } | undefined)?.error;
+    const message = said ?? `${this.url} answered ${status} ${response.statusText}.`;
+    if (status === 404) throw new NotFoundError(message);
+    if (status === 401) throw new InputError(`${this.url} refused the token. Set LOOPYARD_TOKEN to the server's.`);
+    if (status < 500) throw new InputError(message);
+    // A proxy answers these for a server that is away, and so does a controller that is closing.
+    const away = said === undefined || said === "Service Unavailable" || path.startsWith("/events");
+    if (status > 501 && away) throw new UnreachableError(message);
+    throw status === 503 ? new MissingError(message) : new Error(message);
+  }
+
+  async bytes(path: string, init?: RequestInit): Promise<{ body: Buffer; headers: Headers }> {
+    const response = await this.open(path, init);
+    return { body: Buffer.from(await response.arrayBuffer().catch(this.lost)), headers: response.headers };
+  }
+
+  async json<Reply>(path: string, init?: RequestInit): Promise<Reply> {
+    return JSON.parse((await this.bytes(path, init)).body.toString());
+  }
+
+  post<Reply = ActionReply>(path: string, body: object = {}): Promise<Reply> {
+    const headers = { "content-type": "application/json" };
+    return this.json(path, { method: "POST", headers, body: JSON.stringify(body) });
+  }
+
+  run(id: string, lastPasses?: number, signal?: AbortSignal): Promise<RunView> {
+    return this.json(`${runPath(id)}${lastPasses === undefined ? "" : `?passes=${lastPasses}`}`, { signal });
+  }
+
+  loop(runId: string, name: string): Promise<LoopDetail> {
+    return this.json(runPath(runId, name));
+  }
+
+  /** The run that the user named, or else the latest. */
+  async pick(named: string | undefined): Promise<string> {
+    const id = named ?? (await this.json<RunSummary[]>("/runs"))[0]?.id;
+    if (id === undefined) throw new NotFoundError("There are no runs yet. `loopyard run` starts one.");
+    return id;
+  }
+
+  async upload(id: string, open: () => Readable, signal: AbortSignal): Promise<void> {
+    try {
+      await this.bytes(`/blobs/${id}`, { method: "HEAD", signal });
+    } catch (error) {
+      if (!(error instanceof NotFoundError)) throw error;
+      const headers = { "content-type": "application/x-tar" };
+      const body = Readable.toWeb(open()) as ReadableStream;
+      await this.bytes(`/blobs/${id}`, { method: "PUT", headers, body, duplex: "half", signal });
+    }
+  }
+
+  private readonly lost = (error: Error): never => {
+    throw new UnreachableError(`Cannot reach the controller at ${this.url}: ${messageOf(error.cause ?? error)}.`);
+  };
+}

@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError, MissingError } from "@loopyard/core";
+import { liveAddress } from "../home/address.ts";
+import { openHome } from "../home/home.ts";
+import { lockHolder } from "../home/lock.ts";
+import { givenToken, readToken, tokenFile } from "../home/token.ts";
+import { Api, UnreachableError } from "./api.ts";
+import { Hold } from "./hold.ts";
+import { serverUrl } from "./server.ts";
+
+/** How long another process may take to finish starting or exiting. */
+const PATIENCE_MS = 120_000;
+const EXIT_MS = 30_000;
+const POLL_MS = 20;
+
+interface ConnectOptions {
+  env?: NodeJS.ProcessEnv;
+  /** The variables that hold a manifest's notification URLs. */
+  urlNames?: string[];
+  signal?: AbortSignal;
+}
+
+interface Link {
+  api: Api;
+  hold: Hold;
+  /** Absent for LOOPYARD_SERVER. */
+  local?: { home: string; lock: string; whileNeeded: boolean };
+}
+
+/** A command's hold on a controller: LOOPYARD_SERVER, the home's live one, or one brought up for the purpose. */
+export class Connection implements AsyncDisposable {
+  private constructor(
+    private link: Link,
+    private readonly options: ConnectOptions,
+  ) {}
+
+  static async open(options: ConnectOptions = {}): Promise<Connection> {
+    return new Connection(await reach(options), options);
+  }
+
+  get api(): Api {
+    return this.link.api;
+  }
+
+  get hold(): Hold {
+    return this.link.hold;
+  }
+
+  /** Only the home's own controller is sent secrets. */
+  get isLocal(): boolean {
+    return this.link.local !== undefined;
+  }
+
+  /** Whether the controller is there only for commands, and suspends a run that nobody follows. */
+  get isWhileNeeded(): boolean {
+    return this.link.local?.whileNeeded === true;
+  }
+
+  /** Takes a new hold after the controller went away. A server is waited for, however long it takes. */
+  async reopen(): Promise<void> {
+    this.hold.close();
+    for (;;) {
+      try {
+        this.link = await reach(this.options);
+        return;
+      } catch (error) {
+        if (!(error instanceof UnreachableError)) throw error;
+        await sleep(1000, undefined, { signal: this.options.signal });
+      }
+    }
+  }
+
+  /** Lets go. The last to leave waits for the controller's exit, so that nothing outlives the command. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    const { api, hold, local } = this.link;
+    const request = { method: "DELETE", signal: AbortSignal.timeout(EXIT_MS) };
+    const reply = await api.json<{ exiting: boolean }>(`/holds/${hold.id}`, request).catch(() => undefined);
+    hold.close();
+    // A controller that is exiting may close before it has answered.
+    if (!local?.whileNeeded || reply?.exiting === false) return;
+    const deadline = Date.now() + EXIT_MS;
+    while (Date.now() < deadline && (await lockHolder(local.home, "controller")) === local.lock) await sleep(POLL_MS);
+  }
+}
+
+async function reach(options: ConnectOptions): Promise<Link> {
+  const url = serverUrl(options.env);
+  if (url === undefined) return reachLocal(options);
+  const token = await givenToken(options.env);
+  if (!token) throw new InputError("LOOPYARD_SERVER is set, so set LOOPYARD_TOKEN to that server's token.");
+  const api = new Api(url, token);
+  return { api, hold: await Hold.take(api, options.signal) };
+}
+
+async function reachLocal({ urlNames, signal }: ConnectOptions): Promise<Link> {
+  const home = await openHome();
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; ) {
+    signal?.throwIfAborted();
+    const address = await liveAddress(home);
+    if (address) {
+      const api = new Api(address.url, (await readToken(tokenFile(home))) ?? "");
+      try {
+        const { lock, whileNeeded } = address;
+        return { api, hold: await Hold.take(api, signal), local: { home, lock, whileNeeded } };
+      } catch (error) {
+        if (!(error instanceof UnreachableError)) throw error;
+      }
+    } else if (!(await lockHolder(home, "controller"))) {
+      const { launchController } = await import("./launch.ts");
+      await launchController(home, urlNames, signal);
+      continue;
+    }
+    await sleep(POLL_MS);
+  }
+  throw new MissingError(
+    `The controller of ${home} is alive but does not answer. Its pid is in controller.json there, and its log in logs/.`,
+  );
+}

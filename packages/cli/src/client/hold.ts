@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import { type Api, UnreachableError } from "./api.ts";
+
+/** The controller writes at least every 15 s, so a longer silence is a dead connection. */
+const SILENCE_MS = 45_000;
+const ANSWER_MS = 15_000;
+
+/** An open event stream, which keeps a controller that was brought up for a command from exiting. */
+export class Hold {
+  readonly id: string = randomUUID();
+  dropped = false;
+  private readonly changed = new Set<string>();
+  private readonly wakes = new EventEmitter();
+  private readonly closing = new AbortController();
+
+  static async take(api: Api, signal?: AbortSignal): Promise<Hold> {
+    const hold = new Hold();
+    const giveUp = (): void => hold.close();
+    const timer = setTimeout(() => hold.closing.abort(new Error("it does not answer")), ANSWER_MS);
+    signal?.addEventListener("abort", giveUp);
+    try {
+      const { body, headers } = await api.open(`/events?hold=${hold.id}`, { signal: hold.closing.signal });
+      if (!body || !headers.get("content-type")?.startsWith("text/event-stream")) {
+        hold.close();
+        throw new UnreachableError(`${api.url} is not a Loopyard server.`);
+      }
+      void hold.listen(Readable.fromWeb(body));
+      return hold;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", giveUp);
+    }
+  }
+
+  /** Returns once the run has changed since the last call, the stream has dropped or the time is up. */
+  async untilChanged(runId: string, timeoutMs: number, signal?: AbortSignal): Promise<void> {
+    let late = false;
+    const timer = setTimeout(() => {
+      late = true;
+      this.wakes.emit("wake");
+    }, timeoutMs);
+    try {
+      while (!this.changed.delete(runId) && !this.dropped && !late) await once(this.wakes, "wake", { signal });
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  close(): void {
+    this.closing.abort();
+  }
+
+  private async listen(input: Readable): Promise<void> {
+    const silence = setTimeout(() => this.close(), SILENCE_MS);
+    try {
+      for await (const line of createInterface({ input })) {
+        silence.refresh();
+        if (!line.startsWith("data:")) continue;
+        this.changed.add(JSON.parse(line.slice("data:".length)).id);
+        this.wakes.emit("wake");
+      }
+    } catch {
+      // However the stream ends, the follower reconnects.
+    }
+    clearTimeout(silence);
+    this.dropped = true;
+    this.wakes.emit("wake");
+  }
+}

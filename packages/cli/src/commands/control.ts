@@ -1,0 +1,69 @@
+// The commands that ask the controller to do one thing, and print its answer.
+import { InputError, type ResumeRequest, type Secrets } from "@loopyard/core";
+import { runPath } from "../client/api.ts";
+import { Connection } from "../client/connection.ts";
+import type { OnRun } from "../client/named-run.ts";
+import { EXIT, reportFailure } from "../failure.ts";
+import { say } from "../terminal/output.ts";
+
+type OnLoops = OnRun & { all?: boolean };
+
+export function pause(loops: string[], options: OnLoops): Promise<number> {
+  return act("pause", loops, options);
+}
+
+export function resume(loops: string[], options: OnLoops & Omit<ResumeRequest, "secrets">): Promise<number> {
+  const { passes, budgetUsd, runBudgetUsd } = options;
+  return act("resume", loops, options, { passes, budgetUsd, runBudgetUsd });
+}
+
+export function kill(loops: string[], options: OnLoops): Promise<number> {
+  if (loops.length === 0 && !options.all) throw new InputError("Name the loop to kill, or give --all.");
+  return act("kill", loops, options);
+}
+
+export function steer(loop: string, text: string, options: OnRun & { clear?: boolean }): Promise<number> {
+  if (Boolean(options.clear) === (text.trim() !== "")) throw new InputError("Give either the text or --clear.");
+  return act("steer", [loop], options, { text });
+}
+
+export function approve(loop: string, options: OnRun & { commit?: string }): Promise<number> {
+  return act("approve", [loop], options, { commit: options.commit });
+}
+
+export function reject(loop: string, text: string, options: OnRun): Promise<number> {
+  if (text.trim() === "") throw new InputError("Give the reason, which the next pass is told.");
+  return act("reject", [loop], options, { text });
+}
+
+export async function clean({ run }: OnRun): Promise<number> {
+  await using connection = await Connection.open();
+  say((await connection.api.post("/clean", { runId: run })).message);
+  return EXIT.done;
+}
+
+async function act(action: string, loops: string[], { run, all }: OnLoops, body: object = {}): Promise<number> {
+  if (all && loops.length > 0) throw new InputError("Name loops or give --all, not both.");
+  await using connection = await Connection.open();
+  const { api } = connection;
+  const id = await api.pick(run);
+  const names = [...new Set(loops)];
+  // A slip in one name changes nothing.
+  if (names.length > 1) for (const name of names) await api.loop(id, name);
+  const startsPasses = ["resume", "approve", "reject"].includes(action);
+  const request = startsPasses ? { ...body, secrets: await secretsFor(connection) } : body;
+
+  // All at once, because `kill` answers only when its pass has ended.
+  const paths = names.length > 0 ? names.map((name) => runPath(id, name)) : [runPath(id)];
+  const replies = await Promise.allSettled(paths.map((path) => api.post(`${path}/${action}`, request)));
+  let status: number = EXIT.done;
+  for (const reply of replies) {
+    if (reply.status === "fulfilled") say(reply.value.message);
+    else status = reportFailure(reply.reason);
+  }
+  return status;
+}
+
+async function secretsFor({ isLocal }: Connection): Promise<Secrets> {
+  return isLocal ? (await import("../client/secrets.ts")).secretsIn(process.env) : {};
+}

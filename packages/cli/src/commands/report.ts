@@ -1,0 +1,21 @@
+import type { LoopDetail } from "@loopyard/core";
+import { Connection } from "../client/connection.ts";
+import { namedRun, type OnRun } from "../client/named-run.ts";
+import { EXIT } from "../failure.ts";
+import { renderReport } from "../report/render.ts";
+import { reportOf } from "../report/report.ts";
+import { printJson, say } from "../terminal/output.ts";
+import { withRunNamed } from "../terminal/summary.ts";
+
+export async function report(argument: string | undefined, options: OnRun & { json?: boolean }): Promise<number> {
+  const named = namedRun(argument, options);
+  await using connection = await Connection.open();
+  const { api } = connection;
+  const run = await api.run(await api.pick(named), 0);
+  const loops: LoopDetail[] = [];
+  for (const { name } of run.loops) loops.push(await api.loop(run.id, name));
+  const document = reportOf(run, loops);
+  if (options.json) printJson(document);
+  else say(renderReport(named ? withRunNamed(document) : document));
+  return EXIT.done;
+}

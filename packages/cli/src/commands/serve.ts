@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { startController } from "@loopyard/controller";
+import { InputError, messageOf } from "@loopyard/core";
+import { Store } from "@loopyard/store";
+import { assetsDir } from "../assets.ts";
+import { Api } from "../client/api.ts";
+import { Hold } from "../client/hold.ts";
+import type { LaunchReport } from "../client/launch.ts";
+import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
+import { EXIT, statusOf } from "../failure.ts";
+import { liveAddress, removeAddress, writeAddress } from "../home/address.ts";
+import { openHome } from "../home/home.ts";
+import { type Lock, tryLock } from "../home/lock.ts";
+import { openLog } from "../home/log.ts";
+import { superviseRedis } from "../home/redis/supervisor.ts";
+import { givenToken, keepSecret, tokenFile } from "../home/token.ts";
+import type { Shutdown } from "../signals.ts";
+import { tell } from "../terminal/output.ts";
+
+/** Each run's `parallel` is the only bound on a controller that was brought up for a command. */
+const WHILE_NEEDED_SLOTS = 500;
+/** How long `serve` waits for a controller that is on its way out. */
+const HANDOVER_MS = 2000;
+
+interface ServeOptions {
+  host: string;
+  port: number;
+  slots: number;
+  worker: boolean;
+  whileNeeded?: boolean;
+}
+
+export async function serve(options: ServeOptions, signals: Shutdown): Promise<number> {
+  try {
+    const home = await openHome();
+    // The lock is never released: the process's exit does that, and is what the last client waits for.
+    const lock = options.whileNeeded ? await tryLock(home, "controller") : await takeOver(home);
+    if (lock) await runController(home, lock, options, signals);
+    else await tellStarter({ kind: "taken" });
+    return EXIT.done;
+  } catch (error) {
+    if (!options.whileNeeded) throw error;
+    if (!(await tellStarter({ kind: "failed", status: statusOf(error), message: messageOf(error) }))) throw error;
+    return statusOf(error);
+  }
+}
+
+async function runController(home: string, lock: Lock, options: ServeOptions, signals: Shutdown): Promise<void> {
+  const { env } = process;
+  const { whileNeeded = false, host } = options;
+  if (options.worker) await lockWorker(home);
+  const token = await keepSecret(tokenFile(home), await givenToken());
+  const log = await openLog(home, "controller", { stdout: !whileNeeded });
+  await using parts = new Parts(log);
+
+  let redisUrl = env.LOOPYARD_REDIS_URL;
+  if (!redisUrl) {
+    const redis = await superviseRedis(home, log);
+    parts.add(() => redis.stop());
+    redisUrl = redis.url;
+  }
+  const store = await Store.connect(redisUrl, log);
+  parts.add(() => store.close());
+
+  const port = whileNeeded ? 0 : options.port;
+  const allowedHosts = (env.LOOPYARD_ALLOWED_HOSTS ?? "").split(",").flatMap((name) => name.trim() || []);
+  const settings = { store, home, token, host, port, whileNeeded, allowedHosts, env, assetsDir, log };
+  const controller = await startController(settings);
+  parts.add(() => controller.close());
+  parts.add(() => removeAddress(home));
+  const { url } = controller;
+
+  const slots = whileNeeded ? WHILE_NEEDED_SLOTS : options.slots;
+  const secretsFor = (runId: string): NodeJS.ProcessEnv => ({ ...env, ...controller.secretsFor(runId) });
+  const worker = options.worker
+    ? await addWorker(parts, { store, home, server: url, token, slots, log, secretsFor })
+    : undefined;
+  await writeAddress(home, { url, pid: process.pid, whileNeeded, lock: lock.id });
+
+  if (!whileNeeded) tell(`Loopyard is serving at ${url}\nIts token is in ${tokenFile(home)}`);
+  // The starter has gone, so its hold is taken and dropped for it, rather than waited for.
+  else if (!(await tellStarter({ kind: "ready" }))) (await Hold.take(new Api(url, token))).close();
+  await Promise.race([controller.unneeded, untilDrained(worker, signals, log)]);
+}
+
+async function takeOver(home: string): Promise<Lock> {
+  for (const deadline = Date.now() + HANDOVER_MS; Date.now() < deadline; await sleep(50)) {
+    const lock = await tryLock(home, "controller");
+    if (lock) return lock;
+  }
+  const other = await liveAddress(home);
+  throw new InputError(
+    `${home} already has a controller${other ? ` (pid ${other.pid}, at ${other.url})` : ""}. ` +
+      "Let it end, or give this one a LOOPYARD_HOME of its own.",
+  );
+}
+
+/** Says whether the command that started this process was still there. */
+function tellStarter(report: LaunchReport): Promise<boolean> {
+  return new Promise((resolve) => {
+    if (process.connected) process.send?.(report, (error: Error | null) => resolve(!error));
+    else resolve(false);
+  });
+}

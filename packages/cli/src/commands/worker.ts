@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError, type Logger } from "@loopyard/core";
+import { Store } from "@loopyard/store";
+import { Api, UnreachableError } from "../client/api.ts";
+import { serverUrl } from "../client/server.ts";
+import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
+import { EXIT } from "../failure.ts";
+import { openHome } from "../home/home.ts";
+import { openLog } from "../home/log.ts";
+import { givenToken } from "../home/token.ts";
+import type { Shutdown } from "../signals.ts";
+
+export async function worker({ slots }: { slots: number }, signals: Shutdown): Promise<number> {
+  const { env } = process;
+  const server = serverUrl();
+  const redisUrl = env.LOOPYARD_REDIS_URL;
+  if (!server || !redisUrl || !(env.LOOPYARD_TOKEN?.trim() || env.LOOPYARD_TOKEN_FILE)) {
+    throw new InputError(
+      "A worker needs LOOPYARD_SERVER, LOOPYARD_REDIS_URL (the server's Redis), and LOOPYARD_TOKEN or LOOPYARD_TOKEN_FILE.",
+    );
+  }
+  const home = await openHome();
+  await lockWorker(home);
+  const log = await openLog(home, "worker", { stdout: true });
+  await using parts = new Parts(log);
+
+  const token = await Promise.race([untilAdmitted(server, log), signals.asked]);
+  if (!token) return EXIT.done;
+  const store = await Store.connect(redisUrl, log);
+  parts.add(() => store.close());
+  const started = await addWorker(parts, { store, home, server, token, slots, log, secretsFor: () => env });
+  log.info({ server, slots }, "the worker is up");
+  await untilDrained(started, signals, log);
+  return EXIT.done;
+}
+
+/** Waits for the server, which may be the one to write the token's file, and returns the token that it took. */
+async function untilAdmitted(server: string, log: Logger): Promise<string> {
+  for (let said = ""; ; await sleep(500)) {
+    let why = `${process.env.LOOPYARD_TOKEN_FILE} holds no token yet.`;
+    const token = await givenToken();
+    try {
+      if (token) await new Api(server, token).json("/workers", { signal: AbortSignal.timeout(10_000) });
+      if (token) return token;
+    } catch (error) {
+      if (!(error instanceof UnreachableError)) throw error;
+      why = error.message;
+    }
+    if (why !== said) log.info({ why }, "waiting for the server");
+    said = why;
+  }
+}

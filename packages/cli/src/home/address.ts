@@ -1,0 +1,33 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { readIfThere } from "./home.ts";
+import { lockHolder } from "./lock.ts";
+
+/** Where the home's controller listens. */
+export interface Address {
+  url: string;
+  pid: number;
+  whileNeeded: boolean;
+  /** The id of the lock that it holds. */
+  lock: string;
+}
+
+const FILE = "controller.json";
+
+export function writeAddress(home: string, address: Address): Promise<void> {
+  return writeFileAtomic(join(home, FILE), `${JSON.stringify(address)}\n`, { mode: 0o600 });
+}
+
+export function removeAddress(home: string): Promise<void> {
+  return rm(join(home, FILE), { force: true });
+}
+
+/** A dead controller's port may be another program's by now, and must get neither the token nor a key. */
+export async function liveAddress(home: string): Promise<Address | undefined> {
+  const text = await readIfThere(join(home, FILE));
+  if (!text) return undefined;
+  const address: Address = JSON.parse(text);
+  const holder = await lockHolder(home, "controller");
+  return holder !== undefined && holder === address.lock ? address : undefined;
+}

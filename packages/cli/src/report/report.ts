@@ -1,0 +1,38 @@
+import { type LoopDetail, oneLine, type PassView, type RunView } from "@loopyard/core";
+
+/** Something that held nothing up, but that a careful reader would want to check. */
+export interface Flag {
+  kind: "unverified-tick" | "tick-without-change" | "flaky" | "large-context";
+  loop: string;
+  pass: number;
+  message: string;
+}
+
+/** The document of `report --json`. Fields may be added, never changed. */
+export interface Report extends RunView {
+  loops: LoopDetail[];
+  flags: Flag[];
+}
+
+export function reportOf(run: RunView, loops: LoopDetail[]): Report {
+  const flags = loops.flatMap(({ name, passes }) => passes.flatMap((pass) => flagsOf(name, pass)));
+  return { ...run, loops, flags };
+}
+
+function flagsOf(loop: string, pass: PassView): Flag[] {
+  const flags: Flag[] = [];
+  const flag = (kind: Flag["kind"], message: string): void => {
+    flags.push({ kind, loop, pass: pass.number, message });
+  };
+  const task = `"${oneLine(pass.task?.title ?? "a task", 100)}"`;
+  const ticked = pass.outcome === "accepted" && (pass.tick === "verified" || pass.tick === "unverified");
+  if (ticked && pass.tick === "unverified") flag("unverified-tick", `${task} is ticked, but unverified.`);
+  // The tick is itself a change to one file, the plan.
+  if (ticked && pass.filesChanged <= 1) flag("tick-without-change", `${task} is ticked with no change but the plan's.`);
+  const flaky = pass.checks.flatMap((check) => check.flaky ?? []);
+  if (flaky.length > 0) flag("flaky", `Flaky, red and then green on one commit: ${flaky.join("; ")}`);
+  if (pass.largeContext) {
+    flag("large-context", `Its context reached ${Math.round(pass.peakContextTokens / 1000)}k tokens.`);
+  }
+  return flags;
+}

@@ -1,0 +1,36 @@
+import { agentModel } from "@loopyard/agents";
+import { MissingError, type RunSpec } from "@loopyard/core";
+import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
+import { checkEngine } from "../engine.ts";
+import { liveAddress } from "../home/address.ts";
+import { openHome } from "../home/home.ts";
+
+/** Refuses a run that this machine cannot carry out, before anything is started for it. */
+export async function preflight(spec: RunSpec, env: NodeJS.ProcessEnv): Promise<void> {
+  const home = await openHome();
+  // A live controller may have keys that this terminal lacks, and refuses the run itself if it has none.
+  const live = await liveAddress(home);
+  if (!live) refuseMissingKeys(spec, env);
+  // `serve` has an environment and workers of its own.
+  if (live && !live.whileNeeded) return;
+  const unset = spec.notify.find(({ urlEnv }) => !env[urlEnv]);
+  if (unset) {
+    throw new MissingError(
+      `The manifest's ${unset.kind} notifications need a URL. Export ${unset.urlEnv}, or take them out of \`notify\`.`,
+    );
+  }
+  await checkEngine(home);
+}
+
+function refuseMissingKeys({ loops }: RunSpec, env: NodeJS.ProcessEnv): void {
+  const upstreams = upstreamsFrom(env);
+  const missing = loops
+    .flatMap(({ agent, planner, checks }) => [
+      agent,
+      ...(planner ? [planner.agent] : []),
+      ...checks.flatMap((check) => (check.kind === "review" ? check.agent : [])),
+    ])
+    .flatMap((agent) => agentModel(agent)?.provider ?? [])
+    .find((provider) => !upstreams[provider]);
+  if (missing) throw new MissingError(missingKeyMessage(missing));
+}

@@ -1,0 +1,64 @@
+import { type LoopView, oneLine, plainText, type RunView } from "@loopyard/core";
+import { passLine, stateOf } from "./words.ts";
+
+/** Turns a run's successive documents into lines that say each thing once. */
+export class News {
+  private readonly lastPass = new Map<string, number>();
+  private readonly lastStatus = new Map<string, string>();
+  private readonly warned = new Set<string>();
+  private attention = new Set<string>();
+
+  /** Passes from before this moment are not news. */
+  skipPast(run: RunView): void {
+    for (const { name, passes } of run.loops) this.lastPass.set(name, passes.at(-1)?.number ?? 0);
+  }
+
+  /** Whether a document that was cut to its last passes leaves out one that has not been told. */
+  missesPasses(run: RunView): boolean {
+    return run.loops.some(({ name, passes }) => (passes[0]?.number ?? 0) > (this.lastPass.get(name) ?? 0) + 1);
+  }
+
+  /** `statuses`: also changes of state and detail, which a table shows by itself. */
+  of(run: RunView, { statuses }: { statuses: boolean }): string[] {
+    return [
+      ...run.loops.flatMap((loop) => [...this.passesOf(loop), ...(statuses ? this.statusOf(loop) : [])]),
+      ...this.warningsOf(run),
+      ...this.attentionOf(run),
+    ].map(plainText);
+  }
+
+  private passesOf({ name, passes }: LoopView): string[] {
+    const fresh = passes.filter(({ number }) => number > (this.lastPass.get(name) ?? 0));
+    return fresh.map((pass) => {
+      this.lastPass.set(name, pass.number);
+      return `${name}: ${passLine(pass)}${pass.rejection ? `: ${oneLine(pass.rejection, 300)}` : ""}`;
+    });
+  }
+
+  private statusOf(loop: LoopView): string[] {
+    const line = `${loop.name}: ${stateOf(loop)}. ${oneLine(loop.detail, 300)}`.trimEnd();
+    if (this.lastStatus.get(loop.name) === line) return [];
+    this.lastStatus.set(loop.name, line);
+    return [line];
+  }
+
+  private warningsOf(run: RunView): string[] {
+    // A refused host is both a loop's warning and a call for attention.
+    const raised = new Set(run.attention.map(({ message }) => message));
+    const ofLoops = run.loops.flatMap(({ name, warnings }) => warnings.map((warning) => `${name}: ${warning}`));
+    const fresh = [...new Set([...run.warnings, ...ofLoops])].filter((warning) => !this.warned.has(warning));
+    for (const warning of fresh) this.warned.add(warning);
+    return fresh.filter((warning) => !raised.has(warning)).map((warning) => `warning: ${oneLine(warning, 1000)}`);
+  }
+
+  /** At rest, the closing summary has all of it. */
+  private attentionOf(run: RunView): string[] {
+    const fresh = run.atRest ? [] : run.attention.filter(({ message }) => !this.attention.has(message));
+    this.attention = new Set(run.attention.map(({ message }) => message));
+    return fresh.flatMap(attentionLines);
+  }
+}
+
+export function attentionLines({ message, commands }: RunView["attention"][number]): string[] {
+  return [...message.split("\n"), ...commands.map((command) => `  ${command}`)].map(plainText);
+}

@@ -1,0 +1,30 @@
+import { type Attention, plainText, type RunView } from "@loopyard/core";
+import { attentionLines } from "./news.ts";
+import { renderTable, type Screen } from "./table.ts";
+
+/** Commands that act on the latest run unless they are told another. */
+const ON_LATEST = /(^|&& )loopyard (logs|diff|steer|resume|approve|reject) /g;
+
+/** Every loop, what landed, and what to do next. */
+export function renderSummary(run: RunView, screen: Screen): string[] {
+  const next = run.attention.flatMap((item) => ["", ...attentionLines(item)]);
+  const landed = run.landedCommit && run.published ? ["", plainText(landedLine(run))] : [];
+  return [...renderTable(run, { ...screen, rows: Number.POSITIVE_INFINITY }), ...landed, ...next];
+}
+
+export function landedLine({ landedCommit, published, into, resultBranch }: RunView): string {
+  if (!landedCommit) return "Nothing has landed.";
+  const commit = landedCommit.slice(0, 10);
+  return published
+    ? `What landed is on ${into}, up to ${commit}.`
+    : `What landed is on ${resultBranch}, up to ${commit}, and not yet on ${into}.`;
+}
+
+/** For a run that the user named, which may not be the latest: its commands name it too. */
+export function withRunNamed<Run extends RunView>(run: Run): Run {
+  const name = (item: Attention): Attention => ({
+    ...item,
+    commands: item.commands.map((command) => command.replace(ON_LATEST, (start) => `${start}--run ${run.id} `)),
+  });
+  return { ...run, attention: run.attention.map(name) };
+}

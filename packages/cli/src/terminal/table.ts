@@ -1,0 +1,93 @@
+import { formatDuration, formatUsd, type LoopView, oneLine, type RunView } from "@loopyard/core";
+import truncate from "cli-truncate";
+import { checksOf, stateOf } from "./words.ts";
+
+export interface Screen {
+  columns: number;
+  rows: number;
+  color: boolean;
+}
+
+/** Each state's colour. Where not all loops fit, states are shown in this order. */
+const COLORS: Record<LoopView["state"], number> = {
+  stopped: 31,
+  running: 36,
+  merging: 35,
+  paused: 33,
+  waiting: 2,
+  done: 32,
+};
+const STATES = Object.keys(COLORS);
+const HEADINGS = ["LOOP", "STATE", "PASS", "CHECKS", "SPEND", "TIME"];
+const GAP = "  ";
+const NARROWEST_NAME = 12;
+const NARROWEST_DETAIL = 12;
+
+export function screenOf(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv = process.env): Screen {
+  if (!stream.isTTY) return { columns: Number.POSITIVE_INFINITY, rows: Number.POSITIVE_INFINITY, color: false };
+  return { columns: stream.columns || 80, rows: stream.rows || 24, color: !env.NO_COLOR && env.TERM !== "dumb" };
+}
+
+export function headline(run: RunView): string {
+  const { loops, done, stopped } = run.counts;
+  const counts = `${done} of ${loops} done${stopped > 0 ? `, ${stopped} stopped` : ""}`;
+  return oneLine(`${run.id} ${run.state}: ${counts}, ${formatUsd(run.spendUsd)} of ${formatUsd(run.budgetUsd)}`);
+}
+
+/** The run as lines that fit the screen. They are safe to write as they are. */
+export function renderTable(run: RunView, { columns, rows, color }: Screen): string[] {
+  const room = rows - 2;
+  const shown = run.loops.length <= room ? run.loops : mostPressing(run.loops, Math.max(0, room - 1));
+  const body = shown.map(cellsOf);
+  const widths = HEADINGS.map((heading, at) => Math.max(heading.length, ...body.map((row) => row[at]?.length ?? 0)));
+  const width = (): number => widths.reduce((sum, each) => sum + each + GAP.length, -GAP.length);
+  const [names = 0] = widths;
+  widths[0] = Math.min(names, Math.max(NARROWEST_NAME, names - (width() - columns)));
+  const detailed = columns - width() - GAP.length >= NARROWEST_DETAIL;
+
+  const paint = (code: number | undefined, text: string): string =>
+    color && code ? `\u001b[${code}m${text}\u001b[${code === 2 ? 22 : 39}m` : text;
+  const aligned = (cells: string[]): string[] =>
+    widths.map((size, at) => {
+      const cell = cells[at] ?? "";
+      // Loops of a matrix differ at the end of their names.
+      return cell.length > size ? truncate(cell, size, { position: "middle" }) : cell.padEnd(size);
+    });
+  const lines = shown.map((loop, at) => {
+    const cells = aligned(body[at] ?? []).map((cell, column) =>
+      column === 1 ? paint(COLORS[loop.state], cell) : cell,
+    );
+    return [...cells, detailed ? oneLine(loop.detail) : ""].join(GAP).trimEnd();
+  });
+  const hidden = run.loops.filter((loop) => !shown.includes(loop));
+  return [headline(run), paint(2, aligned(HEADINGS).join(GAP).trimEnd()), ...lines, ...moreLine(hidden)]
+    .slice(0, Math.max(1, rows))
+    .map((line) => (Number.isFinite(columns) ? truncate(line, columns) : line));
+}
+
+function cellsOf(loop: LoopView): string[] {
+  return [
+    loop.name,
+    stateOf(loop),
+    `${loop.passesUsed + (loop.current ? 1 : 0)}/${loop.passLimit}`,
+    checksOf(loop) || "-",
+    formatUsd(loop.spendUsd),
+    formatDuration(loop.elapsedMs),
+  ].map((cell) => oneLine(cell));
+}
+
+/** They keep the manifest's order, so that rows do not jump about. */
+function mostPressing(loops: LoopView[], count: number): LoopView[] {
+  const rank = (loop: LoopView): number => (loop.awaitingApproval ? -1 : STATES.indexOf(loop.state));
+  const chosen = new Set(loops.toSorted((a, b) => rank(a) - rank(b)).slice(0, count));
+  return loops.filter((loop) => chosen.has(loop));
+}
+
+function moreLine(hidden: LoopView[]): string[] {
+  if (hidden.length === 0) return [];
+  const counts = STATES.flatMap((state) => {
+    const count = hidden.filter((loop) => loop.state === state).length;
+    return count > 0 ? `${count} ${state}` : [];
+  });
+  return [`and ${hidden.length} more: ${counts.join(", ")}`];
+}
