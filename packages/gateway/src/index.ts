@@ -1,1 +1,4 @@
-export {};
+export { type Channel, type ChannelOptions, openChannel } from "./channel.ts";
+export type { GatewayEvent, Halt } from "./events.ts";
+export { refuseUnknownModel } from "./pricing/models.ts";
+export { missingKeyMessage, type Upstreams, upstreamsFrom, upstreamVariables } from "./upstreams.ts";

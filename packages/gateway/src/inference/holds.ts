@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Provider } from "@loopyard/core";
+import type { Emit } from "../events.ts";
+
+/** Tells the worker when requests are held. Several may be at once, and `resumed` follows the last. */
+export class Holds {
+  private readonly held = new Set<Hold>();
+
+  constructor(private readonly emit: Emit) {}
+
+  /** For one request, which `signal` aborts. */
+  open(signal: AbortSignal): Hold {
+    let announced: string | undefined;
+    const hold: Hold = {
+      announce: (until, provider) => {
+        this.held.add(hold);
+        if (announced !== `${until} ${provider}`) this.emit({ kind: "waiting", until, ...(provider && { provider }) });
+        announced = `${until} ${provider}`;
+      },
+      sleep: (ms) => sleep(ms, undefined, { signal }),
+      [Symbol.dispose]: () => {
+        if (this.held.delete(hold) && this.held.size === 0) this.emit({ kind: "resumed" });
+      },
+    };
+    return hold;
+  }
+}
+
+export interface Hold extends Disposable {
+  announce(until: number | null, provider?: Provider): void;
+  sleep(ms: number): Promise<void>;
+}
+
+/** Rejects as soon as `signal` aborts, and leaves `work` to go on. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    else signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}

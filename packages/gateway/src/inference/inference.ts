@@ -1,0 +1,111 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Account, Budget, Logger, RunSpec } from "@loopyard/core";
+import type { Emit } from "../events.ts";
+import { Meter } from "../metering/meter.ts";
+import { Estimate } from "../pricing/estimate.ts";
+import { defaultOutputLimit, pricesOf } from "../pricing/models.ts";
+import { contextOf, NO_COST } from "../pricing/rates.ts";
+import type { Reading } from "../protocols/protocol.ts";
+import type { Endpoint } from "../protocols/routes.ts";
+import { Halted, Refusal } from "../refusal.ts";
+import { missingKeyMessage, type Upstreams } from "../upstreams.ts";
+import { readRequest } from "./bodies.ts";
+import { Holds } from "./holds.ts";
+import { ProviderCall } from "./provider-call.ts";
+import { Purse } from "./purse.ts";
+import { isEventStream, Relay } from "./relay.ts";
+
+export interface InferenceOptions {
+  upstreams: Upstreams;
+  prices: RunSpec["prices"];
+  budget: Budget;
+  account: Account;
+  contextTokens?: number;
+}
+
+export interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  /** Aborts when the agent hangs up or the channel closes. */
+  signal: AbortSignal;
+}
+
+/** The model requests of one pass: vet, reserve, forward, meter, settle. */
+export class Inference {
+  readonly purse: Purse;
+  peakContextTokens = 0;
+  private readonly holds: Holds;
+  private halted: Halted | undefined;
+
+  constructor(
+    private readonly options: InferenceOptions,
+    private readonly emit: Emit,
+    log: Logger,
+  ) {
+    this.holds = new Holds(emit);
+    this.purse = new Purse(options.budget, options.account, this.holds, log);
+  }
+
+  /** The first halt is final: every later request gets the same answer. */
+  async serve(endpoint: Endpoint, exchange: Exchange): Promise<void> {
+    if (this.halted) throw this.halted;
+    try {
+      await this.forward(endpoint, exchange);
+    } catch (error) {
+      if (error instanceof Halted && !this.halted) {
+        this.halted = error;
+        this.emit({ kind: "halt", halt: error.halt });
+      }
+      throw error;
+    }
+  }
+
+  private async forward(endpoint: Endpoint, { request, response, signal }: Exchange): Promise<void> {
+    const { upstreams, prices, contextTokens = Number.POSITIVE_INFINITY } = this.options;
+    const { protocol } = endpoint;
+    const upstream = upstreams[protocol.provider];
+    if (!upstream) throw new Refusal(missingKeyMessage(protocol.provider));
+    const body = await readRequest(request);
+    // By now the agent has run the last reply's tool calls, so their work is in the worktree.
+    if (!endpoint.free && this.peakContextTokens >= contextTokens) throw new Halted({ kind: "context" });
+    const model = endpoint.model ?? body.model;
+    if (typeof model !== "string") throw new Refusal("The request names no model.");
+    const vetted = protocol.vet(body, model);
+    // The provider gets the body as it was vetted, never the agent's bytes, which it might parse another way.
+    let bytes = Buffer.from(JSON.stringify(body));
+
+    const call = new ProviderCall(endpoint, upstream, request.headers, signal);
+    const relay = new Relay(response, upstream.key, signal);
+    let reading: Reading = { stopped: false, final: false };
+    const pass = async (): Promise<void> => {
+      const answer = await call.send(bytes, this.holds);
+      const meter = new Meter(protocol, isEventStream(answer.reply));
+      reading = meter.reading;
+      await relay.pass(answer, meter, () => this.emit({ kind: "traffic" }));
+    };
+    if (endpoint.free) return pass().then(() => relay.end());
+
+    const size = { bytes: bytes.length, hasTools: body.tools !== undefined };
+    const estimate = new Estimate(vetted, size, pricesOf(protocol.provider, model, prices));
+    const wanted = vetted.outputLimit ?? defaultOutputLimit(model);
+    const demand = { estimate, outputLimit: wanted, leastOutput: vetted.leastOutput };
+    const { id, outputLimit } = await this.purse.reserve(demand, signal);
+    try {
+      if (this.halted) throw this.halted;
+      if (outputLimit !== vetted.outputLimit) {
+        vetted.limitOutput(outputLimit);
+        bytes = Buffer.from(JSON.stringify(body));
+      }
+      await pass();
+    } finally {
+      if (reading.usage) this.noteContext(contextOf(reading.usage));
+      await this.purse.settle(id, call.billable ? estimate.charge(reading, outputLimit) : NO_COST);
+    }
+    relay.end();
+  }
+
+  private noteContext(tokens: number): void {
+    this.peakContextTokens = Math.max(this.peakContextTokens, tokens);
+    this.emit({ kind: "context", tokens });
+  }
+}

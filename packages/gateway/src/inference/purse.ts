@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type Account,
+  type Budget,
+  type Cost,
+  formatUsd,
+  type Logger,
+  messageOf,
+  type Reservation,
+} from "@loopyard/core";
+import type { Estimate } from "../pricing/estimate.ts";
+import { NO_COST } from "../pricing/rates.ts";
+import { Halted } from "../refusal.ts";
+import { abortable, type Hold, type Holds } from "./holds.ts";
+
+const RETRY_MS = 250;
+const LEDGER_AWAY_MS = 1000;
+const LONGEST_SLEEP_MS = 60_000;
+
+const CAP_NAMES = { pass: "passBudgetUsd", loop: "the loop's budgetUsd", run: "the run's budgetUsd" };
+
+export interface Demand {
+  estimate: Estimate;
+  outputLimit: number;
+  leastOutput: number;
+}
+
+/** One channel's dealings with the ledger. */
+export class Purse {
+  spentUsd = 0;
+  private abandoned = false;
+
+  constructor(
+    private readonly budget: Budget,
+    private readonly account: Account,
+    private readonly holds: Holds,
+    private readonly log: Logger,
+  ) {}
+
+  /** Waits until the request fits, with a lower output limit if need be. Throws Halted if it never will. */
+  async reserve(demand: Demand, signal: AbortSignal): Promise<{ id: string; outputLimit: number }> {
+    using hold = this.holds.open(signal);
+    const { estimate } = demand;
+    let { outputLimit } = demand;
+    for (let tries = 0; ; tries++) {
+      const answer = await this.ask(estimate.upper(outputLimit), hold, signal);
+      switch (answer.kind) {
+        case "granted":
+          return { id: answer.id, outputLimit };
+        case "closed":
+          throw new Halted({ kind: "closed" });
+        case "contended":
+          hold.announce(null);
+          // The jitter keeps loops that wait together from asking together.
+          await hold.sleep(Math.min(RETRY_MS, 10 * 2 ** tries) * (0.5 + Math.random()));
+          break;
+        case "throttled":
+          hold.announce(answer.until);
+          await hold.sleep(Math.min(LONGEST_SLEEP_MS, Math.max(RETRY_MS, answer.until - Date.now())));
+          break;
+        case "exhausted":
+          outputLimit = this.lower({ ...demand, outputLimit }, answer);
+      }
+    }
+  }
+
+  async settle(id: string, cost: Cost): Promise<void> {
+    this.spentUsd += cost.usd;
+    while (!this.abandoned) {
+      try {
+        return await this.budget.settle(this.account, id, cost);
+      } catch (error) {
+        this.log.warn({ error: messageOf(error) }, "the ledger did not take a charge; trying again");
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  /** Stops retrying. Closing the attempt in the ledger charges whatever is still open. */
+  abandon(): void {
+    this.abandoned = true;
+  }
+
+  private async ask(upper: Cost, hold: Hold, signal: AbortSignal): Promise<Reservation> {
+    for (;;) {
+      signal.throwIfAborted();
+      const asked = this.budget.reserve(this.account, upper);
+      const slow = setTimeout(() => hold.announce(null), LEDGER_AWAY_MS);
+      try {
+        return await abortable(asked, signal);
+      } catch (error) {
+        if (signal.aborted) {
+          // A command that is queued for Redis cannot be taken back, so what it is granted is given back.
+          asked.then((late) => (late.kind === "granted" ? this.settle(late.id, NO_COST) : undefined)).catch(() => {});
+          throw error;
+        }
+        this.log.warn({ error: messageOf(error) }, "the ledger did not answer; trying again");
+      } finally {
+        clearTimeout(slow);
+      }
+      hold.announce(null);
+      await hold.sleep(RETRY_MS);
+    }
+  }
+
+  private lower(demand: Demand, { scope, leftUsd }: Extract<Reservation, { kind: "exhausted" }>): number {
+    const { estimate, outputLimit, leastOutput } = demand;
+    const { tokensPerHour = 0 } = this.account.caps;
+    const room = scope === "tokens-per-hour" ? tokensPerHour - estimate.inputTokens : estimate.outputFor(leftUsd);
+    const lowered = Math.min(room, outputLimit - 1);
+    if (lowered >= leastOutput) return lowered;
+    const least = estimate.upper(Math.min(outputLimit, leastOutput));
+    if (scope === "tokens-per-hour") {
+      const message = `The next request needs up to ${least.tokens} tokens, and tokensPerHour allows ${tokensPerHour}.`;
+      throw new Halted({ kind: "budget", scope: "run", message });
+    }
+    const message = `The next request needs up to ${formatUsd(least.usd)}, and ${formatUsd(leftUsd)} is left of ${CAP_NAMES[scope]}.`;
+    throw new Halted({ kind: "budget", scope, message });
+  }
+}

@@ -1,0 +1,25 @@
+import type { Protocol, Reading } from "../protocols/protocol.ts";
+import { EventStream } from "./event-stream.ts";
+import { JsonScanner } from "./json-scanner.ts";
+
+/** Reads the usage out of one reply as it passes. */
+export class Meter {
+  readonly reading: Reading = { stopped: false, final: false };
+  private readonly input: EventStream | JsonScanner;
+
+  constructor(protocol: Protocol, streamed: boolean) {
+    const scanner = new JsonScanner(protocol.watched, (path, value) => protocol.read(this.reading, path, value));
+    this.input = streamed ? new EventStream(scanner) : scanner;
+  }
+
+  push(chunk: Buffer): void {
+    // All that is read is ASCII, so a character that is split between chunks does no harm.
+    this.input.push(chunk.toString("latin1"));
+  }
+
+  /** The provider ended the reply in good order. Its last count stands, unless the content broke off. */
+  end(): void {
+    const whole = this.reading.stopped || (this.input instanceof JsonScanner && !this.input.isOpen);
+    if (whole && this.reading.usage) this.reading.final = true;
+  }
+}

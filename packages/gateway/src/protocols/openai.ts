@@ -1,0 +1,41 @@
+import type { Usage } from "../pricing/rates.ts";
+import { Refusal } from "../refusal.ts";
+import { countOf, type Json, objectOf, strip } from "./json.ts";
+import type { Protocol } from "./protocol.ts";
+
+/** gpt-4o-mini counts a large image as about 48,000 tokens. */
+export const IMAGE_TOKENS = 50_000;
+
+const ACCOUNT_CODES: unknown[] = ["insufficient_quota", "invalid_api_key", "billing_hard_limit_reached"];
+
+/** What OpenAI's two protocols share. */
+export const openai: Pick<Protocol, "provider" | "headers" | "query" | "authorize" | "blamesAccount" | "errorBody"> = {
+  provider: "openai",
+  headers: ["openai-beta", "originator", "session_id", "session-id"],
+  query: [],
+  authorize: (key) => ({ authorization: `Bearer ${key}` }),
+  blamesAccount: ({ code, type }) => ACCOUNT_CODES.includes(code) || ACCOUNT_CODES.includes(type),
+  errorBody: (message) => ({ error: { message, type: "invalid_request_error", param: null, code: null } }),
+};
+
+export function vetBilling(body: Json, model: string): void {
+  if (/-search-(preview|api)|-deep-research|:online$/.test(model)) {
+    throw new Refusal("This model is refused: it searches the web by itself, bypassing `network`.");
+  }
+  if (body.service_tier && body.service_tier !== "flex") body.service_tier = "default";
+  // With these, compatible routers search the web or fall back on another model.
+  strip(body, "plugins", "models");
+}
+
+/** OpenAI counts cached tokens within the input, and reasoning within the output. */
+export function usageOf(input: unknown, details: unknown, output: unknown): Usage {
+  const cacheRead = countOf(objectOf(details).cached_tokens);
+  const cacheWrite = countOf(objectOf(details).cache_write_tokens);
+  return {
+    input: Math.max(0, countOf(input) - cacheRead - cacheWrite),
+    cacheRead,
+    cacheWrite,
+    cacheWriteHour: 0,
+    output: countOf(output),
+  };
+}

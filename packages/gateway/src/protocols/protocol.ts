@@ -1,0 +1,53 @@
+import type { Provider } from "@loopyard/core";
+import type { Usage } from "../pricing/rates.ts";
+import type { Json } from "./json.ts";
+import type { Media } from "./media.ts";
+
+export interface Route {
+  /** It only counts tokens. */
+  free: boolean;
+  /** Set where the path names it, rather than the body. */
+  model?: string;
+}
+
+/** What the gateway must know to bound the cost of a request. */
+export interface Vetted {
+  media: Media;
+  /** The request's own. */
+  outputLimit: number | undefined;
+  /** A lower limit would leave no useful reply. */
+  leastOutput: number;
+  writesHourCache?: boolean;
+  /** Writes the limit into the body, and fits any thinking budget within it. */
+  limitOutput(tokens: number): void;
+}
+
+/** What a reply has said of its cost so far. */
+export interface Reading {
+  usage?: Usage;
+  /** The model has stopped, so a count that comes with or after this is the last. */
+  stopped: boolean;
+  /** `usage` covers the whole reply. */
+  final: boolean;
+}
+
+export interface Protocol {
+  provider: Provider;
+  route(path: string): Route | undefined;
+  /** The request headers and the query pairs that pass. */
+  headers: string[];
+  query: string[];
+  authorize(key: string): Record<string, string>;
+  /** Strips from `body` what the provider would run or bill outside the meter, or throws a Refusal. */
+  vet(body: Json, model: string): Vetted;
+  /** The dotted paths in a reply or event that `read` is given. Arrays are no step of a path. */
+  watched: string[];
+  read(reading: Reading, path: string, value: unknown): void;
+  /** Whether the provider's own error object says that the key is bad or the account empty. */
+  blamesAccount(error: Json, request: Buffer): boolean;
+  errorBody(message: string, status: number): Json;
+}
+
+/** The least output that is worth paying for, and the least where hidden reasoning comes out of it too. */
+export const USEFUL_OUTPUT = 1024;
+export const USEFUL_REASONED_OUTPUT = 4096;

@@ -1,0 +1,103 @@
+import { type ServerResponse, STATUS_CODES } from "node:http";
+import type { Duplex } from "node:stream";
+import { InputError, type Logger, messageOf, oneLine } from "@loopyard/core";
+import { type Egress, HostRefusal, type Resource } from "./egress/egress.ts";
+import { parseAuthority, type Target } from "./egress/policy.ts";
+import type { Emit } from "./events.ts";
+import type { Exchange, Inference } from "./inference/inference.ts";
+import { type Endpoint, endpointOf } from "./protocols/routes.ts";
+import { Halted, Refusal } from "./refusal.ts";
+
+interface Parts {
+  egress: Egress;
+  inference: Inference | undefined;
+  /** The loopback port on which the sandbox sees the gateway. */
+  selfPort: number | undefined;
+  emit: Emit;
+  log: Logger;
+}
+
+/** Sends each request to a model or through the proxy, and answers those that go nowhere. */
+export class Router {
+  constructor(private readonly parts: Parts) {}
+
+  async request(exchange: Exchange): Promise<void> {
+    const { request, response, signal } = exchange;
+    const { egress, inference } = this.parts;
+    let endpoint: Endpoint | undefined;
+    try {
+      const resource = resourceOf(request.url ?? "");
+      if (resource && !this.isSelf(resource)) return await egress.forward(resource, exchange);
+      const target = resource?.path ?? request.url ?? "";
+      endpoint = request.method === "POST" ? endpointOf(target) : undefined;
+      // Agents probe the base URL to warm a connection, which is worth no report.
+      if (request.method === "HEAD") return void response.writeHead(404).end();
+      if (!endpoint) {
+        throw new Refusal(`${request.method} ${oneLine(target.split("?")[0] ?? "")} is not a model route.`, 404);
+      }
+      if (!inference) throw new Refusal("No model can be reached from here.");
+      await inference.serve(endpoint, exchange);
+    } catch (error) {
+      if (signal.aborted || response.headersSent) return void response.destroy();
+      request.resume();
+      answer(response, this.refusalFor(error), endpoint);
+    }
+  }
+
+  /** Says "self" for a tunnel to the gateway, which the caller then serves like a new connection. */
+  async connect(authority: string, client: Duplex, signal: AbortSignal): Promise<"self" | "done"> {
+    let established = false;
+    try {
+      const { host, port } = parseAuthority(authority) ?? {};
+      if (!host || !port) throw new Refusal("CONNECT needs a host and a port.");
+      const server = this.isSelf({ host, port }) ? undefined : await this.parts.egress.dial({ host, port }, signal);
+      established = true;
+      client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
+      if (!server) return "self";
+      await this.parts.egress.tunnel(client, server);
+    } catch (error) {
+      if (signal.aborted || established) client.destroy();
+      else {
+        const { status, message } = this.refusalFor(error);
+        const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\ncontent-type: text/plain`;
+        client.resume().end(`${head}\r\ncontent-length: ${Buffer.byteLength(message)}\r\n\r\n${message}`);
+      }
+    }
+    return "done";
+  }
+
+  private isSelf({ host, port }: Target): boolean {
+    return port === this.parts.selfPort && ["127.0.0.1", "localhost", "::1"].includes(host);
+  }
+
+  private refusalFor(error: unknown): Refusal {
+    // These two have events of their own.
+    if (error instanceof Halted || error instanceof HostRefusal) return error;
+    if (error instanceof Refusal || error instanceof InputError) {
+      this.parts.emit({ kind: "refused-request", message: error.message });
+      return error instanceof Refusal ? error : new Refusal(error.message);
+    }
+    this.parts.log.debug({ error: messageOf(error) }, "the gateway could not forward a request");
+    return new Refusal(`The request could not be forwarded: ${oneLine(messageOf(error))}`, 502);
+  }
+}
+
+function resourceOf(target: string): Resource | undefined {
+  const [, scheme, authority = "", rest = ""] = /^(https?):\/\/([^/?#]*)(.*)$/i.exec(target) ?? [];
+  if (!scheme) return undefined;
+  const parsed = parseAuthority(authority);
+  if (!parsed) throw new Refusal("The URL's host is not valid.");
+  const secure = scheme.toLowerCase() === "https";
+  const port = parsed.port ?? (secure ? 443 : 80);
+  return { host: parsed.host, port, secure, authority, path: rest.startsWith("/") ? rest : `/${rest}` };
+}
+
+/** A 400 with `x-should-retry: false` is the one answer on which every agent CLI gives up at once. */
+function answer(response: ServerResponse, { status, message }: Refusal, endpoint: Endpoint | undefined): void {
+  const text = `Loopyard: ${message}`;
+  response.writeHead(status, {
+    "content-type": endpoint ? "application/json" : "text/plain",
+    "x-should-retry": "false",
+  });
+  response.end(endpoint ? JSON.stringify(endpoint.protocol.errorBody(text, status)) : `${text}\n`);
+}
