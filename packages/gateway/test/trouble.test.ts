@@ -1,0 +1,75 @@
+import { once } from "node:events";
+import { expect, test } from "vitest";
+import { json, message, startGateway, startUpstream, usage, useRedis } from "./rig.ts";
+
+useRedis();
+
+const LOW =
+  "Your credit balance is too low to access the Anthropic API. Please go to Plans & Billing to upgrade or purchase credits.";
+const invalid = (text) => json({ error: { type: "invalid_request_error", message: text } }, 400);
+
+test("a short outage is ridden out in place, and only the reply is charged", async () => {
+  const replies = [
+    json({}, 429, { "retry-after-ms": "5" }),
+    json({}, 529, { "retry-after": "0" }),
+    (response) => response.destroy(),
+    usage(1, 1),
+  ];
+  const gateway = await startGateway({ upstream: await startUpstream((response) => replies.shift()(response)) });
+  expect((await gateway.send("/v1/messages", message())).status).toBe(200);
+  expect(gateway.seen("waiting").map((event) => event.provider)).toEqual(["anthropic", "anthropic", "anthropic"]);
+  expect(gateway.seen("resumed")).toHaveLength(1);
+  expect(await gateway.spent()).toBe(110);
+});
+
+test("a long rate limit delays the loop until the date that the provider gave", async () => {
+  const date = new Date(Date.now() + 3600_000).toUTCString();
+  const gateway = await startGateway({ upstream: await startUpstream(json({}, 429, { "retry-after": date })) });
+  expect((await gateway.send("/v1/responses", message())).status).toBe(400);
+  expect(gateway.halts()).toMatchObject([{ kind: "delay", provider: "openai" }]);
+  expect(gateway.halts()[0].until).toBeCloseTo(Date.parse(date), -3);
+  expect(await gateway.spent()).toBe(0);
+});
+
+test("a refused connection costs nothing", async () => {
+  const upstream = await startUpstream(usage(1, 1));
+  await once(upstream.server.close(), "close");
+  const gateway = await startGateway({ upstream });
+  gateway.send("/v1/messages", message()).catch(() => {});
+  await gateway.next("waiting");
+  expect((await gateway.channel.close()).spendUsd).toBe(0);
+});
+
+test.each([
+  ["401", "/v1/messages", json({}, 401)],
+  ["402", "/v1/messages", json({}, 402)],
+  ["403", "/v1/responses", json({}, 403)],
+  ["insufficient_quota", "/v1/responses", json({ error: { code: "insufficient_quota" } }, 429)],
+  [
+    "API_KEY_INVALID",
+    "/v1beta/models/m:generateContent",
+    json([{ error: { details: [{ reason: "API_KEY_INVALID" }] } }], 400),
+  ],
+  ["billing_error", "/v1/messages", json({ error: { type: "billing_error" } }, 400)],
+  ["a low balance", "/v1/messages", invalid(LOW)],
+])("%s blames the account", async (_name, path, reply) => {
+  const gateway = await startGateway({ upstream: await startUpstream(reply) });
+  await gateway.send(path, message());
+  expect(gateway.halts()).toMatchObject([{ kind: "account" }]);
+  expect(await gateway.spent()).toBe(0);
+});
+
+test("an error that only echoes the agent's words is passed on and pauses nothing", async () => {
+  const gateway = await startGateway({
+    upstream: await startUpstream(invalid(`${LOW}: Extra inputs are not permitted`)),
+  });
+  expect((await gateway.send("/v1/messages", message({ [LOW]: 1 }))).text).toContain("Extra inputs");
+  expect(gateway.halts()).toEqual([]);
+  expect(await gateway.spent()).toBe(0);
+});
+
+test("a provider with no key is refused with the variable to set, and the pass goes on", async () => {
+  const gateway = await startGateway();
+  expect((await gateway.send("/v1/responses", message())).text).toContain("LOOPYARD_OPENAI_API_KEY");
+  expect(gateway.halts()).toEqual([]);
+});
