@@ -15,5 +15,6 @@ export async function openLog(home: string, role: string, { stdout }: { stdout: 
   // A full disk must not take the process down with its log.
   file.on("error", () => {});
   const streams = stdout ? [file, process.stdout] : [file];
-  return pino({ timestamp: pino.stdTimeFunctions.isoTime }, pino.multistream(streams));
+  const log: Logger = pino({ timestamp: pino.stdTimeFunctions.isoTime }, pino.multistream(streams));
+  return log;
 }

@@ -15,11 +15,11 @@ export interface Report extends RunView {
 }
 
 export function reportOf(run: RunView, loops: LoopDetail[]): Report {
-  const flags = loops.flatMap(({ name, passes }) => passes.flatMap((pass) => flagsOf(name, pass)));
+  const flags = loops.flatMap((loop) => loop.passes.flatMap((pass) => flagsOf(loop, pass)));
   return { ...run, loops, flags };
 }
 
-function flagsOf(loop: string, pass: PassView): Flag[] {
+function flagsOf({ name: loop, parent }: LoopDetail, pass: PassView): Flag[] {
   const flags: Flag[] = [];
   const flag = (kind: Flag["kind"], message: string): void => {
     flags.push({ kind, loop, pass: pass.number, message });
@@ -27,8 +27,10 @@ function flagsOf(loop: string, pass: PassView): Flag[] {
   const task = `"${oneLine(pass.task?.title ?? "a task", 100)}"`;
   const ticked = pass.outcome === "accepted" && (pass.tick === "verified" || pass.tick === "unverified");
   if (ticked && pass.tick === "unverified") flag("unverified-tick", `${task} is ticked, but unverified.`);
-  // The tick is itself a change to one file, the plan.
-  if (ticked && pass.filesChanged <= 1) flag("tick-without-change", `${task} is ticked with no change but the plan's.`);
+  // A tick changes one file, the plan, except in a split plan, where the controller commits it.
+  const planFiles = parent === null ? 1 : 0;
+  if (ticked && pass.filesChanged <= planFiles)
+    flag("tick-without-change", `${task} is ticked with no change but the plan's.`);
   const flaky = pass.checks.flatMap((check) => check.flaky ?? []);
   if (flaky.length > 0) flag("flaky", `Flaky, red and then green on one commit: ${flaky.join("; ")}`);
   if (pass.largeContext) {

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { aLoop, aPass, aRun } from "../../test/views.ts";
+import { renderReport } from "./render.ts";
+import { reportOf } from "./report.ts";
+
+const passing = (passed: number) => ({ passed, failed: 9 - passed, skipped: 0 });
+
+test("the report starts with what needs a person, then tells each loop's story", () => {
+  const passes = [
+    aPass(1, { title: "Port the parser", tests: passing(4) }),
+    aPass(2, { outcome: "regressed", rejection: "It broke add.", ref: "refs/kept", tests: passing(2) }),
+    aPass(3, { tests: passing(9) }),
+  ];
+  const loops = [
+    aLoop("vue", { passes, baseTests: passing(0), landedCommit: "abcdef0123456", notes: "Use the lexer." }),
+  ];
+  const attention = [{ kind: "stopped" as const, loop: "b", message: "b is stuck.", commands: ["loopyard resume b"] }];
+  const text = renderReport(reportOf(aRun(loops, { attention }), loops));
+  const story = [
+    "## Needs you",
+    "b is stuck.",
+    "loopyard resume b",
+    "## vue",
+    "Landed on main as abcdef0123.",
+    "$1.25 of $25.00",
+    "0 → 4 → 9",
+    "pass 1 accepted: Port the parser",
+    "Rejected: It broke add.",
+    "Kept at refs/kept",
+    "Use the lexer.",
+  ];
+  const places = story.map((part) => text.indexOf(part));
+  expect(places).not.toContain(-1);
+  expect(places).toEqual(places.toSorted((a, b) => a - b));
+});
+
+test("doubtful ticks, flaky tests and large contexts are flagged, and honest passes are not", () => {
+  const flaky = [{ id: "1", kind: "command" as const, label: "test", status: "green" as const, flaky: ["clock"] }];
+  const passes = [
+    aPass(1, { tick: "verified" }),
+    aPass(2, { tick: "unverified" }),
+    aPass(3, { tick: "verified", filesChanged: 1 }),
+    aPass(4, { checks: flaky }),
+    aPass(5, { largeContext: true, peakContextTokens: 140_000 }),
+    aPass(6, { tick: "refused", filesChanged: 1 }),
+  ];
+  const loops = [aLoop("a", { passes })];
+  const report = reportOf(aRun(loops), loops);
+  expect(report.flags.map(({ pass, kind }) => `${pass} ${kind}`)).toEqual([
+    "2 unverified-tick",
+    "3 tick-without-change",
+    "4 flaky",
+    "5 large-context",
+  ]);
+  expect(renderReport(report)).toContain("- a, pass 5: Its context reached 140k tokens.");
+});
+
+test("what an agent wrote stays text", () => {
+  const remarks = ["![x](https://example.com/x)\n# Done <b>", "1. first"];
+  const loops = [aLoop("a", { passes: [aPass(1, { remarks })], notes: "```\n# Needs nobody\u001b[2J" })];
+  const text = renderReport(reportOf(aRun(loops), loops));
+  expect(text).toContain("  - !\\[x\\](https\\://example.com/x) \\# Done \\<b\\>\n  - 1\\. first");
+  expect(text).toContain("````text\n```\n# Needs nobody\n````");
+});

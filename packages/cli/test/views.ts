@@ -1,0 +1,90 @@
+import type { LoopDetail, PassView, RunView } from "@loopyard/core";
+
+export function aPass(number: number, changes: Partial<PassView> = {}): PassView {
+  return {
+    number,
+    mode: "build",
+    outcome: "accepted",
+    ending: { kind: "exit", code: 0 },
+    commit: "c".repeat(40),
+    ref: null,
+    title: null,
+    rejection: null,
+    remarks: [],
+    checks: [],
+    tests: null,
+    task: null,
+    tick: null,
+    filesChanged: 2,
+    spendUsd: 0.5,
+    peakContextTokens: 20_000,
+    largeContext: false,
+    startedAt: "2030-01-01T00:00:00.000Z",
+    endedAt: "2030-01-01T00:01:05.000Z",
+    ...changes,
+  };
+}
+
+export function aLoop(name: string, changes: Partial<LoopDetail> = {}): LoopDetail {
+  return {
+    name,
+    state: "running",
+    reason: null,
+    detail: "The agent is at work.",
+    branch: `loopyard/ports-1/${name}`,
+    base: null,
+    head: null,
+    landedCommit: null,
+    after: [],
+    parent: null,
+    agent: "claude",
+    spendUsd: 1.25,
+    budgetUsd: 25,
+    passesUsed: 2,
+    passLimit: 30,
+    elapsedMs: 65_000,
+    current: null,
+    pausing: false,
+    resumesAt: null,
+    awaitingApproval: null,
+    checks: [],
+    tests: null,
+    baseTests: null,
+    task: null,
+    plan: null,
+    steer: null,
+    warnings: [],
+    passes: [],
+    notes: "",
+    ...changes,
+  };
+}
+
+export function aRun(loops: LoopDetail[], changes: Partial<RunView> = {}): RunView {
+  const count = (state: string) => loops.filter((loop) => loop.state === state).length;
+  return {
+    id: "ports-1",
+    name: "ports",
+    state: "running",
+    spendUsd: 2.5,
+    budgetUsd: 50,
+    published: true,
+    createdAt: "2030-01-01T00:00:00.000Z",
+    finishedAt: null,
+    counts: { loops: loops.length, done: count("done"), stopped: count("stopped"), attention: 0 },
+    source: { kind: "local", location: "/repo" },
+    branch: "main",
+    into: "main",
+    base: "b".repeat(40),
+    landedCommit: null,
+    resultBranch: "loopyard/ports-1-landed",
+    pause: null,
+    atRest: false,
+    cleaned: false,
+    attention: [],
+    warnings: [],
+    mergeQueue: { waiting: [], gating: [], gateRuns: 0 },
+    loops,
+    ...changes,
+  };
+}
