@@ -60,7 +60,13 @@ async function runAgent(spec, { files, script, network = [] }) {
   const account = { runId: "run", loop: "loop", attempt: "1", pool: "loop", caps: { poolUsd: 25, runUsd: 25 } };
   const events = [];
   const onEvent = (event) => events.push(event);
-  const channel = openChannel({ network, inference: { upstreams, prices: {}, budget, account }, onEvent, log });
+  const channel = openChannel({
+    network,
+    selfUrl: GATEWAY_URL,
+    inference: { upstreams, prices: {}, budget, account },
+    onEvent,
+    log,
+  });
   const workspace = workspaceWith(files);
   await using box = await engine.openSandbox({
     stage: await engine.stage(await engine.image({ kind: "default" }, ignore)),

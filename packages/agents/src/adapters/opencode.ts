@@ -13,6 +13,9 @@ const PROVIDERS: Record<Provider, { id: string; path: string }> = {
   gemini: { id: "google", path: "/v1beta" },
 };
 
+// Where its settings folder is writable, opencode fetches its plugin kit from npm at every start.
+const WRAPPER = `mkdir -p -m 555 "$HOME/.config/opencode" && exec "$@"`;
+
 const Line = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), part: z.object({ text: z.string() }) }),
   z.object({
@@ -60,7 +63,10 @@ export const opencode: Adapter = {
     };
     return {
       // Given a title, it asks no model for one.
-      argv: ["opencode", "run", "--format", "json", "--auto", "--title", "pass", "-m", `${id}/${model}`, ...spec.args],
+      argv: [
+        ...["sh", "-c", WRAPPER, "sh", "opencode", "run", "--format", "json", "--auto"],
+        ...["--title", "pass", "-m", `${id}/${model}`, ...spec.args],
+      ],
       env: {
         // This outranks the repository's opencode.json.
         OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
