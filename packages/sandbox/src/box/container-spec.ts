@@ -1,0 +1,78 @@
+import { posix } from "node:path";
+import type Docker from "dockerode";
+import { type ShimConfig, STOP_SIGNAL } from "../channel/protocol.ts";
+import { type Host, pathOnHost } from "../docker/host.ts";
+import { labelsFor, type Role } from "../docker/labels.ts";
+import { staysInside } from "../files/paths.ts";
+import { NODE, SHIM, WORKSPACE } from "../layout.ts";
+import type { Mount, Owner, Resources } from "../types.ts";
+import { sandboxUser } from "../user.ts";
+
+/** Threads count too, and a browser has hundreds. */
+const MAX_PROCESSES = 4096;
+/** Only what is used takes memory, and that counts against the container's limit. */
+const SHM_BYTES = 1024 ** 3;
+const HOSTNAME = "sandbox";
+
+export interface BoxSpec {
+  role: Role;
+  image: string;
+  /** The ENV of the user's image. */
+  imageEnv: Record<string, string>;
+  volumes: Docker.MountSettings[];
+  mounts: Mount[];
+  resources: Resources;
+  owner: Owner;
+}
+
+export function containerSpec(spec: BoxSpec, installation: string, host: Host, gateway: boolean): Docker.ContainerCreateOptions {
+  const { memoryBytes, cpus } = spec.resources;
+  const config: ShimConfig = { gateway, mounts: spec.mounts.flatMap((mount) => pathInWorkspace(mount) ?? []) };
+  const binds = spec.mounts.map(
+    ({ source, target, readOnly }): Docker.MountSettings => ({
+      Type: "bind",
+      Source: pathOnHost(host, source),
+      Target: target,
+      ReadOnly: readOnly,
+    }),
+  );
+  return {
+    Image: spec.image,
+    // A small pool of threads and a small young heap keep many idle shims cheap.
+    Entrypoint: [NODE, "--v8-pool-size=1", "--max-semi-space-size=4", SHIM],
+    Cmd: [JSON.stringify(config)],
+    // These would change how the shim runs. Each exec is given the image's values again.
+    Env: Object.keys(spec.imageEnv).flatMap((name) => (/^(NODE_|OPENSSL_|LD_PRELOAD$)/.test(name) ? [`${name}=`] : [])),
+    User: `${sandboxUser.uid}:${sandboxUser.gid}`,
+    WorkingDir: "/",
+    Hostname: HOSTNAME,
+    Labels: labelsFor(installation, spec.role, spec.owner),
+    Healthcheck: { Test: ["NONE"] },
+    StopSignal: STOP_SIGNAL,
+    OpenStdin: true,
+    StdinOnce: true,
+    AttachStdin: true,
+    AttachStdout: true,
+    AttachStderr: true,
+    HostConfig: {
+      Init: true,
+      NetworkMode: "none",
+      ExtraHosts: [`${HOSTNAME}:127.0.0.1`],
+      CapDrop: ["ALL"],
+      SecurityOpt: ["no-new-privileges"],
+      Memory: memoryBytes,
+      MemorySwap: memoryBytes,
+      NanoCpus: Math.round(Math.min(cpus ?? 0, host.cpus) * 1e9),
+      PidsLimit: MAX_PROCESSES,
+      ShmSize: SHM_BYTES,
+      Ulimits: [{ Name: "core", Soft: 0, Hard: 0 }],
+      LogConfig: { Type: "none", Config: {} },
+      Mounts: [...spec.volumes, ...binds],
+    },
+  };
+}
+
+export function pathInWorkspace({ target }: Mount): string | undefined {
+  const path = posix.relative(WORKSPACE, target);
+  return staysInside(path) ? path : undefined;
+}

@@ -1,0 +1,32 @@
+import { constants } from "node:os";
+import { setTimeout } from "node:timers/promises";
+import type Docker from "dockerode";
+import { STOPPED_BY_ENGINE } from "../channel/protocol.ts";
+import type { ExecResult } from "./types.ts";
+
+const SETTLE_MS = 10_000;
+/** The shim's input closed, the engine asked it to stop, or a restarted engine found it gone. */
+const NOT_FROM_WITHIN = [0, STOPPED_BY_ENGINE, 255];
+
+/** Says how what ran in a container broke its channel, or throws if the engine is to blame. */
+export async function postMortem(container: Docker.Container, hungUp: boolean): Promise<ExecResult> {
+  const state = await finalState(container, hungUp).catch((cause) => {
+    throw new Error("The Docker engine went away, or lost a container, while it was in use.", { cause });
+  });
+  // It garbled the channel, and is killed for that.
+  if (!hungUp) return { kind: "signal", signal: "SIGKILL" };
+  if (state.Running || NOT_FROM_WITHIN.includes(state.ExitCode)) {
+    throw new Error("The Docker engine stopped a container, or dropped its stream, while it was in use.");
+  }
+  if (state.OOMKilled) return { kind: "out-of-memory" };
+  const signal = Object.entries(constants.signals).find(([, number]) => number === state.ExitCode - 128);
+  return { kind: "signal", signal: signal?.[0] ?? "SIGKILL" };
+}
+
+// The stream ends a moment before the engine records the exit.
+async function finalState(container: Docker.Container, exiting: boolean): Promise<Docker.ContainerInspectInfo["State"]> {
+  for (const deadline = Date.now() + SETTLE_MS; ; await setTimeout(25)) {
+    const { State } = await container.inspect();
+    if (!exiting || !State.Running || Date.now() > deadline) return State;
+  }
+}

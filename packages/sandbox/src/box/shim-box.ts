@@ -1,0 +1,135 @@
+import type { Duplex, Readable } from "node:stream";
+import { InputError, oneLine } from "@loopyard/core";
+import type Docker from "dockerode";
+import { z } from "zod";
+import { BrokenChannelError, Channel } from "../channel/channel.ts";
+import { acceptConnections } from "../channel/connections.ts";
+import type { Calls } from "../channel/protocol.ts";
+import { attach, ifFound } from "../docker/client.ts";
+import type { Site } from "../docker/site.ts";
+import { ProgramMissingError } from "../errors.ts";
+import { AGENT_VOLUME } from "../layout.ts";
+import { type BoxSpec, containerSpec } from "./container-spec.ts";
+import { environmentFor } from "./environment.ts";
+import { execOver } from "./exec.ts";
+import { postMortem } from "./post-mortem.ts";
+import type { ExecOptions, ExecResult, Judge } from "./types.ts";
+
+const filesSchema = z.array(z.object({ path: z.string(), text: z.string() }));
+/** JSON can spend this many bytes on one. */
+const ESCAPE_BYTES = 6;
+const NAMES_BYTES = 4 * 1024 * 1024;
+
+/** A container that runs the shim. Sandboxes, judges and setups differ only in their spec. */
+export class ShimBox implements Judge {
+  readonly container: Docker.Container;
+  readonly #site: Site;
+  readonly #spec: BoxSpec;
+  readonly #channel: Channel;
+  #execs = 0;
+  #halted?: Promise<void>;
+  #stopped?: Promise<void>;
+  #wrecked?: Promise<ExecResult>;
+
+  private constructor(site: Site, spec: BoxSpec, container: Docker.Container, channel: Channel) {
+    this.#site = site;
+    this.#spec = spec;
+    this.container = container;
+    this.#channel = channel;
+  }
+
+  /** Without `onConnection` it has no gateway. */
+  static async open(site: Site, spec: BoxSpec, onConnection?: (socket: Duplex) => void): Promise<ShimBox> {
+    const options = containerSpec(spec, site.options.installation, await site.host(), onConnection !== undefined);
+    const container = await site.docker.createContainer(options);
+    let channel: Channel | undefined;
+    try {
+      channel = new Channel(await attach(container));
+      await container.start();
+      await channel.call("ready", {}, z.null());
+      if (onConnection) acceptConnections(channel, onConnection);
+      return new ShimBox(site, spec, container, channel);
+    } catch (cause) {
+      channel?.close();
+      site.discard(container);
+      if (!(cause instanceof BrokenChannelError)) throw cause;
+      throw new Error(`The ${spec.role}'s container did not start. ${oneLine(channel?.stderr ?? "", 1000)}`, { cause });
+    }
+  }
+
+  async exec(options: ExecOptions): Promise<ExecResult> {
+    const { argv, stdin = "", background = false } = options;
+    const hasKit = this.#spec.volumes.some(({ Target }) => Target === AGENT_VOLUME);
+    const env = environmentFor(this.#spec.imageEnv, options.env ?? {}, hasKit);
+    const request = { id: this.#execs++, argv, env, stdin, background };
+    const ending = await execOver(this.#channel, request, options).catch((error) => this.#explain(error));
+    if (ending.kind !== "unstartable") return ending;
+    if (ending.code === "ENOENT") throw new ProgramMissingError(`The image has no program ${argv[0]}.`);
+    throw new ProgramMissingError(`The program ${argv[0]} cannot be started in this image (${ending.code}).`);
+  }
+
+  async apply({ remove, tar }: { remove: string[]; tar?: Readable }): Promise<void> {
+    // An archive that fails before it is read must not be an unhandled error.
+    tar?.on("error", () => {});
+    try {
+      if (remove.length > 0) await this.call("remove", { paths: remove }, z.null());
+      if (tar?.errored) throw tar.errored;
+      if (tar) await this.#answer(this.#channel.send("lay", tar, z.null()));
+    } finally {
+      tar?.destroy();
+    }
+  }
+
+  async removeFiles(glob: string): Promise<void> {
+    await this.call("removeFiles", { glob }, z.null());
+  }
+
+  readFiles(glob: string, maxBytes: number): Promise<{ path: string; text: string }[]> {
+    return this.call("readFiles", { glob, maxBytes }, filesSchema, maxBytes * ESCAPE_BYTES + NAMES_BYTES);
+  }
+
+  fingerprint(paths: string[]): Promise<string[]> {
+    return this.call("fingerprint", { paths }, z.array(z.string()).length(paths.length));
+  }
+
+  call<Name extends keyof Calls, T>(name: Name, request: Calls[Name], reply: z.ZodType<T>, maxBytes?: number): Promise<T> {
+    return this.#answer(this.#channel.call(name, request, reply, maxBytes));
+  }
+
+  /** Ends everything in it, and keeps its files. Only the engine's word for that is taken, never the shim's. */
+  halt(): Promise<void> {
+    this.#channel.close();
+    this.#halted ??= this.container.kill().then(
+      () => {},
+      async (error) => {
+        if ((await ifFound(this.container.inspect()))?.State.Running) throw error;
+      },
+    );
+    return this.#halted;
+  }
+
+  stop(): Promise<void> {
+    this.#stopped ??= this.halt().finally(() => this.#site.discard(this.container));
+    return this.#stopped;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.stop();
+  }
+
+  #answer<T>(reply: Promise<T>): Promise<T> {
+    return reply.catch(async (cause) => {
+      const ending = await this.#explain(cause);
+      if (ending.kind === "aborted") throw new Error(`The ${this.#spec.role} has been stopped.`, { cause });
+      const how = ending.kind === "out-of-memory" ? "ran out of memory" : "was brought down by what ran in it";
+      throw new InputError(`The ${this.#spec.role}'s container ${how}.`, { cause });
+    });
+  }
+
+  async #explain(error: unknown): Promise<ExecResult> {
+    if (!(error instanceof BrokenChannelError)) throw error;
+    if (this.#halted && !this.#wrecked) return { kind: "aborted" };
+    this.#wrecked ??= postMortem(this.container, this.#channel.hungUp).finally(() => this.#channel.close());
+    return this.#wrecked;
+  }
+}

@@ -1,0 +1,113 @@
+import { type ClientHttp2Session, type ClientHttp2Stream, connect } from "node:http2";
+import { Duplex, Readable } from "node:stream";
+import { InputError, oneLine } from "@loopyard/core";
+import type { ZodType } from "zod";
+import { STDOUT, unframe } from "./frames.ts";
+import { type Calls, REFUSED, SESSION_WINDOW_BYTES, WINDOW_BYTES } from "./protocol.ts";
+
+const SILENCE_MS = 120_000;
+const REPLY_BYTES = 32 * 1024 * 1024;
+const STDERR_CHARS = 2_000;
+
+/** The shim did not answer as a shim does. Only the engine can say why. */
+export class BrokenChannelError extends Error {
+  override name = "BrokenChannelError";
+}
+
+/** The host's end of an HTTP/2 session with a shim, over a container's attach stream. */
+export class Channel {
+  readonly #socket: Duplex;
+  readonly #session: ClientHttp2Session;
+  /** The end of what the shim itself printed. */
+  stderr = "";
+  /** The engine ended the stream, as opposed to the host giving up on what came through it. */
+  hungUp = false;
+
+  constructor(socket: Duplex) {
+    this.#socket = socket;
+    socket.on("error", () => {});
+    const incoming = Readable.from(this.#stdout(), { objectMode: false });
+    const transport = new Duplex({
+      read: () => incoming.resume(),
+      // A failed write shows on the reading side, where the cause is recorded.
+      write: (chunk: Buffer, _encoding, done) => socket.write(chunk, () => done()),
+    });
+    incoming.on("data", (chunk: Buffer) => transport.push(chunk) || incoming.pause());
+    incoming.on("end", () => transport.push(null));
+    this.#session = connect("http://shim", {
+      createConnection: () => transport,
+      settings: { enablePush: false, initialWindowSize: WINDOW_BYTES },
+      maxSessionMemory: 128,
+    });
+    this.#session.once("connect", () => this.#session.destroyed || this.#session.setLocalWindowSize(SESSION_WINDOW_BYTES));
+    for (const event of ["error", "goaway", "close"]) this.#session.on(event, () => this.close());
+  }
+
+  get closed(): boolean {
+    return this.#session.destroyed;
+  }
+
+  close(): void {
+    this.#session.destroy();
+    this.#socket.destroy();
+  }
+
+  open(route: string): ClientHttp2Stream {
+    if (this.closed) throw new BrokenChannelError("The channel is closed.");
+    return this.#session.request({ ":method": "POST", ":path": `/${route}` }).on("error", () => {});
+  }
+
+  call<Name extends keyof Calls, T>(name: Name, request: Calls[Name], reply: ZodType<T>, maxBytes?: number): Promise<T> {
+    return this.send(name, Readable.from([JSON.stringify(request)]), reply, maxBytes);
+  }
+
+  async send<T>(route: string, body: Readable, reply: ZodType<T>, maxBytes = REPLY_BYTES): Promise<T> {
+    let status: number | undefined;
+    let bodyError: unknown;
+    let answer: unknown;
+    try {
+      body.on("error", () => {});
+      const stream = this.open(route);
+      stream.on("response", (headers) => {
+        status = headers[":status"];
+      });
+      stream.setTimeout(SILENCE_MS, () => this.close());
+      body.on("error", (error) => {
+        if (!stream.destroyed) bodyError = error;
+        stream.destroy(error);
+      });
+      body.pipe(stream);
+      answer = JSON.parse(await readUpTo(stream, maxBytes));
+      if (status === 200) return reply.parse(answer);
+    } catch (cause) {
+      throw bodyError ?? new BrokenChannelError(`The shim gave no answer to ${route}.`, { cause });
+    } finally {
+      body.destroy();
+    }
+    const message = oneLine(typeof answer === "string" ? answer : "", 500);
+    throw status === REFUSED ? new InputError(message) : new Error(`The shim failed at ${route}: ${message}`);
+  }
+
+  async *#stdout(): AsyncGenerator<Buffer> {
+    try {
+      for await (const { kind, data } of unframe(this.#socket)) {
+        if (kind === STDOUT) yield data;
+        else this.stderr = (this.stderr + data.toString()).slice(-STDERR_CHARS);
+      }
+    } catch {
+      // A reset and a clean end mean the same here.
+    }
+    this.hungUp = !this.closed;
+  }
+}
+
+async function readUpTo(stream: AsyncIterable<Buffer>, maxBytes: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > maxBytes) throw new Error(`The reply is over ${maxBytes} bytes.`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}

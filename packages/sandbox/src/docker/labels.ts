@@ -1,0 +1,16 @@
+import type { Owner } from "../types.ts";
+
+export type Role = "sandbox" | "judge" | "setup" | "layer" | "prepare" | "redis";
+
+export const INSTALLATION = "loopyard.installation";
+export const ROLE = "loopyard.role";
+
+/** Every label is always set, since a container would inherit a missing one from the setup that made its image. */
+export function labelsFor(installation: string, role: Role, owner?: Owner): Record<string, string> {
+  return {
+    [INSTALLATION]: installation,
+    [ROLE]: role,
+    "loopyard.run": owner?.runId ?? "",
+    "loopyard.loop": owner?.loop ?? "",
+  };
+}

@@ -1,0 +1,43 @@
+import type Docker from "dockerode";
+import { unframe } from "../channel/frames.ts";
+import { labelsFor } from "./labels.ts";
+import type { Site } from "./site.ts";
+
+const OUTPUT_CHARS = 2_000;
+
+export interface Script {
+  image: string;
+  text: string;
+  args: string[];
+  env?: string[];
+  mounts: Docker.MountSettings[];
+}
+
+/** A container that will run one of Loopyard's own scripts as root, with no network. */
+export function createScript(site: Site, { image, text, args, env, mounts }: Script): Promise<Docker.Container> {
+  return site.docker.createContainer({
+    Image: image,
+    Entrypoint: ["/bin/sh"],
+    Cmd: ["-c", text, "sh", ...args],
+    Env: env,
+    User: "0:0",
+    WorkingDir: "/",
+    Healthcheck: { Test: ["NONE"] },
+    Labels: labelsFor(site.options.installation, "prepare"),
+    HostConfig: { NetworkMode: "none", Mounts: mounts, LogConfig: { Type: "json-file", Config: {} } },
+  });
+}
+
+/** Runs it to its end. If it failed, returns what it printed. */
+export async function failureOf(container: Docker.Container): Promise<string | undefined> {
+  await container.start();
+  const { StatusCode } = await container.wait();
+  return StatusCode === 0 ? undefined : (await outputOf(container)) || `exit code ${StatusCode}`;
+}
+
+export async function outputOf(container: Docker.Container): Promise<string> {
+  const logs = await container.logs({ follow: true, stdout: true, stderr: true, tail: 20 });
+  let output = "";
+  for await (const { data } of unframe(logs as AsyncIterable<Buffer>)) output = (output + data).slice(-OUTPUT_CHARS);
+  return output.trim();
+}

@@ -1,0 +1,40 @@
+import type { Logger } from "@loopyard/core";
+import type Docker from "dockerode";
+import { connectDocker, removeContainer } from "./client.ts";
+import { type Host, inspectHost } from "./host.ts";
+
+export interface SiteOptions {
+  installation: string;
+  stateDir: string;
+  assetsDir: string;
+  log: Logger;
+}
+
+/** One installation's use of one engine. */
+export class Site {
+  readonly docker = connectDocker();
+  readonly options: SiteOptions;
+  readonly #removals = new Set<Promise<void>>();
+  #host: Host | undefined;
+
+  constructor(options: SiteOptions) {
+    this.options = options;
+  }
+
+  async host(): Promise<Host> {
+    this.#host ??= await inspectHost(this.docker);
+    return this.#host;
+  }
+
+  /** Removes a container in the background. One that this misses is reaped at the next start. */
+  discard(container: Docker.Container): void {
+    const removal = removeContainer(container)
+      .catch((err) => this.options.log.warn({ err, container: container.id }, "could not remove a container"))
+      .finally(() => this.#removals.delete(removal));
+    this.#removals.add(removal);
+  }
+
+  async idle(): Promise<void> {
+    while (this.#removals.size > 0) await Promise.all(this.#removals);
+  }
+}

@@ -1,0 +1,23 @@
+/** The image cannot be had, or cannot be a sandbox. Trying again will not help. */
+export class ImageError extends Error {
+  override name = "ImageError";
+}
+
+export class SetupError extends Error {
+  override name = "SetupError";
+  /** The end of what setup printed. */
+  readonly output: string;
+
+  constructor(message: string, output: string) {
+    super(message);
+    this.output = output;
+  }
+}
+
+export class ProgramMissingError extends Error {
+  override name = "ProgramMissingError";
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? "");
+}

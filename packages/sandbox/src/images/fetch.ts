@@ -1,0 +1,77 @@
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { messageOf, oneLine } from "@loopyard/core";
+import type Docker from "dockerode";
+import { ifFound, statusOf } from "../docker/client.ts";
+import { ImageError } from "../errors.ts";
+import type { Progress } from "../types.ts";
+
+const METER_MS = 2_000;
+const RECENT_LINES = 15;
+
+interface EngineEvent {
+  stream?: string;
+  status?: string;
+  id?: string;
+  progressDetail?: { current?: number; total?: number };
+  errorDetail?: { message?: string };
+}
+
+export async function ensurePulled(docker: Docker, name: string, progress: Progress): Promise<Docker.ImageInspectInfo> {
+  // The name becomes part of a URL.
+  if (!/^\w[\w.:/@-]*$/.test(name) || name.includes("..")) {
+    throw new ImageError(`${JSON.stringify(name)} is not the name of an image, such as python:3.12.`);
+  }
+  const failure = `The image ${name} could not be pulled`;
+  const present = await ifFound(docker.getImage(name).inspect()).catch((error) => {
+    throw statusOf(error) === 400 ? new ImageError(`${failure}: ${messageOf(error)}`) : error;
+  });
+  if (present) return present;
+  progress(`Pulling ${name}`);
+  await follow(docker.pull(name), failure, progress);
+  return docker.getImage(name).inspect();
+}
+
+export function build(
+  docker: Docker,
+  what: string,
+  context: Readable,
+  options: Docker.ImageBuildOptions,
+  progress: Progress,
+): Promise<void> {
+  progress(`Building ${what}`);
+  // The host's network reaches whatever registry the user's own tools do, on an engine with no bridge too.
+  const started = docker.buildImage(context, { ...options, networkmode: "host", forcerm: true });
+  return follow(started, `Building ${what} failed`, progress);
+}
+
+/** Reports a pull or a build line by line. The engine's refusal is an ImageError; its death is not. */
+export async function follow(started: Promise<NodeJS.ReadableStream>, failure: string, progress: Progress): Promise<void> {
+  const input = await started.catch((cause) => {
+    throw statusOf(cause) ? new ImageError(`${failure}: ${oneLine(messageOf(cause), 1000)}`, { cause }) : cause;
+  });
+  let recent: string[] = [];
+  let meteredAt = 0;
+  for await (const json of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    const event: EngineEvent = JSON.parse(json || "{}");
+    if (event.errorDetail) {
+      throw new ImageError([`${failure}: ${oneLine(event.errorDetail.message ?? "", 1000)}`, ...recent].join("\n"));
+    }
+    if (event.progressDetail?.current) {
+      if (Date.now() - meteredAt < METER_MS) continue;
+      meteredAt = Date.now();
+    }
+    const lines = linesOf(event);
+    for (const line of lines) progress(line);
+    recent = [...recent, ...lines].slice(-RECENT_LINES);
+  }
+}
+
+function linesOf({ stream, status, id, progressDetail: { current, total } = {} }: EngineEvent): string[] {
+  const share = current && total ? `${Math.floor((100 * current) / total)}%` : undefined;
+  const text = stream ?? [id, status, share].filter(Boolean).join(" ");
+  return text
+    .split("\n")
+    .map((line) => oneLine(line, 500))
+    .filter(Boolean);
+}

@@ -1,0 +1,16 @@
+// Where things are, as seen from inside a container.
+export const WORKSPACE = "/workspace";
+export const HOME = "/home/loopyard";
+export const EXCHANGE = "/loopyard";
+
+/** Below the range that the kernel hands out, and no well-known server's. */
+export const GATEWAY_PORT = 17_717;
+export const GATEWAY_URL = `http://127.0.0.1:${GATEWAY_PORT}`;
+
+export const RUNTIME_VOLUME = "/opt/loopyard/runtime";
+export const AGENT_VOLUME = "/opt/loopyard/agent";
+/** A volume's content appears under this name all at once, by a rename. */
+export const CONTENT = "kit";
+export const NODE = `${RUNTIME_VOLUME}/${CONTENT}/node`;
+export const SHIM = `${RUNTIME_VOLUME}/${CONTENT}/shim.cjs`;
+export const AGENT_KIT = `${AGENT_VOLUME}/${CONTENT}`;

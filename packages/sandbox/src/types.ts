@@ -1,0 +1,18 @@
+export interface Owner {
+  runId: string;
+  loop?: string;
+}
+
+export interface Mount {
+  /** As this process sees it, even from inside a container. */
+  source: string;
+  target: string;
+  readOnly: boolean;
+}
+
+export interface Resources {
+  memoryBytes: number;
+  cpus?: number;
+}
+
+export type Progress = (line: string) => void;
