@@ -75,14 +75,18 @@ export class Engine {
     const bare = { key: image.id, image: image.id, imageEnv: parseEnv(Config.Env ?? []), outputs: [] };
     if (!setup) return { ...bare, furnish: (dir) => furnish(stateDir, dir, bare, "") };
 
-    const result = await this.#results.obtain(["setup", image.id, setup.key], setup.owner.runId, async (dir, commit) => {
-      const spec = await this.#baked(await this.#spec("setup", bare, setup));
-      await using box = await ShimBox.open(this.#site, spec, setup.onConnection);
-      const outputs = await runSetup(box, setup);
-      await box.halt();
-      await saveWorkspace(box, join(dir, OUTPUTS));
-      return { image: await commit(box), outputs };
-    });
+    const result = await this.#results.obtain(
+      ["setup", image.id, setup.key],
+      setup.owner.runId,
+      async (dir, commit) => {
+        const spec = await this.#baked(await this.#spec("setup", bare, setup));
+        await using box = await ShimBox.open(this.#site, spec, setup.onConnection);
+        const outputs = await runSetup(box, setup);
+        await box.halt();
+        await saveWorkspace(box, join(dir, OUTPUTS));
+        return { image: await commit(box), outputs };
+      },
+    );
     return {
       ...bare,
       key: result.key,
@@ -107,7 +111,10 @@ export class Engine {
   /** Removes this installation's containers, running or not, except its Redis. */
   async reap(): Promise<void> {
     const { docker, options } = this.#site;
-    const found = await docker.listContainers({ all: true, filters: { label: [`${INSTALLATION}=${options.installation}`] } });
+    const found = await docker.listContainers({
+      all: true,
+      filters: { label: [`${INSTALLATION}=${options.installation}`] },
+    });
     const ours = found.filter(({ Labels }) => Labels[ROLE] !== "redis");
     await Promise.all(ours.map(({ Id }) => removeContainer(docker.getContainer(Id))));
   }
@@ -124,7 +131,12 @@ export class Engine {
     return this.#site.idle();
   }
 
-  async #spec(role: Role, from: Pick<Stage, "image" | "imageEnv">, options: BoxOptions, kit?: AgentKit): Promise<BoxSpec> {
+  async #spec(
+    role: Role,
+    from: Pick<Stage, "image" | "imageEnv">,
+    options: BoxOptions,
+    kit?: AgentKit,
+  ): Promise<BoxSpec> {
     const { mounts, resources, owner } = options;
     const volumes = await Promise.all([this.#kits.runtime(), ...(kit ? [this.#kits.agent(kit)] : [])]);
     return { role, image: from.image, imageEnv: from.imageEnv, volumes, mounts, resources, owner };

@@ -25,7 +25,12 @@ export interface BoxSpec {
   owner: Owner;
 }
 
-export function containerSpec(spec: BoxSpec, installation: string, host: Host, gateway: boolean): Docker.ContainerCreateOptions {
+export function containerSpec(
+  spec: BoxSpec,
+  installation: string,
+  host: Host,
+  gateway: boolean,
+): Docker.ContainerCreateOptions {
   const { memoryBytes, cpus } = spec.resources;
   const config: ShimConfig = { gateway, mounts: spec.mounts.flatMap((mount) => pathInWorkspace(mount) ?? []) };
   const binds = spec.mounts.map(

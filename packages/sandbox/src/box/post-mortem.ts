@@ -24,7 +24,10 @@ export async function postMortem(container: Docker.Container, hungUp: boolean): 
 }
 
 // The stream ends a moment before the engine records the exit.
-async function finalState(container: Docker.Container, exiting: boolean): Promise<Docker.ContainerInspectInfo["State"]> {
+async function finalState(
+  container: Docker.Container,
+  exiting: boolean,
+): Promise<Docker.ContainerInspectInfo["State"]> {
   for (const deadline = Date.now() + SETTLE_MS; ; await setTimeout(25)) {
     const { State } = await container.inspect();
     if (!exiting || !State.Running || Date.now() > deadline) return State;

@@ -92,7 +92,12 @@ export class ShimBox implements Judge {
     return this.call("fingerprint", { paths }, z.array(z.string()).length(paths.length));
   }
 
-  call<Name extends keyof Calls, T>(name: Name, request: Calls[Name], reply: z.ZodType<T>, maxBytes?: number): Promise<T> {
+  call<Name extends keyof Calls, T>(
+    name: Name,
+    request: Calls[Name],
+    reply: z.ZodType<T>,
+    maxBytes?: number,
+  ): Promise<T> {
     return this.#answer(this.#channel.call(name, request, reply, maxBytes));
   }
 

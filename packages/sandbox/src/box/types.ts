@@ -13,10 +13,7 @@ export interface ExecOptions {
 }
 
 export type ExecResult =
-  | { kind: "exit"; code: number }
-  | { kind: "signal"; signal: string }
-  | { kind: "out-of-memory" }
-  | { kind: "aborted" };
+  { kind: "exit"; code: number } | { kind: "signal"; signal: string } | { kind: "out-of-memory" } | { kind: "aborted" };
 
 /** A running container. */
 export interface Box extends AsyncDisposable {

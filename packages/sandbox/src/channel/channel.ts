@@ -39,7 +39,10 @@ export class Channel {
       settings: { enablePush: false, initialWindowSize: WINDOW_BYTES },
       maxSessionMemory: 128,
     });
-    this.#session.once("connect", () => this.#session.destroyed || this.#session.setLocalWindowSize(SESSION_WINDOW_BYTES));
+    this.#session.once(
+      "connect",
+      () => this.#session.destroyed || this.#session.setLocalWindowSize(SESSION_WINDOW_BYTES),
+    );
     for (const event of ["error", "goaway", "close"]) this.#session.on(event, () => this.close());
   }
 
@@ -57,7 +60,12 @@ export class Channel {
     return this.#session.request({ ":method": "POST", ":path": `/${route}` }).on("error", () => {});
   }
 
-  call<Name extends keyof Calls, T>(name: Name, request: Calls[Name], reply: ZodType<T>, maxBytes?: number): Promise<T> {
+  call<Name extends keyof Calls, T>(
+    name: Name,
+    request: Calls[Name],
+    reply: ZodType<T>,
+    maxBytes?: number,
+  ): Promise<T> {
     return this.send(name, Readable.from([JSON.stringify(request)]), reply, maxBytes);
   }
 

@@ -14,7 +14,11 @@ export function connectDocker(): Docker {
     else {
       dial({ ...options, isStream: true }, (error, reply) => {
         if (error) callback?.(error, null);
-        else bodyOf(reply as IncomingMessage).then((body) => callback?.(null, body), (cut) => callback?.(cut, null));
+        else
+          bodyOf(reply as IncomingMessage).then(
+            (body) => callback?.(null, body),
+            (cut) => callback?.(cut, null),
+          );
       });
     }
   };
@@ -61,7 +65,9 @@ export function attach(container: Docker.Container): Promise<Duplex> {
     statusCodes: { 404: "no such container", 500: "server error" },
   };
   return new Promise((resolve, reject) => {
-    container.modem.dial(request, (error: Error | null, socket: unknown) => (error ? reject(error) : resolve(socket as Duplex)));
+    container.modem.dial(request, (error: Error | null, socket: unknown) =>
+      error ? reject(error) : resolve(socket as Duplex),
+    );
   });
 }
 

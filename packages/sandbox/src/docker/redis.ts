@@ -67,7 +67,8 @@ async function shutDown(container: Docker.Container): Promise<void> {
 async function untilServing(container: Docker.Container): Promise<number> {
   for (const deadline = Date.now() + START_MS; Date.now() < deadline; await setTimeout(50)) {
     const { State, NetworkSettings } = await container.inspect();
-    if (!State.Running) throw new MissingError(`Redis exited as it started: ${oneLine(await outputOf(container), 2000)}`);
+    if (!State.Running)
+      throw new MissingError(`Redis exited as it started: ${oneLine(await outputOf(container), 2000)}`);
     const port = Number(NetworkSettings.Ports[TCP_PORT]?.[0]?.HostPort);
     if (!port) throw new MissingError("This Docker engine publishes no ports. Install redis-server.");
     if (await answers(port)) return port;

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
-import { extract, type Headers } from "tar-stream";
+import { extract, type Header } from "tar-stream";
 import type { User } from "../user.ts";
 import { look, parentsOf, removeAll, staysInside } from "./paths.ts";
 
@@ -22,7 +22,7 @@ export async function unpack(archive: Readable, root: string, options: UnpackOpt
   const entries = extract();
   archive.on("error", (error) => entries.destroy(error)).pipe(entries);
   for await (const entry of entries) {
-    await target.add(entry.header, entry);
+    await target.add(entry.header, entry as AsyncIterable<Buffer>);
     entry.resume();
   }
 }
@@ -42,7 +42,7 @@ class Target {
     this.#options = options;
   }
 
-  async add(header: Headers, content: AsyncIterable<Buffer>): Promise<void> {
+  async add(header: Header, content: AsyncIterable<Buffer>): Promise<void> {
     const path = tidy(header.name);
     if (path === "") return;
     if (!staysInside(path)) throw new Error(`The archive's entry ${JSON.stringify(path)} leads out of its folder.`);
@@ -55,7 +55,7 @@ class Target {
     else if (await this.#clear(path)) await this.#write(join(this.#root, path), header, mode, content);
   }
 
-  async #write(file: string, header: Headers, mode: number, content: AsyncIterable<Buffer>): Promise<void> {
+  async #write(file: string, header: Header, mode: number, content: AsyncIterable<Buffer>): Promise<void> {
     if (header.type === "link") {
       const original = tidy(header.linkname ?? "");
       const found = staysInside(original) ? look(this.#root, original) : "blocked";

@@ -46,7 +46,11 @@ export function build(
 }
 
 /** Reports a pull or a build line by line. The engine's refusal is an ImageError; its death is not. */
-export async function follow(started: Promise<NodeJS.ReadableStream>, failure: string, progress: Progress): Promise<void> {
+export async function follow(
+  started: Promise<NodeJS.ReadableStream>,
+  failure: string,
+  progress: Progress,
+): Promise<void> {
   const input = await started.catch((cause) => {
     throw statusOf(cause) ? new ImageError(`${failure}: ${oneLine(messageOf(cause), 1000)}`, { cause }) : cause;
   });

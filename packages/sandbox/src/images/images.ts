@@ -39,7 +39,9 @@ export class Images {
     const { docker } = this.#site;
     if (source.kind !== "build") {
       const name = source.kind === "named" ? source.name : baseImage();
-      return this.#flights.run(name, async () => this.#prepare(await ensurePulled(docker, name, progress), name, progress));
+      return this.#flights.run(name, async () =>
+        this.#prepare(await ensurePulled(docker, name, progress), name, progress),
+      );
     }
     const { key, dockerfile } = source;
     const tag = `loopyard/build:${keyOf(key, dockerfile)}`;

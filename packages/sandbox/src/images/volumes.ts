@@ -42,7 +42,13 @@ export async function fill(site: Site, name: string, recipe: Recipe, progress: P
   const draft = randomUUID();
   const image = `loopyard/draft:${draft}`;
   // With no cache the image is this call's alone, and so safe to remove.
-  await build(docker, recipe.what, archiveOf(recipe.files), { t: image, buildargs: recipe.args, nocache: true }, progress);
+  await build(
+    docker,
+    recipe.what,
+    archiveOf(recipe.files),
+    { t: image, buildargs: recipe.args, nocache: true },
+    progress,
+  );
   try {
     await docker.createVolume({ Name: name, Labels: LABELS });
     const mounts = [{ ...volumeMount(name, "/volume"), ReadOnly: false }];

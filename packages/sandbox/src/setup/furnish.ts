@@ -22,7 +22,12 @@ interface Receipt {
  * Copies a setup's outputs into a worktree in which nothing runs. What is there and was not put there by this may be
  * the commit's own, so it is never overwritten.
  */
-export async function furnish(stateDir: string, dir: string, { image, outputs }: Result, archive: string): Promise<void> {
+export async function furnish(
+  stateDir: string,
+  dir: string,
+  { image, outputs }: Result,
+  archive: string,
+): Promise<void> {
   const file = join(stateDir, "furnished", `${keyOf(resolve(dir))}.json`);
   const { ino, birthtimeMs } = await stat(dir);
   const identity = `${ino}:${birthtimeMs}`;
@@ -39,7 +44,10 @@ export async function furnish(stateDir: string, dir: string, { image, outputs }:
   const absent = outputs.filter((path) => look(dir, path) === "absent");
   if (isCurrent && absent.length === 0) return;
 
-  const placed = (): Receipt["placed"] => [...intact, ...absent.map((path): [string, string] => [path, kindAt(dir, path)])];
+  const placed = (): Receipt["placed"] => [
+    ...intact,
+    ...absent.map((path): [string, string] => [path, kindAt(dir, path)]),
+  ];
   await writeRecord(file, { dir, identity, placed: placed() } satisfies Receipt);
   await copy(archive, dir, new Set(isCurrent ? absent : outputs));
   await writeRecord(file, { dir, identity, image, placed: placed() } satisfies Receipt);

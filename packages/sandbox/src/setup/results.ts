@@ -53,7 +53,8 @@ export class Results {
 
   async prune(keepRuns: string[]): Promise<void> {
     const { docker, options } = this.#site;
-    const isUsed = (key: string): boolean => keepRuns.some((run) => existsSync(join(this.#root, key, "runs", keyOf(run))));
+    const isUsed = (key: string): boolean =>
+      keepRuns.some((run) => existsSync(join(this.#root, key, "runs", keyOf(run))));
     await mkdir(this.#root, { recursive: true });
     for (const key of await readdir(this.#root)) {
       if (!isUsed(key)) await rm(join(this.#root, key), { recursive: true, force: true });

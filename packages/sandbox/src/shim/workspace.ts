@@ -14,7 +14,9 @@ export function lay(archive: Readable, mounts: string[]): Promise<void> {
     wants(path, isFolder) {
       if (mounts.some((mount) => isWithin(path, mount))) return false;
       if (!isFolder && mounts.some((mount) => isWithin(mount, path))) {
-        throw new Refusal(`${path} must be a folder, since the checks keep files in it; the commit has a file or link.`);
+        throw new Refusal(
+          `${path} must be a folder, since the checks keep files in it; the commit has a file or link.`,
+        );
       }
       return true;
     },
