@@ -1,1 +1,12 @@
-export {};
+export { serveGit } from "./http/serve.ts";
+export { EMPTY_TREE } from "./repo/objects.ts";
+export { Repo } from "./repo/repo.ts";
+export type { Remote } from "./repo/transport.ts";
+export { RefMovedError } from "./run/errors.ts";
+export { everTracked, inspectSource, readSource, sourceRefs } from "./source/inspect.ts";
+export { deleteSourceRefs, mirrorRefs } from "./source/mirror.ts";
+export { publish } from "./source/publish.ts";
+export { pushBranch, takeIn } from "./source/transfer.ts";
+export { refuseUnsupported } from "./source/unsupported.ts";
+export { removeTree } from "./worktree/remove-tree.ts";
+export { Worktree } from "./worktree/worktree.ts";

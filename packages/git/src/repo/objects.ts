@@ -1,0 +1,82 @@
+// Reading trees and files.
+import { type Change, InputError, type TreeEntry } from "@loopyard/core";
+import { fitCommandLine, operand } from "../run/arguments.ts";
+import type { Place } from "../run/environment.ts";
+import { output, run, runForLine, runForRecords } from "../run/run.ts";
+
+export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+
+/** Reads a record of ls-tree: `MODE TYPE OID[ SIZE]\tPATH`. */
+export function parseEntry(record: string): TreeEntry {
+  const oidAt = record.indexOf(" ", 7) + 1;
+  return {
+    path: record.slice(record.indexOf("\t") + 1),
+    mode: record.slice(0, 6),
+    oid: record.slice(oidAt, oidAt + 40),
+  };
+}
+
+export function treeOf(place: Place, commit: string): Promise<string> {
+  return runForLine(place, ["rev-parse", "--verify", `${operand(commit)}^{tree}`]);
+}
+
+export async function listFiles(place: Place, treeish: string): Promise<TreeEntry[]> {
+  return (await runForRecords(place, ["ls-tree", "-rz", "--full-tree", operand(treeish)], "utf8")).map(parseEntry);
+}
+
+export async function readBlob(place: Place, oid: string): Promise<Buffer> {
+  return (await run(place, ["cat-file", "blob", oid])).stdout;
+}
+
+export function writeBlob(place: Place, content: string | Buffer): Promise<string> {
+  return runForLine(place, ["hash-object", "-w", "--no-filters", "--stdin"], { input: content });
+}
+
+export async function readFile(
+  place: Place,
+  treeish: string,
+  path: string,
+  maxBytes: number,
+): Promise<Buffer | undefined> {
+  const wanted = path.replace(/^(\.\/)+/, "");
+  if (wanted.split("/").some((part) => part === "" || part === "..")) return undefined;
+  const scope = fitCommandLine([wanted]) ? [operand(treeish), "--", wanted] : ["-r", operand(treeish)];
+  const records = await runForRecords(place, ["ls-tree", "-lz", "--full-tree", ...scope], "utf8");
+  const record = records.find((each) => each.startsWith("100") && parseEntry(each).path === wanted);
+  if (!record) return undefined;
+  const size = Number(/(\d+)\t/.exec(record)?.[1]);
+  if (size > maxBytes) throw new InputError(`${path} has ${size} bytes, which is past the limit of ${maxBytes}.`);
+  return readBlob(place, parseEntry(record).oid);
+}
+
+export async function changes(
+  place: Place,
+  from: string,
+  to: string,
+  encoding: "utf8" | "latin1" = "utf8",
+): Promise<Change[]> {
+  const args = ["diff-tree", "-rz", "--no-renames", operand(from), operand(to), "--"];
+  const records = await runForRecords(place, args, encoding);
+  const found: Change[] = [];
+  for (let at = 0; at < records.length; at += 2) {
+    const [oldMode = "", mode = "", oldOid = "", oid = "", letter] = (records[at] ?? "").slice(1).split(" ");
+    const path = records[at + 1] ?? "";
+    if (letter === "D") found.push({ path, status: "deleted", mode: oldMode, oid: oldOid });
+    else found.push({ path, status: letter === "A" ? "added" : "modified", mode, oid });
+  }
+  return found;
+}
+
+export async function patch(place: Place, from: string, to: string, maxBytes: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of output(place, ["diff-tree", "-rp", "-M", operand(from), operand(to), "--"])) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > maxBytes) break;
+  }
+  if (size <= maxBytes) return Buffer.concat(chunks).toString();
+  const notice = `[The diff is cut at ${maxBytes} bytes.]\n`;
+  const kept = Buffer.concat(chunks, Math.max(0, maxBytes - notice.length));
+  return kept.subarray(0, kept.lastIndexOf("\n") + 1).toString() + notice;
+}

@@ -1,0 +1,121 @@
+import { join, resolve } from "node:path";
+import type { Readable } from "node:stream";
+import type { Change, TreeEntry } from "@loopyard/core";
+import { operand } from "../run/arguments.ts";
+import type { Place } from "../run/environment.ts";
+import { exclusively } from "../run/exclusively.ts";
+import { byteStream, run, runForLine } from "../run/run.ts";
+import { editTree, type TreeEdit } from "./edit-tree.ts";
+import { exportTo, tar } from "./export.ts";
+import { createOrRecover, placeOf } from "./layout.ts";
+import { filesWithConflictMarkers, type Merged, merge } from "./merge.ts";
+import * as objects from "./objects.ts";
+import * as refs from "./refs.ts";
+import { fetch, push, type Remote } from "./transport.ts";
+
+/** Every pass leaves a ref, and each loose ref is a file that a push has to open. */
+const UPDATES_BETWEEN_PACKING = 64;
+
+/** A bare repository of Loopyard's own. Ids are full hex strings, and a `treeish` is a commit or a tree. */
+export class Repo {
+  readonly objectsDir: string;
+  /** For this package only. */
+  readonly place: Place;
+  #updates = 0;
+
+  private constructor(readonly dir: string) {
+    this.objectsDir = join(dir, "objects");
+    this.place = placeOf(dir);
+  }
+
+  /** Creates it if it is missing, and clears the locks that a killed process left. */
+  static async open(dir: string): Promise<Repo> {
+    const repo = new Repo(resolve(dir));
+    await exclusively(`open ${repo.dir}`, () => createOrRecover(repo.dir));
+    return repo;
+  }
+
+  resolve(rev: string): Promise<string | undefined> {
+    return refs.resolve(this.place, rev);
+  }
+
+  treeOf(commit: string): Promise<string> {
+    return objects.treeOf(this.place, commit);
+  }
+
+  async has(oid: string): Promise<boolean> {
+    return (await this.resolve(oid)) !== undefined;
+  }
+
+  isAncestor(ancestor: string, descendant: string): Promise<boolean> {
+    return refs.isAncestor(this.place, ancestor, descendant);
+  }
+
+  /** By full name. */
+  listRefs(prefix: string): Promise<Map<string, string>> {
+    return refs.listRefs(this.place, prefix);
+  }
+
+  /** All or none. Throws RefMovedError if a `from` does not hold. */
+  async updateRefs(updates: refs.RefUpdate[]): Promise<void> {
+    await exclusively(`refs ${this.dir}`, async () => {
+      if (++this.#updates % UPDATES_BETWEEN_PACKING === 0) await run(this.place, ["pack-refs", "--all"]);
+      await refs.updateRefs(this.place, updates);
+    });
+  }
+
+  listFiles(treeish: string): Promise<TreeEntry[]> {
+    return objects.listFiles(this.place, treeish);
+  }
+
+  /** Regular files only. Throws InputError past `maxBytes`. */
+  readFile(treeish: string, path: string, maxBytes: number): Promise<Buffer | undefined> {
+    return objects.readFile(this.place, treeish, path, maxBytes);
+  }
+
+  /** A rename is a deletion and an addition. */
+  changes(from: string, to: string): Promise<Change[]> {
+    return objects.changes(this.place, from, to);
+  }
+
+  /** One that is cut short ends with a line that says so. */
+  patch(from: string, to: string, maxBytes: number): Promise<string> {
+    return objects.patch(this.place, from, to, maxBytes);
+  }
+
+  editTree(treeish: string, edits: TreeEdit[]): Promise<string> {
+    return editTree(this.place, treeish, edits);
+  }
+
+  async commit({ tree, parents, message }: { tree: string; parents: string[]; message: string }): Promise<string> {
+    const args = ["commit-tree", ...parents.flatMap((parent) => ["-p", operand(parent)]), operand(tree)];
+    return runForLine(this.place, args, { input: `${message.replaceAll("\0", "").trimEnd()}\n` });
+  }
+
+  /** Conflicted files hold markers. Those that match `union` keep both sides instead. */
+  merge(ours: string, theirs: string, { union }: { union: string[] }): Promise<Merged> {
+    return merge(this.place, ours, theirs, union);
+  }
+
+  filesWithConflictMarkers(treeish: string, paths: string[]): Promise<string[]> {
+    return filesWithConflictMarkers(this.place, treeish, paths);
+  }
+
+  /** Files are dated now, not by their commit, so that a build which goes by dates takes them for new. */
+  tar(treeish: string, paths?: string[]): Readable {
+    return byteStream(tar(this.place, this.objectsDir, `${treeish}^{tree}`, paths));
+  }
+
+  exportTo(dir: string, treeish: string, paths: string[]): Promise<void> {
+    return exportTo(this.place, this.objectsDir, dir, treeish, paths);
+  }
+
+  /** One at a time: loops that start together then download the history once, and never race for a ref. */
+  fetch(remote: Remote, refspecs: string[]): Promise<void> {
+    return exclusively(`fetch ${this.dir}`, () => fetch(this.place, remote, refspecs));
+  }
+
+  push(remote: Remote, refspecs: string[]): Promise<void> {
+    return push(this.place, remote, refspecs);
+  }
+}

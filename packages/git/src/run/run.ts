@@ -1,0 +1,133 @@
+// Every git process starts here. Any exit but 0, or one that the caller names, is a GitFailure.
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { pipeline, Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { MissingError } from "@loopyard/core";
+import { simpleGit } from "simple-git";
+import type { Place } from "./environment.ts";
+import { failureOf, GitFailure } from "./errors.ts";
+
+interface Options {
+  input?: string | Buffer | Readable;
+  /** Exit codes that are an answer rather than a failure. */
+  answers?: number[];
+  /** For commands that reach a remote: how long git may say nothing. */
+  silenceMs?: number;
+}
+
+interface Ending {
+  code: number;
+  stderr: string;
+}
+
+const STDERR_KEPT = 16 * 1024;
+
+function missingGit(): MissingError {
+  return new MissingError("git is not on PATH. Install git 2.39 or later.");
+}
+
+/** An ordinary command that prints text. Not for a hot path: simple-git sleeps 50 ms when git prints nothing. */
+export async function git({ cwd, env, owner, secrets }: Place, args: [string, ...string[]]): Promise<string> {
+  const client = simpleGit({
+    baseDir: cwd,
+    spawnOptions: owner,
+    // Both come from environment.ts, never from input.
+    allowEnvironment: Object.keys(env),
+    allowConfig: ["*"],
+    // By itself, simple-git takes a failure that prints nothing for success.
+    errors: (error, { exitCode, stdErr }) =>
+      exitCode === 0 ? error : failureOf(args[0], exitCode, Buffer.concat(stdErr).toString(), secrets),
+  });
+  try {
+    return (await client.env(env).raw(args)).replace(/\n$/, "");
+  } catch (error) {
+    throw error instanceof GitFailure && error.reason.includes("spawn git ENOENT") ? missingGit() : error;
+  }
+}
+
+/** A command that takes input, prints bytes, reaches a remote or is on a hot path. */
+export async function run(place: Place, args: string[], options: Options = {}): Promise<Ending & { stdout: Buffer }> {
+  const { stdout, ended } = start(place, args, options);
+  const [output, ending] = await Promise.all([buffer(stdout), ended]);
+  return { ...ending, stdout: output };
+}
+
+/** `run`, for a command that prints one line, such as an object's id. */
+export async function runForLine(place: Place, args: string[], options?: Options): Promise<string> {
+  return (await run(place, args, options)).stdout.toString().trim();
+}
+
+/** `run`, for a command that ends each record with NUL. As latin1, a string holds any file name byte for byte. */
+export async function runForRecords(
+  place: Place,
+  args: string[],
+  encoding: "utf8" | "latin1",
+  options?: Options,
+): Promise<string[]> {
+  return (await run(place, args, options)).stdout.toString(encoding).split("\0").slice(0, -1);
+}
+
+/** The reverse of `runForRecords` with latin1. */
+export function recordsAsInput(records: string[]): Buffer {
+  return Buffer.from(records.map((record) => `${record}\0`).join(""), "latin1");
+}
+
+/** Starts git when first read, fails if git does, and ends git if the reader leaves. */
+export async function* output(place: Place, args: string[], options: Options = {}): AsyncGenerator<Buffer> {
+  const { stdout, ended, kill } = start(place, args, options);
+  ended.catch(() => {});
+  try {
+    yield* stdout;
+    await ended;
+  } finally {
+    kill();
+  }
+}
+
+export function byteStream(chunks: AsyncIterable<Buffer> | Buffer[]): Readable {
+  return Readable.from(chunks, { objectMode: false });
+}
+
+function start(
+  { cwd, env, owner, secrets }: Place,
+  args: string[],
+  { input, answers = [], silenceMs }: Options,
+): { stdout: Readable; ended: Promise<Ending>; kill: () => void } {
+  const command = args[0] ?? "";
+  // In a session of its own, ssh has no terminal to prompt on, and can be ended along with git.
+  const detached = silenceMs !== undefined;
+  const child = spawn("git", args, { cwd, env, detached, ...owner });
+  const kill = (): void => {
+    if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+    process.kill(detached ? -child.pid : child.pid);
+  };
+
+  const ended = new Promise<Ending>((resolve, reject) => {
+    const giveUp = (): void => {
+      kill();
+      reject(new GitFailure(command, "timeout", `the remote said nothing for ${Number(silenceMs) / 1000} s`));
+    };
+    const timer = detached ? setTimeout(giveUp, silenceMs) : undefined;
+    let stderr = "";
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      timer?.refresh();
+      stderr = (stderr + text).slice(-STDERR_KEPT);
+    });
+    child.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "ENOENT") reject(error);
+      else reject(existsSync(cwd) ? missingGit() : new GitFailure(command, "not-a-repository", `${cwd} is gone`));
+    });
+    child.on("close", (code, signal) => {
+      clearTimeout(timer);
+      if (code !== null && (code === 0 || answers.includes(code))) resolve({ code, stderr });
+      else reject(failureOf(command, code ?? String(signal), stderr, secrets));
+    });
+
+    // When git stops reading early, its exit says why.
+    child.stdin.on("error", () => {});
+    if (!(input instanceof Readable)) child.stdin.end(input);
+    else pipeline(input, child.stdin, (error) => error instanceof GitFailure && reject(error));
+  });
+  return { stdout: child.stdout, ended, kill };
+}

@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { changes } from "../repo/objects.ts";
+import { isAncestor, listRefs, updateRefs } from "../repo/refs.ts";
+import type { Repo } from "../repo/repo.ts";
+import { branchRef, shellLine } from "../run/arguments.ts";
+import { type Place, withConfig } from "../run/environment.ts";
+import { GitFailure } from "../run/errors.ts";
+import { run, runForRecords } from "../run/run.ts";
+import { type Checkout, checkouts } from "./checkouts.ts";
+import { changeLocal, type LocalRepo } from "./local.ts";
+import { moveOwnRefs } from "./mirror.ts";
+import type { Offer, Publication } from "./publication.ts";
+import { handOut } from "./transfer.ts";
+
+const TRIES = 4;
+
+export function publishLocally(repo: Repo, location: string, offer: Offer): Promise<Publication> {
+  const { commit, branch, fallbackBranch } = offer;
+  const ref = branchRef(branch);
+  return changeLocal(location, async (local, written) => {
+    const { place } = local;
+    const readTip = async (): Promise<string | undefined> => (await listRefs(place, ref)).get(ref);
+    await handOut(repo, place, [commit]);
+
+    for (let tries = 1; ; tries++) {
+      const tip = await readTip();
+      if (tip && (await isAncestor(place, commit, tip))) return { kind: "published" };
+      const checkout = (await checkouts(local)).get(ref);
+      const park = async (kind: "diverged" | "waiting", why: string): Promise<Publication> => {
+        const left = await moveOwnRefs(local, new Map([[branchRef(fallbackBranch), commit]]));
+        return {
+          kind,
+          why,
+          command: takingCommand(local, checkout, branch, left.length > 0 ? commit : fallbackBranch),
+        };
+      };
+
+      if (tip && !(await isAncestor(place, tip, commit))) return park("diverged", `${branch} has new commits.`);
+      const obstacle = checkout && (await obstacleIn(place, checkout, tip, commit));
+      if (obstacle) return park("waiting", obstacle);
+      try {
+        if (checkout) written.add(checkout.path);
+        if (checkout) await fastForward({ ...place, cwd: checkout.path }, offer);
+        else await updateRefs(place, [{ ref, from: tip ?? null, to: commit }]);
+        // The user may have switched branches at that very moment.
+        if ((await readTip()) === commit) return { kind: "published" };
+        if (tries >= TRIES) return park("waiting", `${branch} keeps changing.`);
+      } catch (error) {
+        if (!(error instanceof GitFailure)) throw error;
+        const raced = error.kind === "locked" || (await readTip()) !== tip;
+        if (!raced || tries >= TRIES) return park("waiting", `${branch} was left as it is. ${explain(error)}`);
+        // An editor's git holds the index for a moment now and then.
+        await sleep(100 * tries);
+      }
+    }
+  });
+}
+
+/** What git's own fast-forward would not notice. */
+async function obstacleIn(
+  place: Place,
+  { path, busy }: Checkout,
+  tip: string | undefined,
+  commit: string,
+): Promise<string | undefined> {
+  if (busy) return `A ${busy} is in progress in ${path}.`;
+  if (!tip) return `The branch is checked out in ${path}, with no commit yet.`;
+  const deletions = ["diff-files", "--name-only", "--diff-filter=D", "-z"];
+  const deleted = new Set(await runForRecords({ ...place, cwd: path }, deletions, "utf8"));
+  if (deleted.size === 0) return undefined;
+  const revived = (await changes(place, tip, commit)).find(
+    (each) => each.status !== "deleted" && deleted.has(each.path),
+  );
+  return revived && `The result changes ${revived.path}, which you have deleted in ${path}.`;
+}
+
+/** Git refuses this if it would touch a staged, unstaged, untracked or ignored file, and moves the branch by compare-and-swap. */
+async function fastForward(place: Place, { commit, branch }: Offer): Promise<void> {
+  const env = withConfig(place.env, {
+    [`branch.${branch}.mergeOptions`]: "",
+    "pull.twohead": "ort",
+    "submodule.recurse": "false",
+  });
+  const flags = ["--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-verify-signatures", "--quiet"];
+  await run({ ...place, env: { ...env, GIT_REFLOG_ACTION: "loopyard" } }, ["merge", ...flags, commit]);
+}
+
+function explain({ reason }: GitFailure): string {
+  const paths = [...reason.matchAll(/^\t(.+)$/gm)].map(([, path]) => path);
+  if (paths.length === 0) return reason;
+  return `You have uncommitted work in ${paths.slice(0, 5).join(", ")}${paths.length > 5 ? " and more" : ""}.`;
+}
+
+function takingCommand(
+  { place, bare }: LocalRepo,
+  checkout: Checkout | undefined,
+  branch: string,
+  result: string,
+): string {
+  if (!checkout && bare) return shellLine(["git", "pull", "--no-rebase", place.cwd, result]);
+  const inCheckout = ["git", "-C", checkout?.path ?? place.cwd];
+  const merge = shellLine([...inCheckout, "merge", "--no-overwrite-ignore", result]);
+  return checkout ? merge : `${shellLine([...inCheckout, "switch", branch])} && ${merge}`;
+}
