@@ -6,7 +6,10 @@ import { STDOUT, unframe } from "./frames.ts";
 import { type Calls, REFUSED, SESSION_WINDOW_BYTES, WINDOW_BYTES } from "./protocol.ts";
 
 const SILENCE_MS = 120_000;
+const BEAT_MS = 5_000;
+const MISSED_BEATS = 24;
 const REPLY_BYTES = 32 * 1024 * 1024;
+const BACKLOG_BYTES = 2 * SESSION_WINDOW_BYTES;
 const STDERR_CHARS = 2_000;
 
 /** The shim did not answer as a shim does. Only the engine can say why. */
@@ -29,8 +32,13 @@ export class Channel {
     const incoming = Readable.from(this.#stdout(), { objectMode: false });
     const transport = new Duplex({
       read: () => incoming.resume(),
-      // A failed write shows on the reading side, where the cause is recorded.
-      write: (chunk: Buffer, _encoding, done) => socket.write(chunk, () => done()),
+      // Node's HTTP/2 stops reading while a write is pending, so two ends that both waited would deadlock. Flow
+      // control keeps an honest shim's backlog under the cap. A failed write shows on the reading side.
+      write: (chunk: Buffer, _encoding, done) => {
+        if (socket.writableLength > BACKLOG_BYTES) return void socket.write(chunk, () => done());
+        socket.write(chunk);
+        done();
+      },
     });
     incoming.on("data", (chunk: Buffer) => transport.push(chunk) || incoming.pause());
     incoming.on("end", () => transport.push(null));
@@ -44,6 +52,7 @@ export class Channel {
       () => this.#session.destroyed || this.#session.setLocalWindowSize(SESSION_WINDOW_BYTES),
     );
     for (const event of ["error", "goaway", "close"]) this.#session.on(event, () => this.close());
+    this.#watchPulse();
   }
 
   get closed(): boolean {
@@ -94,6 +103,19 @@ export class Channel {
     }
     const message = oneLine(typeof answer === "string" ? answer : "", 500);
     throw status === REFUSED ? new InputError(message) : new Error(`The shim failed at ${route}: ${message}`);
+  }
+
+  /** A frozen shim, or half a stray frame, raises no error. Beats are counted, so a host that slept blames nobody. */
+  #watchPulse(): void {
+    let missed = 0;
+    const pulse = setInterval(() => {
+      if (this.closed || missed >= MISSED_BEATS) return this.close();
+      if (missed++ > 0) return;
+      this.#session.ping(() => {
+        missed = 0;
+      });
+    }, BEAT_MS).unref();
+    this.#session.once("close", () => clearInterval(pulse));
   }
 
   async *#stdout(): AsyncGenerator<Buffer> {
