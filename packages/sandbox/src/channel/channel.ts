@@ -105,14 +105,14 @@ export class Channel {
     throw status === REFUSED ? new InputError(message) : new Error(`The shim failed at ${route}: ${message}`);
   }
 
-  /** A frozen shim, or half a stray frame, raises no error. Beats are counted, so a host that slept blames nobody. */
+  /** A frozen shim, or stray bytes in the stream, raise no error. Beats are counted, so a host that slept blames nobody. */
   #watchPulse(): void {
     let missed = 0;
     const pulse = setInterval(() => {
       if (this.closed || missed >= MISSED_BEATS) return this.close();
       if (missed++ > 0) return;
-      this.#session.ping(() => {
-        missed = 0;
+      this.#session.ping((error) => {
+        missed = error ? MISSED_BEATS : 0;
       });
     }, BEAT_MS).unref();
     this.#session.once("close", () => clearInterval(pulse));

@@ -1,5 +1,5 @@
 import { createReadStream, existsSync } from "node:fs";
-import { mkdir, readdir, rm, stat } from "node:fs/promises";
+import { chmod, lstat, mkdir, readdir, rm, rmdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { look, parentsOf, removeAll } from "../files/paths.ts";
 import { unpack } from "../files/unpack.ts";
@@ -14,8 +14,14 @@ interface Receipt {
   identity: string;
   /** Absent while the copy is under way. */
   image?: string;
-  /** The outputs that are wholly ours, and so ours to remove, with the kind of each. */
-  placed: [path: string, kind: string][];
+  /** The outputs that are wholly ours, and so ours to remove. */
+  placed: Placed[];
+}
+
+interface Placed {
+  path: string;
+  kind: string;
+  at: number;
 }
 
 /**
@@ -36,21 +42,35 @@ export async function furnish(
   if (!receipt && outputs.length === 0) return;
 
   const isCurrent = receipt?.image === image;
-  const intact: Receipt["placed"] = [];
-  for (const [path, kind] of receipt?.placed ?? []) {
-    if (isCurrent && kindAt(dir, path) === kind) intact.push([path, kind]);
-    else if (typeof look(dir, path) !== "string") await removeAll(join(dir, path));
+  const wanted = new Set(outputs);
+  const intact: Placed[] = [];
+  for (const placed of receipt?.placed ?? []) {
+    const { path, kind, at } = placed;
+    const now = kindAt(dir, path);
+    if (now === "absent" || now === "blocked") continue;
+    if (isCurrent && now === kind) intact.push(placed);
+    else if (wanted.has(path) && (now !== "file" || kind !== "file")) await removeAll(join(dir, path));
+    else await removeUnchanged(join(dir, path), at);
   }
   const absent = outputs.filter((path) => look(dir, path) === "absent");
   if (isCurrent && absent.length === 0) return;
 
-  const placed = (): Receipt["placed"] => [
-    ...intact,
-    ...absent.map((path): [string, string] => [path, kindAt(dir, path)]),
-  ];
-  await writeRecord(file, { dir, identity, placed: placed() } satisfies Receipt);
+  const record = (at: number, finished?: string): Promise<void> => {
+    const placed = [...intact, ...absent.map((path) => ({ path, kind: kindAt(dir, path), at }))];
+    return writeRecord(file, { dir, identity, image: finished, placed } satisfies Receipt);
+  };
+  await record(Number.MAX_SAFE_INTEGER);
   await copy(archive, dir, new Set(isCurrent ? absent : outputs));
-  await writeRecord(file, { dir, identity, image, placed: placed() } satisfies Receipt);
+  await record(Date.now() + 1, image);
+}
+
+/** What was written since may come from a checkout: a lock file that setup once made, and is now committed. */
+async function removeUnchanged(path: string, since: number): Promise<void> {
+  const stats = await lstat(path);
+  if (!stats.isDirectory()) return stats.ctimeMs <= since ? rm(path) : undefined;
+  await chmod(path, stats.mode | 0o700);
+  for (const name of await readdir(path)) await removeUnchanged(join(path, name), since);
+  if ((await readdir(path)).length === 0) await rmdir(path);
 }
 
 export async function forgetRemovedWorktrees(stateDir: string): Promise<void> {

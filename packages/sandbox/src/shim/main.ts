@@ -56,11 +56,7 @@ process.on(STOP_SIGNAL, () => process.exit(STOPPED_BY_ENGINE));
 process.stdin.on("end", () => process.exit(0));
 
 const server = createServer({ settings: { initialWindowSize: WINDOW_BYTES }, maxSessionMemory: 256 });
-server.on("session", (session) => {
-  session.setLocalWindowSize(SESSION_WINDOW_BYTES);
-  // The host says goodbye only to a channel that something garbled.
-  session.on("goaway", () => process.exit(1));
-});
+server.on("session", (session) => session.setLocalWindowSize(SESSION_WINDOW_BYTES));
 server.on("sessionError", () => process.exit(1));
 server.on("stream", (stream: ServerHttp2Stream, headers) => {
   stream.on("error", () => {});

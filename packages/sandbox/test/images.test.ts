@@ -1,0 +1,84 @@
+import { randomUUID } from "node:crypto";
+import { afterAll, expect, test } from "vitest";
+import { Site } from "../src/docker/site.ts";
+import { baseImage } from "../src/images/kits.ts";
+import { fill, isFilled } from "../src/images/volumes.ts";
+import { ImageError, type ImageSource } from "../src/index.ts";
+import { archiveOf } from "./archive.ts";
+import { boxDefaults, PYTHON_IMAGE, quiet, sh, testEngine } from "./engine.ts";
+
+const yard = testEngine();
+const { engine } = yard;
+afterAll(() => yard[Symbol.asyncDispose]());
+
+function built(lines: string): ImageSource {
+  const Dockerfile = `FROM ${baseImage()}\n${lines}`;
+  return { kind: "build", key: Dockerfile, dockerfile: "Dockerfile", context: () => archiveOf({ Dockerfile }) };
+}
+
+test.each([
+  [{ name: "@anthropic-ai/claude-code", version: "2.1.358", bin: "claude" }, "--version", "2.1.358"],
+  [{ name: "semver", version: "7.6.3", bin: "semver" }, "v1.2.3", "1.2.3"],
+])("an npm program runs in an image with no Node, and puts none on PATH: %j", async (pkg, argument, printed) => {
+  const stage = await engine.stage(await engine.image(PYTHON_IMAGE, quiet));
+  const kit = await engine.agentKit(pkg, quiet);
+  await using box = await engine.openSandbox({
+    ...boxDefaults,
+    stage,
+    kit,
+    workspace: yard.folder(),
+    onConnection: quiet,
+  });
+  expect((await sh(box, `${pkg.bin} ${argument}`)).stdout).toContain(printed);
+  expect((await sh(box, "command -v node")).stdout).toBe("");
+});
+
+test("an image's ENV reaches commands but not the shim, and its other settings are harmless", async () => {
+  const source = built(`ENV NODE_OPTIONS=--require=/missing.js GREETING=a=b
+    USER node
+    VOLUME /data /workspace
+    HEALTHCHECK CMD false
+    ENTRYPOINT ["false"]`);
+  const setup = { key: "k", run: "echo kept > made", env: {}, source: () => archiveOf({}), timeoutMs: 60_000 };
+  const stage = await engine.stage(await engine.image(source, quiet), {
+    ...boxDefaults,
+    ...setup,
+    onConnection: quiet,
+    progress: quiet,
+  });
+  await using judge = await engine.openJudge({ ...boxDefaults, stage });
+  expect((await sh(judge, "echo $NODE_OPTIONS $GREETING; cat made")).stdout).toBe("--require=/missing.js a=b\nkept\n");
+});
+
+test.each([
+  ["RUN rm /usr/bin/git", "has no git"],
+  ["RUN rm /bin/sh", "has no /bin/sh"],
+  ["RUN touch /lib/ld-musl-x86_64.so.1 && rm /usr/lib/*/libstdc++.so.6*", "musl"],
+])("an image made with `%s` is refused: %s", async (line, reason) => {
+  const error = await engine.image(built(line), quiet).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(ImageError);
+  expect(error.message).toContain(reason);
+});
+
+test("a build shows its progress, and its failure shows its output", async () => {
+  const lines: string[] = [];
+  const building = engine.image(built("RUN echo step $((1 + 1)) && false"), (line) => lines.push(line));
+  await expect(building).rejects.toMatchObject({ name: "ImageError", message: expect.stringContaining("step 2") });
+  expect(lines).toContain("step 2");
+  await expect(engine.image({ kind: "named", name: "python 3" }, quiet)).rejects.toThrow(ImageError);
+});
+
+test("a volume counts as filled only once it is, even if two fill it at once", async () => {
+  const site = new Site({ installation: yard.installation } as never);
+  const name = `loopyard-test-${randomUUID()}`;
+  const recipe = { what: "a kit", files: { Dockerfile: `FROM ${baseImage()}\nWORKDIR /kit` }, args: {} };
+  await site.docker.createVolume({ Name: name });
+  try {
+    expect(await isFilled(site.docker, name)).toBe(false);
+    await Promise.all([fill(site, name, recipe, quiet), fill(site, name, recipe, quiet)]);
+    expect(await isFilled(site.docker, name)).toBe(true);
+  } finally {
+    const { Volumes } = await site.docker.listVolumes({ filters: { name: [name] } });
+    for (const { Name } of Volumes) await site.docker.getVolume(Name).remove();
+  }
+});
