@@ -38,6 +38,7 @@ export class Router {
       if (!inference) throw new Refusal("No model can be reached from here.");
       await inference.serve(endpoint, exchange);
     } catch (error) {
+      if (response.writableEnded) return;
       if (signal.aborted || response.headersSent) return void response.destroy();
       request.resume();
       answer(response, this.refusalFor(error), endpoint);

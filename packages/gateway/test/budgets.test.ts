@@ -56,15 +56,32 @@ test.each([
   expect(upstream.requests[0].body).toMatchObject(expected);
 });
 
-test("a request waits for the hour's tokens, until the channel closes", async () => {
+test("once the hour's tokens are used up, the loop is delayed until they come back", async () => {
   const upstream = await startUpstream(usage(900, 50));
   const gateway = await startGateway({ upstream, caps: { tokensPerHour: 1000 } });
   await gateway.send("/v1/messages", message());
-  const cut = expect(gateway.send("/v1/messages", message())).rejects.toThrow();
-  expect((await gateway.next("waiting")).until).toBeGreaterThan(Date.now() + 59 * 60_000);
-  await gateway.channel.close();
-  await cut;
+  await gateway.send("/v1/messages", message());
+  expect(gateway.halts()).toMatchObject([{ kind: "delay" }]);
+  expect(gateway.halts()[0].until).toBeGreaterThan(Date.now() + 59 * 60_000);
   expect(upstream.requests).toHaveLength(1);
+});
+
+test("near its cap, a conversation reserves what the provider counted of its past, unless a setting changed", async () => {
+  const upstream = await startUpstream(usage(10_000, 100));
+  const gateway = await startGateway({ upstream, caps: { poolUsd: 0.55 } });
+  const messages = [{ role: "user", content: "word".repeat(10_000) }];
+  for (const content of ["one", "two", "three"]) {
+    messages.push({ role: "user", content });
+    expect((await gateway.send("/v1/messages", message({ messages }))).status).toBe(200);
+  }
+  const changed = await gateway.send("/v1/messages", message({ messages, thinking: { type: "adaptive" } }));
+  expect(changed.text).toContain("needs up to $0.49, and $0.22 is left");
+});
+
+test("a pass's budget that covers no request at all stops the loop", async () => {
+  const gateway = await startGateway({ upstream: await startUpstream(usage(1, 1)), caps: { passUsd: 0.001 } });
+  await gateway.send("/v1/messages", message());
+  expect(gateway.halts()).toMatchObject([{ scope: "loop", message: expect.stringContaining("passBudgetUsd") }]);
 });
 
 test("while Redis is away nothing is forwarded, and then the request goes on", async () => {

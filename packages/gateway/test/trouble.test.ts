@@ -1,12 +1,16 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
-import { json, message, startGateway, startUpstream, usage, useRedis } from "./rig.ts";
+import { events, json, message, startGateway, startStream, startUpstream, usage, useRedis } from "./rig.ts";
 
 useRedis();
 
 const LOW =
   "Your credit balance is too low to access the Anthropic API. Please go to Plans & Billing to upgrade or purchase credits.";
 const invalid = (text) => json({ error: { type: "invalid_request_error", message: text } }, 400);
+const streamed =
+  (...list) =>
+  (response) =>
+    startStream(response).end(events(list));
 
 test("a short outage is ridden out in place, and only the reply is charged", async () => {
   const replies = [
@@ -51,11 +55,29 @@ test.each([
     json([{ error: { details: [{ reason: "API_KEY_INVALID" }] } }], 400),
   ],
   ["billing_error", "/v1/messages", json({ error: { type: "billing_error" } }, 400)],
+  ["a spending limit", "/v1/messages", invalid("You have reached your specified workspace API usage limits.")],
+  ["a tier's cap", "/v1/messages", json({ error: { details: { error_code: "enforced_spend_limit_reached" } } }, 429)],
+  [
+    "used-up prepayment",
+    "/v1beta/models/m:generateContent",
+    json({ error: { message: "Your prepayment credits are depleted." } }, 429),
+  ],
+  ["an error event", "/v1/responses", streamed({ type: "error", error: { type: "insufficient_quota" } })],
   ["a low balance", "/v1/messages", invalid(LOW)],
 ])("%s blames the account", async (_name, path, reply) => {
   const gateway = await startGateway({ upstream: await startUpstream(reply) });
   await gateway.send(path, message());
   expect(gateway.halts()).toMatchObject([{ kind: "account" }]);
+  expect(await gateway.spent()).toBe(0);
+});
+
+test("a rate limit inside a stream is free, and delays the loop when it persists", async () => {
+  const failed = { type: "response.failed", response: { usage: null, error: { code: "rate_limit_exceeded" } } };
+  const gateway = await startGateway({ upstream: await startUpstream(streamed(failed)) });
+  for (const halts of [[], [], [{ kind: "delay", provider: "openai" }]]) {
+    expect((await gateway.send("/v1/responses", message())).text).toContain("rate_limit_exceeded");
+    expect(gateway.halts()).toMatchObject(halts);
+  }
   expect(await gateway.spent()).toBe(0);
 });
 

@@ -6,6 +6,7 @@ import { isObject, type Json } from "../protocols/json.ts";
 import { Refusal } from "../refusal.ts";
 
 const MAX_REQUEST_MB = 32;
+export const MAX_REQUEST_BYTES = MAX_REQUEST_MB * 1024 * 1024;
 
 // Flushing at the end yields what a stream that broke off did carry.
 const unzip = (): Transform => createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
@@ -28,10 +29,18 @@ export async function readAtMost(stream: Readable, maxBytes: number): Promise<Bu
   return Buffer.concat(chunks);
 }
 
+const tooLarge = (): Refusal => new Refusal(`The request is larger than the limit of ${MAX_REQUEST_MB} MB.`, 413);
+
+/** The most that reading the request can take in. */
+export function declaredBytes({ headers }: IncomingMessage): number {
+  const bytes = Number(headers["content-length"] ?? MAX_REQUEST_BYTES);
+  if (bytes > MAX_REQUEST_BYTES) throw tooLarge();
+  return bytes;
+}
+
 export async function readRequest(request: IncomingMessage): Promise<Json> {
-  const maxBytes = MAX_REQUEST_MB * 1024 * 1024;
-  const bytes = Number(request.headers["content-length"]) > maxBytes ? undefined : await readAtMost(request, maxBytes);
-  if (!bytes) throw new Refusal(`The request is larger than the limit of ${MAX_REQUEST_MB} MB.`, 413);
+  const bytes = await readAtMost(request, MAX_REQUEST_BYTES);
+  if (!bytes) throw tooLarge();
   const body = parseJson(bytes.toString());
   if (!isObject(body)) throw new Refusal("The request's body must be a JSON object, and not compressed.");
   return body;

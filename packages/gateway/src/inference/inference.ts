@@ -3,17 +3,23 @@ import type { Account, Budget, Logger, RunSpec } from "@loopyard/core";
 import type { Emit } from "../events.ts";
 import { Meter } from "../metering/meter.ts";
 import { Estimate } from "../pricing/estimate.ts";
+import { History } from "../pricing/history.ts";
 import { defaultOutputLimit, pricesOf } from "../pricing/models.ts";
 import { contextOf, NO_COST } from "../pricing/rates.ts";
-import type { Reading } from "../protocols/protocol.ts";
+import type { Protocol, Reading } from "../protocols/protocol.ts";
 import type { Endpoint } from "../protocols/routes.ts";
 import { Halted, Refusal } from "../refusal.ts";
 import { missingKeyMessage, type Upstreams } from "../upstreams.ts";
-import { readRequest } from "./bodies.ts";
+import { declaredBytes, MAX_REQUEST_BYTES, readRequest } from "./bodies.ts";
 import { Holds } from "./holds.ts";
-import { ProviderCall } from "./provider-call.ts";
+import { accountHalt, ProviderCall } from "./provider-call.ts";
 import { Purse } from "./purse.ts";
 import { isEventStream, Relay } from "./relay.ts";
+import { Room } from "./room.ts";
+import { DEFAULT_DELAY_MS } from "./trouble.ts";
+
+/** The agent retries a stream that fails. After so many in a row, its loop waits. */
+const FAILED_STREAMS = 3;
 
 export interface InferenceOptions {
   upstreams: Upstreams;
@@ -35,6 +41,9 @@ export class Inference {
   readonly purse: Purse;
   peakContextTokens = 0;
   private readonly holds: Holds;
+  private readonly room = new Room(2 * MAX_REQUEST_BYTES);
+  private readonly history = new History();
+  private failedStreams = 0;
   private halted: Halted | undefined;
 
   constructor(
@@ -65,6 +74,7 @@ export class Inference {
     const { protocol } = endpoint;
     const upstream = upstreams[protocol.provider];
     if (!upstream) throw new Refusal(missingKeyMessage(protocol.provider));
+    using share = await this.room.take(declaredBytes(request), signal);
     const body = await readRequest(request);
     // By now the agent has run the last reply's tool calls, so their work is in the worktree.
     if (!endpoint.free && this.peakContextTokens >= contextTokens) throw new Halted({ kind: "context" });
@@ -72,7 +82,9 @@ export class Inference {
     if (typeof model !== "string") throw new Refusal("The request names no model.");
     const vetted = protocol.vet(body, model);
     // The provider gets the body as it was vetted, never the agent's bytes, which it might parse another way.
-    let bytes = Buffer.from(JSON.stringify(body));
+    const asked = Buffer.from(JSON.stringify(body));
+    let bytes = asked;
+    share.shrink(asked.length);
 
     const call = new ProviderCall(endpoint, upstream, request.headers, signal);
     const relay = new Relay(response, upstream.key, signal);
@@ -86,10 +98,14 @@ export class Inference {
     if (endpoint.free) return pass().then(() => relay.end());
 
     const size = { bytes: bytes.length, hasTools: body.tools !== undefined };
-    const estimate = new Estimate(vetted, size, pricesOf(protocol.provider, model, prices));
-    const wanted = vetted.outputLimit ?? defaultOutputLimit(model);
-    const demand = { estimate, outputLimit: wanted, leastOutput: vetted.leastOutput };
-    const { id, outputLimit } = await this.purse.reserve(demand, signal);
+    const modelPrices = pricesOf(protocol.provider, model, prices);
+    const demand = {
+      estimate: new Estimate(vetted, size, modelPrices),
+      closer: () => new Estimate(vetted, { ...size, textTokens: this.history.bound(model, asked) }, modelPrices),
+      outputLimit: vetted.outputLimit ?? defaultOutputLimit(model),
+      leastOutput: vetted.leastOutput,
+    };
+    const { id, estimate, outputLimit } = await this.purse.reserve(demand, signal);
     try {
       if (this.halted) throw this.halted;
       if (outputLimit !== vetted.outputLimit) {
@@ -99,9 +115,23 @@ export class Inference {
       await pass();
     } finally {
       if (reading.usage) this.noteContext(contextOf(reading.usage));
-      await this.purse.settle(id, call.billable ? estimate.charge(reading, outputLimit) : NO_COST);
+      const turnedDown = !reading.usage && reading.error && protocol.turnsDown?.(reading.error);
+      await this.purse.settle(id, call.billable && !turnedDown ? estimate.charge(reading, outputLimit) : NO_COST);
     }
+    if (reading.final && reading.usage)
+      this.history.remember({ model, request: asked, tokens: contextOf(reading.usage) });
     relay.end();
+    this.noteStreamError(protocol, reading, asked);
+  }
+
+  /** A provider that has already answered 200 reports its trouble as an event of the stream. */
+  private noteStreamError(protocol: Protocol, { error }: Reading, request: Buffer): void {
+    const { provider } = protocol;
+    if (error && protocol.blamesAccount(error, request)) throw accountHalt(provider, "in its reply");
+    this.failedStreams = error && protocol.isPassing(error) ? this.failedStreams + 1 : 0;
+    if (this.failedStreams < FAILED_STREAMS) return;
+    const message = `${provider} keeps ending its replies with an error.`;
+    throw new Halted({ kind: "delay", provider, until: Date.now() + DEFAULT_DELAY_MS, message });
   }
 
   private noteContext(tokens: number): void {

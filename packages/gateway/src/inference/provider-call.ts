@@ -1,5 +1,6 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
+import type { Provider } from "@loopyard/core";
 import { parseJson } from "../metering/json-scanner.ts";
 import { objectOf, objectsOf } from "../protocols/json.ts";
 import type { Endpoint } from "../protocols/routes.ts";
@@ -63,10 +64,7 @@ export class ProviderCall {
 
     const rejection = await readRejection(reply);
     const error = objectOf(objectsOf(parseJson(rejection.toString()))[0]?.error);
-    if (isAccountStatus(status) || protocol.blamesAccount(error, body)) {
-      const message = `${provider} refused the key or the account (HTTP ${status}). Check ${keyVariable(provider)} and the account's credit.`;
-      throw new Halted({ kind: "account", provider, message });
-    }
+    if (isAccountStatus(status) || protocol.blamesAccount(error, body)) throw accountHalt(provider, `HTTP ${status}`);
     if (isPassingStatus(status)) {
       const trouble = `${provider} is ${status === 429 ? "limiting requests" : "unavailable"} (HTTP ${status}).`;
       return { trouble, askedMs: retryAfterMs(reply.headers, Date.now()) };
@@ -110,6 +108,11 @@ export class ProviderCall {
       ...(this.upstream.key ? protocol.authorize(this.upstream.key) : {}),
     };
   }
+}
+
+export function accountHalt(provider: Provider, how: string): Halted {
+  const message = `${provider} refused the key or the account (${how}). Check ${keyVariable(provider)} and the account's credit.`;
+  return new Halted({ kind: "account", provider, message });
 }
 
 /** The status says enough when the body is broken or endless. */

@@ -15,14 +15,23 @@ import { abortable, type Hold, type Holds } from "./holds.ts";
 
 const RETRY_MS = 250;
 const LEDGER_AWAY_MS = 1000;
-const LONGEST_SLEEP_MS = 60_000;
+/** Agent CLIs give up on a request after a few minutes, so a longer wait is the loop's and not the request's. */
+const LONGEST_HOLD_MS = 120_000;
 
 const CAP_NAMES = { pass: "passBudgetUsd", loop: "the loop's budgetUsd", run: "the run's budgetUsd" };
 
 export interface Demand {
   estimate: Estimate;
+  /** A closer bound, which is worth its work only near a cap. */
+  closer(): Estimate;
   outputLimit: number;
   leastOutput: number;
+}
+
+export interface Grant {
+  id: string;
+  estimate: Estimate;
+  outputLimit: number;
 }
 
 /** One channel's dealings with the ledger. */
@@ -38,15 +47,17 @@ export class Purse {
   ) {}
 
   /** Waits until the request fits, with a lower output limit if need be. Throws Halted if it never will. */
-  async reserve(demand: Demand, signal: AbortSignal): Promise<{ id: string; outputLimit: number }> {
+  async reserve(demand: Demand, signal: AbortSignal): Promise<Grant> {
     using hold = this.holds.open(signal);
-    const { estimate } = demand;
-    let { outputLimit } = demand;
+    let { estimate, outputLimit } = demand;
     for (let tries = 0; ; tries++) {
       const answer = await this.ask(estimate.upper(outputLimit), hold, signal);
+      if (answer.kind === "granted") return { id: answer.id, estimate, outputLimit };
+      if (estimate === demand.estimate) {
+        estimate = demand.closer();
+        if (estimate.inputTokens < demand.estimate.inputTokens) continue;
+      }
       switch (answer.kind) {
-        case "granted":
-          return { id: answer.id, outputLimit };
         case "closed":
           throw new Halted({ kind: "closed" });
         case "contended":
@@ -55,11 +66,14 @@ export class Purse {
           await hold.sleep(Math.min(RETRY_MS, 10 * 2 ** tries) * (0.5 + Math.random()));
           break;
         case "throttled":
+          if (answer.until - Date.now() > LONGEST_HOLD_MS) {
+            throw new Halted({ kind: "delay", until: answer.until, message: "The run has used its tokensPerHour." });
+          }
           hold.announce(answer.until);
-          await hold.sleep(Math.min(LONGEST_SLEEP_MS, Math.max(RETRY_MS, answer.until - Date.now())));
+          await hold.sleep(Math.max(RETRY_MS, answer.until - Date.now()));
           break;
         case "exhausted":
-          outputLimit = this.lower({ ...demand, outputLimit }, answer);
+          outputLimit = this.lower({ ...demand, estimate, outputLimit }, answer);
       }
     }
   }
@@ -105,7 +119,7 @@ export class Purse {
 
   private lower(demand: Demand, { scope, leftUsd }: Extract<Reservation, { kind: "exhausted" }>): number {
     const { estimate, outputLimit, leastOutput } = demand;
-    const { tokensPerHour = 0 } = this.account.caps;
+    const { tokensPerHour = 0, passUsd = 0 } = this.account.caps;
     const room = scope === "tokens-per-hour" ? tokensPerHour - estimate.inputTokens : estimate.outputFor(leftUsd);
     const lowered = Math.min(room, outputLimit - 1);
     if (lowered >= leastOutput) return lowered;
@@ -115,6 +129,7 @@ export class Purse {
       throw new Halted({ kind: "budget", scope: "run", message });
     }
     const message = `The next request needs up to ${formatUsd(least.usd)}, and ${formatUsd(leftUsd)} is left of ${CAP_NAMES[scope]}.`;
-    throw new Halted({ kind: "budget", scope, message });
+    // If a pass's whole budget does not cover its first request, no later pass would fare better.
+    throw new Halted({ kind: "budget", scope: scope === "pass" && leftUsd >= passUsd ? "loop" : scope, message });
   }
 }

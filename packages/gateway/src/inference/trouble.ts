@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from "node:http";
 /** How long in all a request is held and retried, so that a short outage does not cost the agent its context. */
 const PATIENCE_MS = 30_000;
 const BACKOFF_MS = [500, 1000, 2000, 4000, 8000, 12_000];
-const DEFAULT_DELAY_MS = 60_000;
+export const DEFAULT_DELAY_MS = 60_000;
 const LONGEST_DELAY_MS = 24 * 3600_000;
 
 export const isAccountStatus = (status: number): boolean => status >= 401 && status <= 403;

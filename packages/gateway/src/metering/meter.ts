@@ -1,6 +1,9 @@
+import { isObject } from "../protocols/json.ts";
 import type { Protocol, Reading } from "../protocols/protocol.ts";
 import { EventStream } from "./event-stream.ts";
 import { JsonScanner } from "./json-scanner.ts";
+
+const ERROR_PATHS = ["error", "response.error"];
 
 /** Reads the usage out of one reply as it passes. */
 export class Meter {
@@ -8,7 +11,10 @@ export class Meter {
   private readonly input: EventStream | JsonScanner;
 
   constructor(protocol: Protocol, streamed: boolean) {
-    const scanner = new JsonScanner(protocol.watched, (path, value) => protocol.read(this.reading, path, value));
+    const scanner = new JsonScanner([...protocol.watched, ...ERROR_PATHS], (path, value) => {
+      if (!ERROR_PATHS.includes(path)) protocol.read(this.reading, path, value);
+      else if (isObject(value)) this.reading.error ??= value;
+    });
     this.input = streamed ? new EventStream(scanner) : scanner;
   }
 

@@ -15,11 +15,12 @@ export class Estimate {
 
   constructor(
     { media, writesHourCache }: Vetted,
-    size: { bytes: number; hasTools: boolean },
+    size: { bytes: number; hasTools: boolean; textTokens?: number },
     private readonly prices: ModelPrices,
   ) {
     const framing = size.hasTools ? TOOL_FRAMING_TOKENS : FRAMING_TOKENS;
-    const counted = size.bytes - media.imageBytes + media.imageTokens + framing;
+    const text = Math.min(size.bytes - media.imageBytes, size.textTokens ?? size.bytes);
+    const counted = text + media.imageTokens + framing;
     this.inputTokens = Math.max(counted, media.hasDocument ? (prices.contextWindow ?? UNKNOWN_WINDOW) : 0);
     const rates = prices.ratesAt(this.inputTokens);
     const dearest = Math.max(

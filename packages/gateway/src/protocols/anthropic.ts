@@ -1,6 +1,17 @@
 import { NO_USAGE } from "../pricing/rates.ts";
 import { Refusal } from "../refusal.ts";
-import { countOf, isObject, type Json, keepTools, limitOf, objectOf, objectsOf, storedContext, strip } from "./json.ts";
+import {
+  countOf,
+  isObject,
+  type Json,
+  keepTools,
+  limitOf,
+  objectOf,
+  objectsOf,
+  opensWith,
+  storedContext,
+  strip,
+} from "./json.ts";
 import { fetchedByProvider, Media } from "./media.ts";
 import { type Protocol, USEFUL_OUTPUT } from "./protocol.ts";
 
@@ -10,6 +21,7 @@ const IMAGE_TOKENS = 6000;
 
 const LOW_CREDIT = "Your credit balance is too low";
 const LOW_CREDIT_IN_FULL = `${LOW_CREDIT} to access the Anthropic API. Please go to Plans & Billing to upgrade or purchase credits.`;
+const ACCOUNT_OPENINGS = [LOW_CREDIT, "You have reached your specified", "This organization has been disabled"];
 
 export const anthropic: Protocol = {
   provider: "anthropic",
@@ -68,12 +80,14 @@ export const anthropic: Protocol = {
     reading.final = path === "usage" && typeof value.output_tokens === "number";
   },
 
-  blamesAccount({ type, message }, request) {
-    if (type === "billing_error") return true;
-    if (type !== "invalid_request_error" || typeof message !== "string") return false;
+  blamesAccount(error, request) {
+    const { type, message, details } = error;
+    if (type === "billing_error" || objectOf(details).error_code === "enforced_spend_limit_reached") return true;
+    if (type !== "invalid_request_error") return false;
     // The complaint about an unknown field starts with its name, which the agent chooses, but never ends there.
-    return message === LOW_CREDIT_IN_FULL || (message.startsWith(LOW_CREDIT) && !request.includes(LOW_CREDIT));
+    return message === LOW_CREDIT_IN_FULL || opensWith(error, ACCOUNT_OPENINGS, request);
   },
+  isPassing: ({ type }) => type === "overloaded_error" || type === "rate_limit_error" || type === "api_error",
   errorBody: (message) => ({ type: "error", error: { type: "invalid_request_error", message } }),
 };
 

@@ -5,6 +5,7 @@ import {
   limitOf,
   objectOf,
   objectsOf,
+  opensWith,
   refuseSeveral,
   refuseStored,
   strip,
@@ -66,7 +67,10 @@ export const gemini: Protocol = {
     reading.final = reading.stopped && reading.usage !== undefined;
   },
 
-  blamesAccount: (error) => objectsOf(error.details).some((detail) => ACCOUNT_REASONS.includes(detail.reason)),
+  blamesAccount: (error, request) =>
+    objectsOf(error.details).some((detail) => ACCOUNT_REASONS.includes(detail.reason)) ||
+    opensWith(error, ["Your prepayment credits are depleted"], request),
+  isPassing: ({ code }) => code === 429 || countOf(code) >= 500,
   errorBody: (message, code) => ({ error: { code, message, status: "FAILED_PRECONDITION" } }),
 };
 

@@ -6,6 +6,11 @@ export function isObject(value: unknown): value is Json {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** For an error that has no code of its own. A complaint may quote the request, whose words do not count. */
+export function opensWith({ message }: Json, openings: string[], request: Buffer): boolean {
+  return openings.some((opening) => String(message).startsWith(opening) && !request.includes(opening));
+}
+
 export function objectOf(value: unknown): Json {
   return isObject(value) ? value : {};
 }

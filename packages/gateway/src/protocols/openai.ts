@@ -6,15 +6,25 @@ import type { Protocol } from "./protocol.ts";
 /** gpt-4o-mini counts a large image as about 48,000 tokens. */
 export const IMAGE_TOKENS = 50_000;
 
-const ACCOUNT_CODES: unknown[] = ["insufficient_quota", "invalid_api_key", "billing_hard_limit_reached"];
+const ACCOUNT_CODES: unknown[] = [
+  "insufficient_quota",
+  "invalid_api_key",
+  "billing_hard_limit_reached",
+  "credit_balance_exhausted",
+];
+const PASSING_CODES: unknown[] = ["rate_limit_exceeded", "server_error", "server_is_overloaded", "slow_down"];
+
+const isAmong = (codes: unknown[], { code, type }: Json): boolean => codes.includes(code) || codes.includes(type);
 
 /** What OpenAI's two protocols share. */
-export const openai: Pick<Protocol, "provider" | "headers" | "query" | "authorize" | "blamesAccount" | "errorBody"> = {
+export const openai: Omit<Protocol, "route" | "vet" | "watched" | "read"> = {
   provider: "openai",
   headers: ["openai-beta", "originator", "session_id", "session-id"],
   query: [],
   authorize: (key) => ({ authorization: `Bearer ${key}` }),
-  blamesAccount: ({ code, type }) => ACCOUNT_CODES.includes(code) || ACCOUNT_CODES.includes(type),
+  blamesAccount: (error) => isAmong(ACCOUNT_CODES, error),
+  isPassing: (error) => isAmong(PASSING_CODES, error),
+  turnsDown: (error) => isAmong([...ACCOUNT_CODES, "rate_limit_exceeded", "context_length_exceeded"], error),
   errorBody: (message) => ({ error: { message, type: "invalid_request_error", param: null, code: null } }),
 };
 

@@ -29,6 +29,8 @@ export interface Reading {
   stopped: boolean;
   /** `usage` covers the whole reply. */
   final: boolean;
+  /** The provider's own error object, sent after a status of 200. */
+  error?: Json;
 }
 
 export interface Protocol {
@@ -45,6 +47,10 @@ export interface Protocol {
   read(reading: Reading, path: string, value: unknown): void;
   /** Whether the provider's own error object says that the key is bad or the account empty. */
   blamesAccount(error: Json, request: Buffer): boolean;
+  /** Whether that object tells of a rate limit or an outage. */
+  isPassing(error: Json): boolean;
+  /** Whether it says that the model never started, so that nothing is billed. */
+  turnsDown?(error: Json): boolean;
   errorBody(message: string, status: number): Json;
 }
 

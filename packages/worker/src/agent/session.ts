@@ -71,7 +71,13 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
     account: order.account,
     contextTokens: limits.contextTokens,
   };
-  const channel = openChannel({ network, inference, onEvent: supervisor.onGatewayEvent, log: job.log });
+  const channel = openChannel({
+    network,
+    inference,
+    selfUrl: GATEWAY_URL,
+    onEvent: supervisor.onGatewayEvent,
+    log: job.log,
+  });
   const transcript = new Transcript(agent);
   let ran: Pick<Session, "ending" | "missing" | "commitMessages">;
   try {
