@@ -11,18 +11,6 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.11
         version: 2.6.11
-      '@loopyard/agents':
-        specifier: workspace:*
-        version: link:packages/agents
-      '@loopyard/gateway':
-        specifier: workspace:*
-        version: link:packages/gateway
-      '@loopyard/sandbox':
-        specifier: workspace:*
-        version: link:packages/sandbox
-      '@loopyard/scripted-model':
-        specifier: workspace:*
-        version: link:packages/scripted-model
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
@@ -339,6 +327,39 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
+
+  test:
+    devDependencies:
+      '@loopyard/agents':
+        specifier: workspace:*
+        version: link:../packages/agents
+      '@loopyard/controller':
+        specifier: workspace:*
+        version: link:../packages/controller
+      '@loopyard/core':
+        specifier: workspace:*
+        version: link:../packages/core
+      '@loopyard/gateway':
+        specifier: workspace:*
+        version: link:../packages/gateway
+      '@loopyard/git':
+        specifier: workspace:*
+        version: link:../packages/git
+      '@loopyard/plans':
+        specifier: workspace:*
+        version: link:../packages/plans
+      '@loopyard/sandbox':
+        specifier: workspace:*
+        version: link:../packages/sandbox
+      '@loopyard/scripted-model':
+        specifier: workspace:*
+        version: link:../packages/scripted-model
+      '@loopyard/store':
+        specifier: workspace:*
+        version: link:../packages/store
+      '@loopyard/worker':
+        specifier: workspace:*
+        version: link:../packages/worker
 
 packages:
 
