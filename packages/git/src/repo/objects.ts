@@ -55,7 +55,7 @@ export async function changes(
   to: string,
   encoding: "utf8" | "latin1" = "utf8",
 ): Promise<Change[]> {
-  const args = ["diff-tree", "-rz", "--no-renames", operand(from), operand(to), "--"];
+  const args = ["diff-tree", "-r", "-z", "--no-renames", operand(from), operand(to), "--"];
   const records = await runForRecords(place, args, encoding);
   const found: Change[] = [];
   for (let at = 0; at < records.length; at += 2) {
@@ -70,7 +70,7 @@ export async function changes(
 export async function patch(place: Place, from: string, to: string, maxBytes: number): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of output(place, ["diff-tree", "-rp", "-M", operand(from), operand(to), "--"])) {
+  for await (const chunk of output(place, ["diff-tree", "-r", "-p", "-M", operand(from), operand(to), "--"])) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > maxBytes) break;

@@ -13,8 +13,8 @@ export const fromRaw = (path: RawPath): string => Buffer.from(path, "latin1").to
 export const parentOf = (path: RawPath): RawPath => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 export const isIgnoreFile = (path: RawPath): boolean => /(^|\/)\.gitignore$/i.test(path);
 
-/** Git builds absolute paths of at most PATH_MAX bytes, with room to add a name such as .gitattributes. */
-const LONGEST_PATH = (process.platform === "linux" ? 4096 : 1024) - 32;
+/** In a folder with a longer path, a name could pass PATH_MAX, and then be neither read nor removed. */
+const LONGEST_FOLDER = (process.platform === "linux" ? 4096 : 1024) - 257;
 
 /** The files that an agent wrote. No call follows a link at the end of its path; callers vouch for the folders above. */
 export class Files {
@@ -32,8 +32,8 @@ export class Files {
     return Buffer.from(this.#prefix + path, "latin1");
   }
 
-  isTooLong(path: RawPath): boolean {
-    return this.#prefix.length + path.length > LONGEST_PATH;
+  isTooDeep(folder: RawPath): boolean {
+    return this.#prefix.length + folder.length > LONGEST_FOLDER;
   }
 
   /** Gives it to the owner, and takes back the permissions that we need. Gives nothing if it is out of reach. */

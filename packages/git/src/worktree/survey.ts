@@ -12,7 +12,7 @@ export interface Survey {
   untracked: RawPath[];
   /** Folders where a file is tracked, and files or links where a folder is. They may be ignored. */
   misplaced: { path: RawPath; isFolder: boolean }[];
-  /** What no commit can hold: FIFOs, sockets, empty folders, paths that are too long. */
+  /** What no commit can hold: FIFOs, sockets, folders that are empty or too deep. */
   strays: RawPath[];
   /** Files of rules that were too large for git to load, and were removed. */
   oversize: RawPath[];
@@ -53,7 +53,7 @@ export async function survey(place: Place, files: Files, tracked: RawPath[], ski
       const isSkipped = inSkipped || skip.has(path);
       if (isFolder && trackedFolders.has(path)) below.push([path, isSkipped]);
       else if (isSkipped) continue;
-      else if (files.isTooLong(path)) found.strays.push(path);
+      else if (isFolder && files.isTooDeep(path)) found.strays.push(path);
       else unknown.set(path, isFolder ? "folder" : isFile ? "untracked" : "strays");
     }
     if (remaining === 0 && folder !== "") found.strays.push(folder);
