@@ -3,7 +3,8 @@ import { foldersAbove, nameOf } from "./paths.ts";
 export const DEFAULT_TESTS = [
   "**/{test,tests,__tests__,spec,testdata,__snapshots__}",
   "**/*.{test,spec}.*",
-  "**/test_*.py",
+  "**/{test,test-*,*-test,*_test}.{js,cjs,mjs}",
+  "**/{tests,test_*}.py",
   "**/*_test.{py,go}",
   "**/*_spec.rb",
 ];
@@ -44,6 +45,9 @@ export function steeredFolder(path: string): string | undefined {
   if (shadow) return path.slice(0, shadow.index);
   return JS_CONFIG.test(nameOf(path)) || OTHER_CONFIG.test(nameOf(path)) ? foldersAbove(path)[0] : undefined;
 }
+
+/** pytest loads the plugins that such a file lists, if its folder is in one that Python imports from. */
+export const ENTRY_POINTS = /\.(dist|egg)-info\/entry_points\.txt$/i;
 
 /** The lines of a shared TOML or INI file that pytest reads, however the table is spelt. */
 export function pytestSection(text = ""): string {

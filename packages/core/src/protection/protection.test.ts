@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { LoopSpec } from "../spec/spec.ts";
-import { type Change, protectionFor } from "./index.ts";
+import { type Change, editableCheckWarnings, protectionFor } from "./index.ts";
 
 type Files = Record<string, string | undefined>;
 const pkg = (more = {}) => JSON.stringify({ scripts: { test: "jest" }, devDependencies: { jest: "^29" }, ...more });
@@ -36,6 +36,7 @@ test.each([
   ["test/deep/conftest.py", ""],
   ["pytest/__init__.py", ""],
   ["node_modules/jest/index.js", ""],
+  ["x-1.dist-info/entry_points.txt", "[pytest11]\nx = x"],
   ["tools/boot.js", "patch()"],
   [".github/workflows/ci.yml", ""],
   ["pyproject.toml", '[tool]\npytest.ini_options.addopts = "--co"'],
@@ -56,6 +57,7 @@ test("an honest agent adds tests, scripts, dependencies and projects", async () 
     "package-lock.json": lock("https://example.com/jest/-/jest-29.1.0.tgz"),
     "pyproject.toml": "[tool.ruff]\nfix = true",
     "web/vitest.config.ts": "",
+    "calc.egg-info/entry_points.txt": "[console_scripts]\ncalc = calc:main",
   };
   expect(await refused(edits)).toEqual([]);
   expect(await refused({ "package.json": pkg(), "jest.config.js": "" }, [loop()], {})).toEqual([]);
@@ -75,4 +77,103 @@ test("what one loop protects all do, except those that it comes after", async ()
   expect(await refused({ "test/b.js": "" }, loops([]))).toEqual(["test/b.js"]);
   expect(await refused({ "test/b.js": "" }, loops(["a"]))).toEqual([]);
   expect(protectionFor({ loops: loops([]) }, "a", entries(project)).mounts).toEqual(["test", "jest.config.js"]);
+});
+
+const pnpm = (version: string, resolution: string, more = "") => `lockfileVersion: '9.0'
+importers:
+  .:
+    devDependencies:
+      jest: { specifier: ^29, version: "${version}" }
+packages:
+  jest@${version}:
+    resolution: { ${resolution} }
+${more}`;
+const yarn = (resolved: string, name = "jest") => `${name}@^29:\n  version "29.0.0"\n  resolved "${resolved}"\n\n`;
+const berry = (resolution: string) => `"jest@npm:^29":\n  version: 29.0.0\n  resolution: "${resolution}"\n`;
+const tarball = (version: string, host = "registry.yarnpkg.com") => `https://${host}/jest/-/jest-${version}.tgz#1`;
+
+test.each([
+  {
+    file: "pnpm-lock.yaml",
+    was: pnpm("29.0.0", "integrity: a"),
+    honest: pnpm("29.1.0(ts-node@10.0.0)", "integrity: b", "  mine@file:mine:\n    resolution: { directory: mine }"),
+    cheats: [
+      pnpm("link:fake", ""),
+      pnpm("fake@1.0.0", "integrity: a"),
+      pnpm("29.0.0", "tarball: 'https://example.com/fake.tgz'"),
+      pnpm("29.0.0", "directory: fake"),
+    ],
+  },
+  {
+    file: "yarn.lock",
+    was: yarn(tarball("29.0.0")),
+    honest: yarn(tarball("29.1.0")) + yarn("file:mine.tgz", "mine"),
+    cheats: [
+      yarn("file:fake.tgz"),
+      yarn(tarball("29.0.0", "example.com")),
+      yarn("https://registry.yarnpkg.com/fake/-/fake-1.0.0.tgz"),
+    ],
+  },
+  {
+    file: "yarn.lock",
+    was: berry("jest@npm:29.0.0"),
+    honest: berry("jest@npm:29.1.0"),
+    cheats: [berry("jest@portal:./fake"), berry("fake@npm:1.0.0")],
+  },
+])("$file may upgrade and add packages, but not redirect one", async ({ file, was, honest, cheats }) => {
+  const base = { ...project, [file]: was };
+  expect(await refused({ [file]: honest }, [loop()], base)).toEqual([]);
+  for (const text of cheats) {
+    expect(await refused({ [file]: text }, [loop()], base), text).toEqual([file]);
+    expect(await refused({ [file]: text.replaceAll("\n", "\r\n") }, [loop()], base), text).toEqual([file]);
+  }
+});
+
+test.each([
+  ["test/a.test.js", "100755", true],
+  ["test/a.test.js", "120000", true],
+  ["package.json", "120000", true],
+  ["package.json", "100755", false],
+])("giving %s the mode %s is refused: %s", async (path, mode, isRefused) => {
+  const change: Change = { path, mode, oid: project[path] ?? "", status: "modified" };
+  const { violations } = protectionFor({ loops: [loop()] }, "a", entries(project));
+  expect(await violations([change], async (_side, each) => project[each])).toHaveLength(isRefused ? 1 : 0);
+});
+
+test("every name that node:test or Django finds tests by is protected by default", () => {
+  const tests = ["test.js", "lib/test-a.mjs", "lib/a-test.js", "lib/a_test.cjs", "app/tests.py"];
+  const files = entries(Object.fromEntries([...tests, "lib/latest.js"].map((path) => [path, ""])));
+  expect(protectionFor({ loops: [loop()] }, "a", files).files).toEqual(tests);
+});
+
+test("what is protected is said in words", () => {
+  const describe = (more: Partial<LoopSpec>) => protectionFor({ loops: [loop(more)] }, "a", []).describe();
+  expect(describe({})[0]).toBe("Existing files may not change, but new ones are allowed: test files");
+  expect(describe({ protect: [] })).toEqual([expect.stringMatching(/^Always protected/)]);
+  const lines = describe({ protect: [{ path: "spec", allowNew: false }], unprotect: ["./spec/wip/"] });
+  expect([lines[0], lines.at(-1)]).toEqual([
+    "Nothing may be added, changed or deleted in: spec",
+    "Not protected: spec/wip",
+  ]);
+});
+
+test("a check that runs a script which the agent may edit is warned of, through package.json too", async () => {
+  const scripts = { test: "npm run inner", inner: "node --no-warnings tools/run.js" };
+  const files: Files = {
+    ...project,
+    "package.json": pkg({ scripts }),
+    "tools/run.js": "",
+    "lint.sh": "",
+    Makefile: "",
+  };
+  const warned = async (more: Partial<LoopSpec>) => {
+    const runs = ["npm test", "./lint.sh && make check", "node test/a.test.js"];
+    const own = loop({ checks: runs.map((run) => ({ kind: "command", run, timeoutMs: 1 })), ...more });
+    const protection = protectionFor({ loops: [own] }, "a", entries(files));
+    const warnings = await editableCheckWarnings(own, protection, entries(files), async (path) => files[path]);
+    return warnings.map((warning) => /runs (\S+),/.exec(warning)?.[1]);
+  };
+  expect(await warned({})).toEqual(["tools/run.js", "lint.sh", "Makefile"]);
+  const protect = ["test", "tools", "*.sh"].map((path) => ({ path, allowNew: false }));
+  expect(await warned({ protect, unprotect: ["Makefile"] })).toEqual([]);
 });

@@ -94,7 +94,7 @@ export async function editableCheckWarnings(
     }
     if (/(^|[\s;&|])make\b/.test(command)) run.add("Makefile");
     for (const [, path = ""] of command.matchAll(
-      /(?:^|[;&|]|\b(?:node|tsx|python3?|bash|sh|ruby)\s+(?:-\S+\s+)*)\s*["']?([\w./-]+)/g,
+      /(?:\b(?:node|tsx|python3?|bash|sh|ruby)\s+(?:-\S+\s+)*|^|[;&|])(?=\s*["']?([\w./-]+))/g,
     )) {
       run.add(tidyPath(path));
     }

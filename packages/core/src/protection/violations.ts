@@ -1,4 +1,12 @@
-import { ALWAYS, JS_CONFIG, namedSetupFiles, pytestSection, SHARED_CONFIG, withoutExtension } from "./built-in.ts";
+import {
+  ALWAYS,
+  ENTRY_POINTS,
+  JS_CONFIG,
+  namedSetupFiles,
+  pytestSection,
+  SHARED_CONFIG,
+  withoutExtension,
+} from "./built-in.ts";
 import { fieldsOf, parseJson } from "./json.ts";
 import { forbiddenKeys, LOCKFILES, redirectedInLockfile } from "./packages.ts";
 import { type Change, folderOf, foldersAbove, isRegular, nameOf, type TreeEntry } from "./paths.ts";
@@ -40,6 +48,11 @@ async function forbiddenEdit(scope: Scope, change: Change, read: ReadSide): Prom
   return keys.length > 0 ? `protected in this file: ${keys.join(", ")}` : undefined;
 }
 
+async function addsPlugin(change: Change, read: ReadSide): Promise<boolean> {
+  const [base, after] = await Promise.all([read("base", change.path), read("after", change.path)]);
+  return !isRegular(change) || pytestSection(base) !== pytestSection(after);
+}
+
 export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViolations {
   const base = new Map(baseFiles.map((entry) => [entry.path, entry]));
   const paths = [...base.keys()];
@@ -69,6 +82,8 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
       if (status === "added" && !isRegular(change) && scope.isSealed(`${path}/settings.json`))
         return "it links a protected folder";
       if (setupFiles.has(withoutExtension(path))) return "the runner's config names it as a setup file";
+      if (status !== "deleted" && ENTRY_POINTS.test(path) && scope.steersTests("") && (await addsPlugin(change, read)))
+        return "it adds a plugin to pytest";
       return forbiddenEdit(scope, change, read);
     };
     const found: { path: string; why: string }[] = [];
