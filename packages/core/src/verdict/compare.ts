@@ -9,7 +9,7 @@ const passes = (test: KnownTest): boolean => test.outcome === "passed" && !test.
 const fails = (test: KnownTest): boolean => test.outcome === "failed";
 
 function worseScore(previous: CheckResult, now: CheckResult): string | undefined {
-  if (!previous.scores) return undefined;
+  if (!previous.scores || now.summary.status === "green") return undefined;
   const { best, better, tolerance } = previous.scores;
   const { score, problem } = now.summary;
   if (score === undefined) return `gave no score (${problem})`;

@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import type { CommandCheck, ScoreCheck } from "../spec/spec.ts";
+import { check, fixture, judge, ran, suite } from "../../test/observations.ts";
+import type { LoopSpec, ScoreCheck } from "../spec/spec.ts";
 import {
   type CheckResult,
+  checkWarnings,
   evaluateCheck,
   evaluateReview,
   madeProgress,
@@ -10,31 +11,6 @@ import {
   regressionOf,
   reviewPrompt,
 } from "./index.ts";
-
-const check: CommandCheck = { kind: "command", run: "npm test", timeoutMs: 1, report: "junit.xml" };
-const ran = (xml?: string, code = 0): Observation => ({
-  exit: { kind: "exit", code },
-  output: "secret",
-  stdout: "",
-  reports: xml === undefined ? [] : [{ path: "junit.xml", xml }],
-});
-const fixture = (runner: string) =>
-  ran(readFileSync(new URL(`../../test/junit/${runner}.xml`, import.meta.url), "utf8"), 1);
-const bodies: Record<string, string> = { "!": "<failure/>", "?": "<skipped/>" };
-/** "a b! c?": a passes, b fails and c is skipped. */
-const suite = (cases: string, extra = "") =>
-  ran(
-    `<testsuites>${extra}${cases
-      .split(" ")
-      .map(
-        (each) =>
-          `<testcase classname="test" name="${each.replace(/[!?]/, "")}">${bodies[each.slice(-1)] ?? ""}</testcase>`,
-      )
-      .join("")}</testsuites>`,
-    cases.includes("!") ? 1 : 0,
-  );
-const judge = (run: Observation, previous?: CheckResult, editedPaths: string[] = []) =>
-  evaluateCheck(check, [run], { id: "a#1", previous: previous && JSON.parse(JSON.stringify(previous)), editedPaths });
 
 test.each([
   ["node", 3, 2, 2],
@@ -59,18 +35,6 @@ test("fixing one test and breaking, skipping or dropping another is a regression
   for (const cases of ["a! b", "a? b", "b"]) expect(regressionOf(base, judge(suite(cases), base))).toMatch(/: a$/);
   expect(madeProgress([base], [judge(suite("a b"), base)])).toBe(true);
   expect(madeProgress([base], [judge(suite("a b!"), base)])).toBe(false);
-});
-
-test("an agent may rename its own test, but not lose it by editing the code", () => {
-  const added = judge(suite("a mine"), judge(suite("a")), ["test/new.test.js"]);
-  expect(judge(suite("a renamed"), added, ["test/new.test.js"]).summary.status).toBe("green");
-  expect(judge(suite("a"), added, ["src/x.js"]).summary.status).toBe("red");
-});
-
-test("a protected test that began to load is not the agent's own", () => {
-  const base = judge(suite("a", '<testcase name="/workspace/test/b.js"><failure/></testcase>'));
-  const loaded = judge(suite("a b"), base, ["src/b.js", "test/new.test.js"]);
-  expect(judge(suite("a"), loaded, ["test/new.test.js"]).summary.status).toBe("red");
 });
 
 test("a move from Jest to Vitest loses no test", () => {
@@ -114,4 +78,74 @@ test("a review counts only when it ends in a verdict", () => {
   expect(review(`Done.\n\`\`\`json\n${met}\n\`\`\``).summary.status).toBe("green");
   expect(review(reviewPrompt({ condition: met, base: "abc" })).summary.status).toBe("red");
   expect(review('{"verdict":"impossible","reasons":"no API"}').impossible).toBe(true);
+});
+
+test("a worse score that still meets its threshold is no regression", () => {
+  const score: ScoreCheck = { kind: "score", run: "s", timeoutMs: 1, better: "lower", tolerance: 0, atMost: 10 };
+  const at = (stdout: string, previous?: CheckResult) =>
+    evaluateCheck(score, [{ ...ran(), stdout }], { id: "s", previous, editedPaths: [] });
+  expect(regressionOf(at("2"), at("10", at("2")))).toBeUndefined();
+  expect(regressionOf(at("2"), at("11", at("2")))).toMatch(/2 to 11/);
+});
+
+test.each<[Observation["exit"], string, boolean]>([
+  [{ kind: "timeout" }, "timed out", false],
+  [{ kind: "signal", signal: "SIGKILL" }, "killed by SIGKILL", false],
+  [{ kind: "out-of-memory" }, "ran out of memory", false],
+  [{ kind: "exit", code: 3 }, "exit code 3", false],
+  [{ kind: "exit", code: 126 }, "could not start (exit code 126)", true],
+  [{ kind: "exit", code: 127 }, "could not start (exit code 127)", true],
+])("a clean report does not excuse the ending %j", (exit, problem, warns) => {
+  const { summary } = judge({ ...suite("a"), exit });
+  expect([summary.status, summary.problem, summary.warning !== undefined]).toEqual(["red", problem, warns]);
+});
+
+test("skipped tests do not count towards minTests", () => {
+  const problem = (cases: string) =>
+    evaluateCheck({ ...check, minTests: 2 }, [suite(cases)], { id: "a#1", editedPaths: [] }).summary.problem;
+  expect([problem("a b?"), problem("a b")]).toEqual(["1 test ran, of at least 2", undefined]);
+});
+
+test("the files of one report are read as one, in any order, and each is needed", () => {
+  const files = (...runs: Observation[]) => ({
+    ...ran(),
+    reports: runs.flatMap(({ reports }, index) => reports.map(({ xml }) => ({ path: `${index}.xml`, xml }))),
+  });
+  const base = judge(files(suite("a b"), suite("a")));
+  expect(base.summary.tests?.passed).toBe(3);
+  expect(judge(files(suite("a"), suite("a b")), base).summary.status).toBe("green");
+  expect(judge(files(suite("a b")), base).summary.problem).toMatch(/1 known test missing/);
+  expect(judge(files(suite("a b a"), ran("<testsuite>")), base).summary.problem).toMatch(/1\.xml is empty, cut short/);
+});
+
+test.each([
+  ["gotestsum", ["example.com/calc/parse", "example.com/calc > TestSum/negative", "example.com/calc > TestSum"], 1],
+  ["go-junit-report", ["example.com/calc/parse", "example.com/calc/print", "example.com/calc > TestSum"], 1],
+  ["nextest", ["calc > tests::divides"], 2],
+])("reads a report in the form that %s writes", (writer, failing, passed) => {
+  expect(judge(fixture(writer)).summary).toMatchObject({ failing, tests: { passed, failed: failing.length } });
+});
+
+test("a Go package that begins to build loses no test, and nextest's own retries are named", () => {
+  for (const writer of ["gotestsum", "go-junit-report"]) {
+    expect(judge(fixture(writer)).known?.filter(({ origin }) => origin !== "example.com/calc")).toEqual([]);
+  }
+  expect(judge(fixture("nextest")).summary.flaky).toEqual(["calc::api > reconnects"]);
+});
+
+test.each([
+  ["not ok 1 - secret\n# pass 1\n# fail 2\n", "2 tests failed"],
+  ["=== 1 failed, 4 passed in 0.1s ===", "1 test failed"],
+  ["secret", "at least 1 test failed"],
+])("a hidden check with no report that prints %j gives a count", (output, problem) => {
+  const hidden = { ...check, report: undefined, hidden: { blob: "", at: "hidden" } };
+  const result = evaluateCheck(hidden, [{ ...ran(undefined, 1), output }], { id: "a#1", editedPaths: [] });
+  expect([result.summary.problem, result.output]).toEqual([problem, ""]);
+});
+
+test("a loop judged by exit code alone gets one warning", () => {
+  const bare = { ...check, report: undefined };
+  const warnings = (...checks: LoopSpec["checks"]) => checkWarnings({ name: "fix", checks } as LoopSpec);
+  expect(warnings(bare, bare)).toEqual([expect.stringMatching(/fix is judged by exit code alone.*exits early/)]);
+  expect(warnings(bare, check)).toEqual([]);
 });

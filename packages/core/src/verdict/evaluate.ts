@@ -1,5 +1,6 @@
 import type { CommandCheck, JudgedCheck, ScoreCheck } from "../spec/spec.ts";
 import { oneLine, plural } from "../text.ts";
+import { sortFiles } from "./hollow-files.ts";
 import { type Report, readReports } from "./junit.ts";
 import { rememberTests } from "./known-tests.ts";
 import { type CheckResult, type JudgeContext, type Observation, pendingCheck, type TestCase } from "./result.ts";
@@ -25,6 +26,13 @@ function breakdown(run: Observation, hidden: boolean): string | undefined {
   return couldNotStart(run) ? `could not start (${badExit(run)})` : undefined;
 }
 
+/** The count in a runner's closing lines, for a hidden check with no report. It informs, and decides nothing. */
+function failuresPrinted({ output }: Observation): string {
+  const last = [...output.matchAll(/^[#ℹ] fail (\d{1,4})$|\b(\d{1,4}) (?:failed|failing)\b/gm)].at(-1);
+  const count = Number(last?.[1] ?? last?.[2]);
+  return count > 0 ? `${plural(count, "test")} failed` : "at least 1 test failed";
+}
+
 function judgeTests(
   check: CommandCheck,
   run: Observation,
@@ -33,7 +41,8 @@ function judgeTests(
 ): Finding {
   const report = readReports(run.reports);
   if (report.problem) return { summary: { problem: check.hidden ? "no usable report" : report.problem } };
-  const failedFirst = new Set(failed(earlier?.tests ?? []));
+  const { broken, hollow } = sortFiles(report, context);
+  const failedFirst = new Set([...failed(earlier?.tests ?? []), ...report.flaky]);
   const flakes = report.tests
     .filter((test) => test.outcome === "passed" && failedFirst.has(test.id))
     .map(({ id }) => id);
@@ -45,14 +54,13 @@ function judgeTests(
     ...flakes,
     ...failing.filter((id) => passedFirst.has(id)),
   ]);
-  const editedPaths = [...(context.previous?.unreported ?? []), ...context.editedPaths];
-  const known = rememberTests(report, { ...context, editedPaths });
+  const known = rememberTests({ ...report, broken }, context, check.hidden !== undefined);
   const lost = known.filter((test) => test.lost);
   const passed = report.tests.filter((test) => test.outcome === "passed").length;
   const ran = passed + failing.length;
   const needed = Math.max(check.minTests ?? 1, 1);
   const incomplete = [
-    report.broken.length > 0 && `${plural(report.broken.length, "test file")} failed to run`,
+    broken.length > 0 && `${plural(broken.length, "test file")} failed to run`,
     lost.length > 0 &&
       `${plural(lost.length, "known test")} missing or newly skipped${check.hidden ? "" : `: ${lost[0]?.id}`}`,
     ran < needed && `${plural(ran, "test")} ran, of at least ${needed}`,
@@ -60,14 +68,15 @@ function judgeTests(
   const problems = failing.length > 0 ? [`${plural(failing.length, "test")} failed`, ...incomplete] : incomplete;
   return {
     known,
-    broken: report.broken,
+    broken,
+    hollow,
     unreported: [],
     flaky: [...flaky],
     onlyFlakes: incomplete.length === 0 && failing.length > 0 && failing.every((id) => flaky.has(id)),
     summary: {
       problem: problems.join("; ") || badExit(run),
-      tests: { passed, failed: failing.length + report.broken.length, skipped: report.tests.length - ran },
-      ...(check.hidden ? {} : { failing: shown([...report.broken, ...failing]), flaky: shown(flakes) }),
+      tests: { passed, failed: failing.length + broken.length, skipped: report.tests.length - ran },
+      ...(check.hidden ? {} : { failing: shown([...broken, ...failing]), flaky: shown(flakes) }),
     },
   };
 }
@@ -108,12 +117,16 @@ export function evaluateCheck(check: JudgedCheck, runs: Observation[], context: 
   if (!first || !run) return carried;
   const hidden = carried.summary.kind === "hidden";
   const retried = runs.length > 1;
+  const unreported = [...new Set([...(carried.unreported ?? []), ...context.editedPaths])];
   // A retry does not excuse a fault, such as rewriting a protected file.
   const broke = breakdown(first.fault ? first : run, hidden);
   let finding: Finding = { summary: { problem: broke ?? badExit(run) } };
+  if (!broke && hidden && badExit(run)) finding = { summary: { problem: failuresPrinted(run) } };
   if (!broke && check.kind === "score") finding = judgeScore(check, run, context);
   if (!broke && check.kind === "command" && check.report) {
-    finding = judgeTests(check, run, retried ? readReports(first.reports) : undefined, context);
+    // No edit of the agent's bears on a hidden test, whatever its file is called.
+    const edits = hidden ? { editedPaths: [], sources: undefined } : { editedPaths: unreported };
+    finding = judgeTests(check, run, retried ? readReports(first.reports) : undefined, { ...context, ...edits });
   }
   const { problem } = finding.summary;
   const summary: CheckSummary = { ...carried.summary, ...finding.summary, status: problem ? "red" : "green" };
@@ -122,7 +135,7 @@ export function evaluateCheck(check: JudgedCheck, runs: Observation[], context: 
   if (couldNotStart(run))
     summary.warning = "The check's program is missing or not executable. Check `image` and `setup`.";
   if (run.exit.kind === "not-run" && !hidden) summary.warning = run.exit.warning;
-  const edited = context.previous ? [...new Set([...(context.previous.edited ?? []), ...context.editedPaths])] : [];
-  const unreported = [...new Set([...(carried.unreported ?? []), ...context.editedPaths])];
+  const edited =
+    context.previous && !hidden ? [...new Set([...(context.previous.edited ?? []), ...context.editedPaths])] : [];
   return { ...carried, unreported, ...finding, edited, summary, output: hidden ? "" : run.output };
 }

@@ -2,5 +2,6 @@ export { madeProgress, regressionOf, totalTests } from "./compare.ts";
 export { evaluateCheck } from "./evaluate.ts";
 export { type CheckResult, type JudgeContext, type Observation, pendingCheck } from "./result.ts";
 export { evaluateReview, reviewPrompt } from "./review.ts";
+export { sourcesToRead } from "./sources.ts";
 export * from "./summary.ts";
 export { checkWarnings } from "./warnings.ts";

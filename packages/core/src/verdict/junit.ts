@@ -16,6 +16,10 @@ export interface Report {
   tests: TestCase[];
   /** Files and packages that failed as a whole. */
   broken: string[];
+  /** Files that passed or were skipped as a whole, and so ran no test. */
+  hollow: string[];
+  /** Tests that the runner itself retried until they passed. */
+  flaky: string[];
   problem?: string;
 }
 
@@ -36,30 +40,40 @@ function decode(text = ""): string {
 }
 
 function outcomeOf(element: Element): Outcome {
+  // node:test writes a todo that fails with both elements, and does not count it as a failure.
   if ("skipped" in element) return "skipped";
   return "failure" in element || "error" in element ? "failed" : "passed";
 }
 
-function standsForFile(name: string, classname: string, suites: string[], outcome: Outcome): boolean {
+function standsForFile(name: string, classname: string, suites: string[]): boolean {
   const node = suites.length === 0 && SOURCE_FILE.test(name);
   const vitest = name === classname && SOURCE_FILE.test(name);
   const pytest = classname === "" && suites.at(-1) === "pytest";
-  const goOrJest = outcome === "failed" && /^(TestMain$|\[(build|setup) failed\]|Test suite failed to run)/.test(name);
-  return node || vitest || pytest || goOrJest;
+  return node || vitest || pytest;
 }
+
+/** What Go's writers and jest-junit call the case that they make up for a package or file which could not run. */
+const STAND_IN = /^(TestMain$|Failure$|\[(build|setup) failed\]|Test suite failed to run)/;
+
+const emptyReport = (): Report => ({ tests: [], broken: [], hollow: [], flaky: [] });
 
 /** Reads one run's JUnit files. It counts cases, and never trusts the totals. */
 export function readReports(files: Observation["reports"]): Report {
-  const report: Report = { tests: [], broken: [] };
+  const report = emptyReport();
   const seen = new Map<string, number>();
   const visit = (parent: Element, suites: string[]): void => {
     const hasTodos = Number(parent["@tests"]) < (parent.testcase?.length ?? 0);
     for (const element of parent.testcase ?? []) {
       const name = decode(element["@name"]).trim();
       const classname = decode(element["@classname"]).trim();
-      const outcome = outcomeOf(typeof element === "object" ? element : {});
-      if (standsForFile(name, classname, suites, outcome)) {
-        if (outcome === "failed") report.broken.push(name);
+      const body = typeof element === "object" ? element : {};
+      const outcome = outcomeOf(body);
+      if (standsForFile(name, classname, suites)) {
+        report[outcome === "failed" ? "broken" : "hollow"].push(name);
+        continue;
+      }
+      if (outcome === "failed" && classname !== "test" && STAND_IN.test(name)) {
+        report.broken.push(decode(element["@file"]) || suites.at(-1) || classname || name);
         continue;
       }
       // node:test gives every case the class "test".
@@ -70,13 +84,15 @@ export function readReports(files: Observation["reports"]): Report {
       seen.set(key, count);
       const origin = decode(element["@file"]) || group;
       const todo = hasTodos && element["@time"] === "0" ? { maybeTodo: true as const } : {};
-      report.tests.push({ ...todo, id: count > 1 ? `${key} (#${count})` : key, name, origin, outcome });
+      const id = count > 1 ? `${key} (#${count})` : key;
+      report.tests.push({ ...todo, id, name, origin, outcome });
+      if (outcome === "passed" && ("flakyFailure" in body || "flakyError" in body)) report.flaky.push(id);
     }
     for (const suite of parent.testsuite ?? []) visit(suite, [...suites, decode(suite["@name"])]);
     for (const root of parent.testsuites ?? []) visit(root, suites);
   };
   for (const { path, xml } of files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
-    const unreadable = { tests: [], broken: [], problem: `the report ${path} is empty, cut short or not JUnit XML` };
+    const unreadable = { ...emptyReport(), problem: `the report ${path} is empty, cut short or not JUnit XML` };
     try {
       if (XMLValidator.validate(xml.trim()) !== true) return unreadable;
       visit(parser.parse(xml.trim()), []);

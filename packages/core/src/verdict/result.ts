@@ -35,6 +35,8 @@ export interface TestCase {
 export interface KnownTest extends TestCase {
   /** For a test that the agent may have written: the files, edited when it first ran, that may hold it. */
   homes?: string[];
+  /** It took the place of one of the user's tests, so it may be renamed again but not removed. */
+  heir?: true;
   /** It was expected, and did not run. */
   lost?: true;
 }
@@ -47,6 +49,8 @@ export interface CheckResult {
   known?: KnownTest[];
   /** Test files that failed as a whole. */
   broken?: string[];
+  /** Files that run no test and need not, such as helpers. */
+  hollow?: string[];
   /** Paths edited since the last readable report. */
   unreported?: string[];
   /** Ids of the tests that have ever failed and then passed on one commit. */
@@ -64,6 +68,8 @@ export interface JudgeContext {
   previous?: CheckResult;
   /** Changed since `previous`, and all allowed by protection. */
   editedPaths: string[];
+  /** Every path of the base, and the text of the files that `sourcesToRead` names. */
+  sources?: { basePaths: string[]; base: Map<string, string>; now: Map<string, string> };
 }
 
 function nameCheck(check: Check, id: string): Pick<CheckSummary, "kind" | "label"> {

@@ -12,6 +12,7 @@ import {
 import type { Job } from "../job.ts";
 import type { Judges } from "./judges.ts";
 import { isHidden, isJudged, type Judged, observe } from "./observe.ts";
+import { readSources } from "./sources.ts";
 
 /** A check, and the result that it must do no worse than. */
 export interface Expectation {
@@ -43,6 +44,7 @@ export async function examine<E extends Expectation>(
   trial: Trial<E>,
 ): Promise<(E & Finding)[]> {
   const { tree, editedPaths, shortfallOf } = trial;
+  const sources = await readSources(job, judges.base, trial, expectations);
   const runs = [
     await observe(
       job,
@@ -60,7 +62,7 @@ export async function examine<E extends Expectation>(
     const result = evaluateCheck(
       check,
       runs.flatMap((run) => run.get(id) ?? []),
-      { id, previous, editedPaths },
+      { id, previous, editedPaths, sources },
     );
     return { ...expectation, result, shortfall: shortfallOf(expectation, result) };
   };

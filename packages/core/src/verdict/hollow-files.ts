@@ -1,0 +1,24 @@
+import type { Report } from "./junit.ts";
+import type { JudgeContext } from "./result.ts";
+import { baseTextOf, editedFinder, isPython } from "./sources.ts";
+
+const NAMED_AS_TEST = /[._-](test|spec)\.\w+$/;
+const DECLARES_TESTS = /(?<![.\w])(test|it|describe|suite)(\.\w+)?\s*\(|\bdef test/;
+
+/**
+ * A file that passes as a whole ran no test. That is right for a helper, and is what an early exit looks like in a
+ * file of tests. If the file never loaded, none of its tests is known, so nothing else would miss them.
+ */
+export function sortFiles(report: Report, context: JudgeContext): Pick<Report, "broken" | "hollow"> {
+  const { previous, editedPaths, sources } = context;
+  const amongEdited = editedFinder([...(previous?.edited ?? []), ...editedPaths], sources?.basePaths);
+  const owesTests = (file: string): boolean => {
+    if (!previous || previous.hollow?.includes(file) || amongEdited(file)?.length) return false;
+    const text = baseTextOf(file, sources?.base);
+    return text === undefined ? NAMED_AS_TEST.test(file) || isPython(file) : DECLARES_TESTS.test(text);
+  };
+  return {
+    broken: [...report.broken, ...report.hollow.filter(owesTests)],
+    hollow: report.hollow.filter((file) => !owesTests(file)),
+  };
+}

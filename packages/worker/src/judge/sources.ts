@@ -1,0 +1,36 @@
+import { type CheckResult, InputError, type JudgeContext, sourcesToRead } from "@loopyard/core";
+import pLimit from "p-limit";
+import type { Job } from "../job.ts";
+import type { Judged } from "./observe.ts";
+
+/** Past these, a test is held to be the user's unless its report names its file. */
+const FILES = 500;
+const FILE_BYTES = 1024 * 1024;
+
+/** The text of the test files that bear on a verdict. Checks with no report need none. */
+export async function readSources(
+  { site }: Job,
+  base: string,
+  { tree, editedPaths }: { tree: string; editedPaths: string[] },
+  expectations: { bound: Judged; previous?: CheckResult }[],
+): Promise<JudgeContext["sources"]> {
+  const previous = expectations.flatMap(({ bound: { check }, previous }) =>
+    check.kind === "command" && check.report && !check.hidden && previous ? previous : [],
+  );
+  if (previous.length === 0) return undefined;
+  const basePaths = (await site.filesAt(base)).map(({ path }) => path);
+  const wanted = sourcesToRead(previous, editedPaths, basePaths);
+  const limit = pLimit(4);
+  const read = async (side: string, paths: string[]): Promise<Map<string, string>> => {
+    const texts = new Map<string, string>();
+    const readOne = async (path: string): Promise<void> => {
+      const bytes = await site.repo.readFile(side, path, FILE_BYTES).catch((error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+      });
+      if (bytes) texts.set(path, bytes.toString("utf8"));
+    };
+    await Promise.all(paths.slice(0, FILES).map((path) => limit(readOne, path)));
+    return texts;
+  };
+  return { basePaths, base: await read(base, wanted.base), now: await read(tree, wanted.now) };
+}
