@@ -19,6 +19,7 @@ type Config = Record<string, string>;
 const ALWAYS: Config = {
   "core.hooksPath": "/dev/null",
   "core.fsmonitor": "false",
+  "core.quotePath": "false",
   // Worktrees borrow objects, and a snapshot is a tree that no ref holds yet, so nothing may ever be pruned.
   "gc.auto": "0",
   "maintenance.auto": "false",
