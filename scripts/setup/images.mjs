@@ -5,8 +5,10 @@ import { ensure } from "./lock.mjs";
 import { cacheDir, SetupError, say } from "./machine.mjs";
 import { buildImage, importDebian, makeNodeStandIn, NODE_STAND_IN } from "./stand-in.mjs";
 
-const BASE_IMAGE = "node:20-bookworm";
+export const BASE_IMAGE = "node:20-bookworm";
 const PYTHON_TEST_IMAGE = "loopyard/test:python";
+const REDIS_IMAGE = "redis:7.2-bookworm";
+const REDIS_STAND_IN = "loopyard/stand-in:redis";
 const noRegistry = join(cacheDir, "no-registry");
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -31,11 +33,28 @@ export async function ensurePythonImage(host) {
     () => hasImage(host, PYTHON_TEST_IMAGE),
     async () => {
       const official = "python:3.12";
-      const base =
-        (await hasImage(host, official)) || (await pull(host, official)) ? official : await importDebian(host);
+      const base = (await obtain(host, official)) ? official : await importDebian(host);
       await buildImage(host, { tag: PYTHON_TEST_IMAGE, recipe: "stand-in-python.Dockerfile", base });
     },
   );
+}
+
+/** Gives the engine the image that compose.yaml runs Redis from, or else a stand-in. Returns its name. */
+export async function ensureRedisImage(host) {
+  await ensure(
+    `the Redis image of ${host}`,
+    async () => (await hasImage(host, REDIS_IMAGE)) || (await hasImage(host, REDIS_STAND_IN)),
+    async () => {
+      if (await pull(host, REDIS_IMAGE)) return;
+      const base = await importDebian(host);
+      await buildImage(host, { tag: REDIS_STAND_IN, recipe: "stand-in-redis.Dockerfile", base });
+    },
+  );
+  return (await hasImage(host, REDIS_IMAGE)) ? REDIS_IMAGE : REDIS_STAND_IN;
+}
+
+async function obtain(host, name) {
+  return (await hasImage(host, name)) || pull(host, name);
 }
 
 /** A failure is remembered for a day, since each one can cost a timeout. */

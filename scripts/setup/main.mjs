@@ -5,7 +5,7 @@ import { build } from "./bundles.mjs";
 import { ensureDependencies, ensurePnpm, pnpmBin } from "./dependencies.mjs";
 import { hasImage, isPlainHost } from "./engine-api.mjs";
 import { engineIsUsersChoice, findEngine, provideEngine } from "./find-engine.mjs";
-import { ensureBaseImage, ensurePythonImage } from "./images.mjs";
+import { BASE_IMAGE, ensureBaseImage, ensurePythonImage } from "./images.mjs";
 import { findProgram, MissingError, main } from "./machine.mjs";
 import { needsEngine } from "./needs-engine.mjs";
 import { NODE_STAND_IN } from "./stand-in.mjs";
@@ -21,7 +21,7 @@ async function engineVariables(found) {
 /** What is there already, for `doctor` to report. */
 async function existingVariables(host) {
   if (!host || !isPlainHost(host) || process.env.LOOPYARD_BASE_IMAGE) return { DOCKER_HOST: host };
-  const standsIn = (await hasImage(host, NODE_STAND_IN)) && !(await hasImage(host, "node:20-bookworm"));
+  const standsIn = (await hasImage(host, NODE_STAND_IN)) && !(await hasImage(host, BASE_IMAGE));
   return { DOCKER_HOST: host, LOOPYARD_BASE_IMAGE: standsIn ? NODE_STAND_IN : undefined };
 }
 

@@ -143,6 +143,7 @@ command("serve", "run the controller, the dashboard and a worker")
   );
 command("worker", "work for the server in LOOPYARD_SERVER")
   .option(...SLOTS)
+  .option("--numbered-home", "use the first of LOOPYARD_HOME/1, /2, … that no other worker has")
   .action(
     does(async (options) => {
       const signals = shutdown();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startController } from "@loopyard/controller";
-import { InputError, messageOf } from "@loopyard/core";
+import { InputError, MissingError, messageOf } from "@loopyard/core";
 import { Store } from "@loopyard/store";
 import { assetsDir } from "../assets.ts";
 import { Api } from "../client/api.ts";
@@ -49,7 +49,7 @@ async function runController(home: string, lock: Lock, options: ServeOptions, si
   const { env } = process;
   const { whileNeeded = false, host } = options;
   if (options.worker) await lockWorker(home);
-  const token = await keepSecret(tokenFile(home), await givenToken());
+  const token = await settleToken(home, whileNeeded);
   const log = await openLog(home, "controller", { stdout: !whileNeeded });
   await using parts = new Parts(log);
 
@@ -81,6 +81,17 @@ async function runController(home: string, lock: Lock, options: ServeOptions, si
   // The starter has gone, so its hold is taken and dropped for it, rather than waited for.
   else if (!(await tellStarter({ kind: "ready" }))) (await Hold.take(new Api(url, token))).close();
   await Promise.race([controller.unneeded, untilDrained(worker, signals, log)]);
+}
+
+/** A server that is told of a token's file which is not there yet writes it, for the workers that wait on that file. */
+async function settleToken(home: string, whileNeeded: boolean): Promise<string> {
+  const given = await givenToken();
+  const token = await keepSecret(tokenFile(home), given);
+  const file = process.env.LOOPYARD_TOKEN_FILE;
+  if (given || !file || whileNeeded) return token;
+  return keepSecret(file, token).catch((error: unknown) => {
+    throw new MissingError(`LOOPYARD_TOKEN_FILE holds no token, and none can be written there: ${messageOf(error)}.`);
+  });
 }
 
 async function takeOver(home: string): Promise<Lock> {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, type Logger } from "@loopyard/core";
 import { Store } from "@loopyard/store";
@@ -5,12 +6,18 @@ import { Api, UnreachableError } from "../client/api.ts";
 import { serverUrl } from "../client/server.ts";
 import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
 import { EXIT } from "../failure.ts";
-import { openHome } from "../home/home.ts";
+import { homePath, openHome } from "../home/home.ts";
+import { tryLock } from "../home/lock.ts";
 import { openLog } from "../home/log.ts";
 import { givenToken } from "../home/token.ts";
 import type { Shutdown } from "../signals.ts";
 
-export async function worker({ slots }: { slots: number }, signals: Shutdown): Promise<number> {
+interface WorkerOptions {
+  slots: number;
+  numberedHome?: boolean;
+}
+
+export async function worker({ slots, numberedHome }: WorkerOptions, signals: Shutdown): Promise<number> {
   const { env } = process;
   const server = serverUrl();
   const redisUrl = env.LOOPYARD_REDIS_URL;
@@ -19,8 +26,8 @@ export async function worker({ slots }: { slots: number }, signals: Shutdown): P
       "A worker needs LOOPYARD_SERVER, LOOPYARD_REDIS_URL (the server's Redis), and LOOPYARD_TOKEN or LOOPYARD_TOKEN_FILE.",
     );
   }
-  const home = await openHome();
-  await lockWorker(home);
+  const home = numberedHome ? await takeNumberedHome() : await openHome();
+  if (!numberedHome) await lockWorker(home);
   const log = await openLog(home, "worker", { stdout: true });
   await using parts = new Parts(log);
 
@@ -29,9 +36,17 @@ export async function worker({ slots }: { slots: number }, signals: Shutdown): P
   const store = await Store.connect(redisUrl, log);
   parts.add(() => store.close());
   const started = await addWorker(parts, { store, home, server, token, slots, log, secretsFor: () => env });
-  log.info({ server, slots }, "the worker is up");
+  log.info({ server, slots, home }, "the worker is up");
   await untilDrained(started, signals, log);
   return EXIT.done;
+}
+
+/** Replicas share a volume and have no lasting names, yet each must find the worktrees of one that came before. */
+async function takeNumberedHome(): Promise<string> {
+  for (let number = 1; ; number++) {
+    const home = await openHome(join(homePath(), String(number)));
+    if (await tryLock(home, "worker")) return home;
+  }
 }
 
 /** Waits for the server, which may be the one to write the token's file, and returns the token that it took. */

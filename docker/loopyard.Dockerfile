@@ -1,0 +1,35 @@
+# The controller and the worker of compose.yaml. BASE needs Node 20 or later, git and a user named `node`.
+ARG BASE=node:20-bookworm
+
+# Only the files that say what to install, so that a change to the code keeps the layer of dependencies.
+FROM ${BASE} AS manifests
+COPY . /source
+RUN mkdir /manifests && cd /source \
+ && cp --parents -r package.json pnpm-*.yaml packages/*/package.json test/package.json scripts /manifests
+
+FROM ${BASE} AS build
+ARG REGISTRY
+WORKDIR /source
+COPY --from=manifests /manifests .
+RUN env ${REGISTRY:+npm_config_registry="$REGISTRY"} node scripts/build.mjs dependencies
+COPY . .
+RUN env ${REGISTRY:+npm_config_registry="$REGISTRY"} node scripts/build.mjs \
+ && mkdir /package && cp -r LICENSE dist docker examples loopyard.schema.json package.json /package \
+ && chmod -R a+rX /package
+
+FROM ${BASE} AS loopyard
+# A new volume takes the owner of the folder that it is mounted on.
+RUN install -d -o node -g node -m 700 /var/lib/loopyard /run/loopyard \
+ && ln -s /opt/loopyard/dist/loopyard.js /usr/local/bin/loopyard
+COPY --from=build /package /opt/loopyard
+ENV LOOPYARD_HOME=/var/lib/loopyard
+ENTRYPOINT ["loopyard"]
+
+FROM loopyard AS controller
+USER node
+EXPOSE 7717
+CMD ["serve", "--no-worker", "--host", "0.0.0.0"]
+
+# Root, to use the engine's socket and to give worktrees to the sandbox's user.
+FROM loopyard AS worker
+CMD ["worker"]
