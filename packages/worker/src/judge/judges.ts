@@ -54,8 +54,8 @@ export class Judges implements AsyncDisposable {
     return pRetry(() => this.sitOnce(sitting, tree), {
       retries: 5,
       signal: this.job.signal,
-      shouldRetry: (error) => !(error instanceof Cancelled || error instanceof ImageError),
-      onFailedAttempt: (error) => this.job.log.warn({ error: messageOf(error) }, "a judge failed"),
+      shouldRetry: ({ error }) => !(error instanceof Cancelled || error instanceof ImageError),
+      onFailedAttempt: ({ error }) => this.job.log.warn({ error: messageOf(error) }, "a judge failed"),
     });
   }
 
