@@ -43,7 +43,7 @@ test("FIFOs, locked folders and links out of the tree neither hang a snapshot no
   write(outside, { secret: "secret", rules: "*\n" });
   const { repo, worktree, agent, checkout } = await newWorktree({ "was-file": "a", "was-folder/secret": "a" });
   agent(`rm -r was-file was-folder; mkfifo was-file pipe .gitignore .gitattributes; ln -s '${outside}' was-folder
-    mkdir locked linked; echo a > locked/a; chmod 0 locked/a locked; ln -s '${outside}/rules' linked/.gitignore; touch linked/a`);
+    mkdir locked linked; echo a > locked/a; chmod 0 locked/a locked; ln -s '${outside}/rules' linked/.gitignore; touch linked/a; chmod 0 .`);
   const { tree } = await worktree.snapshot(all);
   expect((await repo.listFiles(tree)).map(({ mode, path }) => `${mode} ${path}`)).toEqual([
     "120000 linked/.gitignore",

@@ -104,7 +104,11 @@ export class Worktree {
   }
 
   #alone<T>(task: () => Promise<T>): Promise<T> {
-    return exclusively(`worktree ${this.dir}`, task);
+    return exclusively(`worktree ${this.dir}`, async () => {
+      // Git starts in the root, which an agent can lock like any other folder.
+      await this.#files.claim("");
+      return task();
+    });
   }
 
   #recall(): Promise<Known> {
