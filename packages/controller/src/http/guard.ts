@@ -8,9 +8,25 @@ interface GuardOptions {
   allowedHosts: string[];
 }
 
+/** Lets a page load nothing from another host, and run no script that is not one of this server's files. */
+export function contentPolicy(changes: Record<string, string> = {}): string {
+  const directives = {
+    "default-src": "'self'",
+    "img-src": "'self' data:",
+    "style-src": "'self' 'unsafe-inline'",
+    "frame-ancestors": "'none'",
+    "base-uri": "'none'",
+    "form-action": "'self'",
+    ...changes,
+  };
+  return Object.entries(directives)
+    .map((directive) => directive.join(" "))
+    .join("; ");
+}
+
 const HEADERS = {
-  "content-security-policy":
-    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+  "content-security-policy": contentPolicy(),
+  "cross-origin-resource-policy": "same-origin",
   "x-content-type-options": "nosniff",
   "referrer-policy": "same-origin",
   "cache-control": "no-store",
@@ -60,7 +76,7 @@ export function guard(app: App, { token, allowedHosts }: GuardOptions): void {
         .status(403)
         .send({ error: "With the cookie, a request that changes something needs the header x-loopyard: 1." });
     }
-    if (request.method === "GET" && request.headers["sec-fetch-mode"] === "navigate") {
+    if (request.method === "GET" && request.headers.accept?.includes("text/html")) {
       return reply.redirect(`/login?next=${encodeURIComponent(request.url)}`);
     }
     return reply

@@ -13,7 +13,9 @@ import { gitRoutes } from "./git.ts";
 import { guard } from "./guard.ts";
 import { loopRoutes } from "./loops.ts";
 import { metricsRoute } from "./metrics.ts";
+import { pageRoutes } from "./pages.ts";
 import { runRoutes } from "./runs.ts";
+import { signInRoutes } from "./sign-in.ts";
 import { workRoutes } from "./work.ts";
 
 export interface HttpOptions {
@@ -50,6 +52,9 @@ export async function listen(
       .type("application/json")
       .send({ error: messageOf(error) });
   });
+  app.setNotFoundHandler(({ method, url }, reply) =>
+    reply.status(404).send({ error: `There is no route ${method} ${url}. /api/v1/openapi.json lists them.` }),
+  );
   acceptEmptyBodies(app);
 
   await app.register(cookie);
@@ -70,6 +75,8 @@ export async function listen(
     (_request, reply) => reply.status(lifetime.exiting ? 503 : 200).send({ ok: !lifetime.exiting }),
   );
   app.get("/api/v1/openapi.json", { schema: { hide: true } }, () => app.swagger());
+  signInRoutes(app, options.token);
+  pageRoutes(app, context, options.assetsDir);
   metricsRoute(app, context);
   runRoutes(app, context);
   loopRoutes(app, context);

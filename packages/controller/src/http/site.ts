@@ -1,0 +1,25 @@
+import { join } from "node:path";
+import { createBullBoard } from "@bull-board/api";
+import { BullMQAdapter } from "@bull-board/api/bullMQAdapter";
+import { FastifyAdapter } from "@bull-board/fastify";
+import files from "@fastify/static";
+import type { State } from "@loopyard/store";
+import Fastify, { type FastifyInstance } from "fastify";
+
+/** A server of its own, because a running one takes no more plugins. It never listens: requests are injected. */
+export async function buildSite(root: string, queues: ReturnType<State["queues"]["all"]>): Promise<FastifyInstance> {
+  const site = Fastify();
+  const serverAdapter = new FastifyAdapter();
+  createBullBoard({
+    queues: queues.map((queue) => new BullMQAdapter(queue, { readOnlyMode: true })),
+    serverAdapter,
+    options: {
+      uiBasePath: join(root, "bull-board"),
+      uiConfig: { boardTitle: "Loopyard queues", hideDocsLink: true, miscLinks: [{ text: "Dashboard", url: "/" }] },
+    },
+  });
+  await site.register(serverAdapter.registerPlugin(), { prefix: "/queues" });
+  await site.register(files, { root: join(root, "assets"), prefix: "/assets/" });
+  for (const path of ["/", "/runs", "/runs/*"]) site.get(path, (_request, reply) => reply.sendFile("index.html", root));
+  return site;
+}

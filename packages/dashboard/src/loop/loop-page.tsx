@@ -1,0 +1,144 @@
+import { formatDuration, type LoopDetail, type RunSummary } from "@loopyard/core";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { Actions } from "../actions/action-host.tsx";
+import { loopActions } from "../actions/actions.ts";
+import { useLive } from "../api/queries.ts";
+import { loopPath } from "../paths.ts";
+import { doingOf } from "../run/loop-row.tsx";
+import { Card } from "../ui/card.tsx";
+import { Allowance, Figure, Meter, Passing, Spend } from "../ui/figures.tsx";
+import { Heading } from "../ui/heading.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { LoopStatus } from "../ui/status.tsx";
+import { Diff } from "./diff.tsx";
+import { PassPanel } from "./pass-panel.tsx";
+import { Timeline } from "./timeline.tsx";
+import { Verdict } from "./verdict.tsx";
+
+interface Props {
+  run: string;
+  loop: string;
+  /** Without one, the page follows the latest pass. */
+  pass?: string;
+  tab?: string;
+}
+
+export function LoopPage({ run: runId, loop: name, pass, tab = "" }: Props): ReactNode {
+  const path = loopPath(runId, name);
+  const run = useLive<RunSummary[]>("/runs").data?.find(({ id }) => id === runId);
+  const query = useLive<LoopDetail>(path);
+  const whole = pass === undefined && ["changes", "checks", "notes"].includes(tab) ? tab : undefined;
+
+  return (
+    <Loaded query={query}>
+      {(loop) => {
+        const number = pass === undefined ? (loop.current?.number ?? loop.passes.length) : Number(pass);
+        return (
+          <>
+            <Heading
+              title={loop.name}
+              within={runId}
+              status={<LoopStatus loop={loop} />}
+              actions={run && <Actions actions={loopActions(run, loop)} />}
+            >
+              <span>{loop.agent}</span>
+              <code>{loop.branch}</code>
+              {loop.after.length > 0 && loop.after.length <= 5 && <span>After {loop.after.join(", ")}</span>}
+            </Heading>
+            <Summary loop={loop} />
+            <div className="loop-body">
+              <div className="side">
+                <nav className="card views" aria-label="The whole loop">
+                  {Object.entries({ changes: "All changes", checks: "Checks", notes: "Notes" }).map(([key, label]) => (
+                    <Link key={key} href={`${path}/${key}`} aria-current={key === whole ? "page" : undefined}>
+                      {label}
+                    </Link>
+                  ))}
+                </nav>
+                <Timeline path={path} loop={loop} selected={whole ? undefined : number} tab={whole ? "" : tab} />
+              </div>
+              {whole ? (
+                <WholeLoop path={path} loop={loop} view={whole} />
+              ) : (
+                <PassPanel key={number} path={path} loop={loop} number={number} tab={tab} />
+              )}
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Summary({ loop }: { loop: LoopDetail }): ReactNode {
+  const { plan, task, steer } = loop;
+  return (
+    <section className="card summary" aria-label="Summary">
+      <div className="doing">
+        <p className={loop.state === "stopped" ? "red tinted" : ""}>{doingOf(loop)}</p>
+        {task && (
+          <p>
+            <b>Task</b> {task.title}
+          </p>
+        )}
+        {steer && (
+          <p>
+            <b>Steer</b> {steer}
+          </p>
+        )}
+        {plan && plan.parked.length > 0 && (
+          <p>
+            <b>Parked</b> {plan.parked.map(({ title }) => title).join("; ")}
+          </p>
+        )}
+        {[...new Set(loop.warnings)].map((warning) => (
+          <p key={warning} className="amber tinted">
+            {warning}
+          </p>
+        ))}
+      </div>
+      <dl>
+        <Figure label="Passes">
+          <Allowance value={loop.passesUsed} max={loop.passLimit} />
+        </Figure>
+        <Figure label="Passing">
+          <Passing tests={loop.tests} checks={loop.checks} />
+        </Figure>
+        {plan && (
+          <Figure label="Tasks">
+            <Meter value={plan.done} max={plan.total} tone="green" />
+          </Figure>
+        )}
+        <Figure label="Spend">
+          <Spend of={loop} />
+        </Figure>
+        <Figure label="Time">
+          <b>{formatDuration(loop.elapsedMs)}</b>
+        </Figure>
+      </dl>
+    </section>
+  );
+}
+
+function WholeLoop({ path, loop, view }: { path: string; loop: LoopDetail; view: string }): ReactNode {
+  if (view === "changes") {
+    return (
+      <Card title="All changes">
+        <Diff path={`${path}/diff`} commit={loop.head} />
+      </Card>
+    );
+  }
+  if (view === "checks") {
+    return (
+      <Card title="Checks" aside={<span className="muted">On the head of the loop's branch</span>}>
+        <Verdict checks={loop.checks} />
+      </Card>
+    );
+  }
+  return (
+    <Card title="Notes" aside={<span className="muted">What the agent leaves for its later passes</span>}>
+      {loop.notes ? <pre className="prose">{loop.notes}</pre> : <p className="empty">The agent has left no notes.</p>}
+    </Card>
+  );
+}

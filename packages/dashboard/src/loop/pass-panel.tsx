@@ -1,0 +1,118 @@
+import { type Ending, type LoopView, type PassDetail, type PassView, plural } from "@loopyard/core";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { useLive } from "../api/queries.ts";
+import { Card } from "../ui/card.tsx";
+import { Commit, Time } from "../ui/figures.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { Status } from "../ui/status.tsx";
+import { Diff } from "./diff.tsx";
+import { Transcript } from "./transcript.tsx";
+import { Verdict } from "./verdict.tsx";
+
+const TABS = ["transcript", "diff", "verdict", "prompt"];
+
+const ENDINGS: Record<Ending["kind"], string> = {
+  exit: "The agent exited with",
+  signal: "The agent was ended by",
+  timeout: "The pass timed out",
+  idle: "The agent went silent",
+  "out-of-memory": "The agent ran out of memory",
+  context: "The context limit was reached",
+  budget: "A budget ran out",
+  provider: "The provider failed",
+  killed: "The pass was killed",
+  suspended: "The run was interrupted",
+  lost: "The worker was lost",
+};
+
+interface Props {
+  path: string;
+  loop: LoopView;
+  number: number;
+  tab: string;
+}
+
+export function PassPanel({ path, loop, number, tab: wanted }: Props): ReactNode {
+  const passPath = `${path}/passes/${number}`;
+  const pass = loop.passes.find((each) => each.number === number);
+  const inHand = loop.current?.number === number;
+  const tab = number > 0 && TABS.includes(wanted) ? wanted : "transcript";
+  const later = <p className="empty">This comes when the pass ends.</p>;
+
+  return (
+    <Card
+      title={number === 0 ? "Preparation" : `Pass ${number}`}
+      className="pass"
+      aside={pass ? <Status word={pass.outcome} /> : inHand && <Status word="running" />}
+    >
+      {pass && <Journal pass={pass} />}
+      {number > 0 && (
+        <nav className="tabs" aria-label="This pass">
+          {TABS.map((each) => (
+            <Link key={each} href={`${passPath}/${each}`} aria-current={each === tab ? "page" : undefined}>
+              {each}
+            </Link>
+          ))}
+        </nav>
+      )}
+      {tab === "transcript" && <Transcript path={`${passPath}/log`} version={`${loop.state} ${inHand}`} />}
+      {tab === "diff" && (inHand ? later : <Diff path={`${path}/diff?pass=${number}`} commit={pass?.commit ?? null} />)}
+      {tab === "verdict" && (inHand ? later : <Detail path={passPath} part="verdict" />)}
+      {tab === "prompt" && <Detail path={passPath} part="prompt" />}
+    </Card>
+  );
+}
+
+function Detail({ path, part }: { path: string; part: "verdict" | "prompt" }): ReactNode {
+  return (
+    <Loaded query={useLive<PassDetail>(path)}>
+      {({ pass, outputs, prompt }) => {
+        if (part === "verdict") return <Verdict checks={pass?.checks ?? []} outputs={outputs} />;
+        return prompt ? <pre className="prose">{prompt}</pre> : <p className="empty">No prompt was sent.</p>;
+      }}
+    </Loaded>
+  );
+}
+
+function Journal({ pass }: { pass: PassView }): ReactNode {
+  const { ending, task } = pass;
+  return (
+    <div className="journal">
+      {pass.title && <p>{pass.title}</p>}
+      <p className="facts">
+        <Time at={pass.startedAt} />
+        {pass.commit && <Commit id={pass.commit} />}
+        <span>{plural(pass.filesChanged, "file")} changed</span>
+        <span>
+          {ENDINGS[ending.kind]} {ending.signal ?? ending.code}
+        </span>
+        {pass.peakContextTokens > 0 && (
+          <span className={pass.largeContext ? "amber tinted" : ""}>
+            {pass.peakContextTokens.toLocaleString()} tokens of context
+          </span>
+        )}
+        {task && (
+          <span>
+            Task: {task.title} {pass.tick && `(${pass.tick})`}
+          </span>
+        )}
+      </p>
+      {pass.rejection && (
+        <p className="notice red">
+          <b>Rejected.</b> {pass.rejection}
+        </p>
+      )}
+      {pass.ref && (
+        <p className="muted">
+          Its commit is kept as <code>{pass.ref}</code>
+        </p>
+      )}
+      {[...new Set(pass.remarks)].map((remark) => (
+        <p key={remark} className="notice grey">
+          {remark}
+        </p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+import { plainText } from "@loopyard/core";
+import { type ReactNode, type UIEvent, useLayoutEffect, useMemo, useRef } from "react";
+import { useSearchParams } from "wouter";
+import { API } from "../api/request.ts";
+import { endOf, type LogWindow, useLogWindow, WINDOW_BYTES } from "./log-window.ts";
+
+/** Windows overlap, so that a line which one cuts is whole in the next. */
+const STEP_BYTES = WINDOW_BYTES - 4096;
+
+export function Transcript({ path, version }: { path: string; version: string }): ReactNode {
+  const [search, setSearch] = useSearchParams();
+  const from = /^\d+$/.test(search.get("at") ?? "") ? Number(search.get("at")) : undefined;
+  const { log, error } = useLogWindow({ path, from, version });
+  const text = useMemo(() => (log ? textOf(log) : ""), [log]);
+  const pane = useRef<HTMLPreElement>(null);
+  /** Where to scroll when the next window comes. */
+  const landing = useRef<"top" | "bottom">(undefined);
+
+  const setFrom = (offset: number | undefined): void =>
+    setSearch(offset === undefined ? {} : { at: String(Math.max(0, offset)) }, { replace: true });
+  const go = (offset: number | undefined, side: "top" | "bottom"): void => {
+    landing.current = side;
+    pane.current?.scrollTo(0, side === "top" ? 0 : pane.current.scrollHeight);
+    setFrom(offset);
+  };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new window moves the pane
+  useLayoutEffect(() => {
+    const side = from === undefined ? "bottom" : landing.current;
+    landing.current = undefined;
+    if (side) pane.current?.scrollTo(0, side === "top" ? 0 : pane.current.scrollHeight);
+  }, [log]);
+
+  if (!log) return <p className={error ? "empty" : "empty loading"}>{error?.message ?? "Loading…"}</p>;
+  if (log.size === 0) return <p className="empty">{log.complete ? "Nothing was printed." : "Waiting for output…"}</p>;
+
+  const atEnd = endOf(log) >= log.size;
+  // Text must not slide away under a reader, so scrolling up a live log pins the window.
+  const onScroll = ({ currentTarget: { scrollHeight, scrollTop, clientHeight } }: UIEvent): void => {
+    if (log.complete || landing.current) return;
+    const atBottom = scrollHeight - scrollTop - clientHeight < 24;
+    if (from === undefined && !atBottom) setFrom(log.offset);
+    else if (from !== undefined && atBottom && atEnd) setFrom(undefined);
+  };
+  const button = (label: string, disabled: boolean, onClick: () => void): ReactNode => (
+    <button type="button" className="button" disabled={disabled} onClick={onClick}>
+      {label}
+    </button>
+  );
+  const isWindowed = log.size > WINDOW_BYTES;
+
+  return (
+    <div className="transcript">
+      <div className="toolbar">
+        <span className="muted">
+          {isWindowed ? `${sizeOf(log.offset)} to ${sizeOf(endOf(log))} of ${sizeOf(log.size)}` : sizeOf(log.size)}
+          {!log.complete && from === undefined && " · following"}
+        </span>
+        {isWindowed && (
+          <input
+            type="range"
+            aria-label="Position in the log"
+            max={100}
+            value={Math.round((100 * (from ?? log.offset)) / (log.size - WINDOW_BYTES))}
+            onChange={({ target }) => go(Math.round((target.valueAsNumber / 100) * (log.size - WINDOW_BYTES)), "top")}
+          />
+        )}
+        <div className="actions">
+          {isWindowed && button("Start", log.offset === 0, () => go(0, "top"))}
+          {isWindowed && button("Earlier", log.offset === 0, () => go(log.offset - STEP_BYTES, "bottom"))}
+          {isWindowed && button("Later", atEnd, () => go(log.offset + STEP_BYTES, "top"))}
+          {(isWindowed || !log.complete) &&
+            button(log.complete ? "End" : "Follow", from === undefined, () => go(undefined, "bottom"))}
+          <a className="button" href={`${API}${path}?offset=${log.offset}&limit=${8 * 1024 * 1024}`}>
+            Raw
+          </a>
+        </div>
+      </div>
+      <pre
+        ref={pane}
+        role="log"
+        aria-label="Transcript"
+        aria-live="off"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        className="terminal"
+        onScroll={onScroll}
+      >
+        {text}
+      </pre>
+    </div>
+  );
+}
+
+/** A window's edge may fall inside a character. */
+function textOf({ bytes }: LogWindow): string {
+  return plainText(new TextDecoder().decode(bytes).replace(/^\ufffd+|\ufffd$/g, ""));
+}
+
+function sizeOf(bytes: number): string {
+  return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KB` : `${(bytes / 1024 ** 2).toFixed(2)} MB`;
+}

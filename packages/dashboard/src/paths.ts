@@ -1,0 +1,9 @@
+// A view's URL is also its document's path in the API.
+
+export function runPath(run: string): string {
+  return `/runs/${encodeURIComponent(run)}`;
+}
+
+export function loopPath(run: string, loop: string): string {
+  return `${runPath(run)}/loops/${encodeURIComponent(loop)}`;
+}

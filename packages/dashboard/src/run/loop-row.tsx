@@ -1,0 +1,36 @@
+import type { LoopView, RunView } from "@loopyard/core";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { Actions } from "../actions/action-host.tsx";
+import { controls } from "../actions/actions.ts";
+import { loopPath } from "../paths.ts";
+import { Allowance, Passing, Spend } from "../ui/figures.tsx";
+import { LoopStatus } from "../ui/status.tsx";
+
+export function LoopRow({ run, loop }: { run: RunView; loop: LoopView }): ReactNode {
+  const doing = doingOf(loop);
+  return (
+    <>
+      <LoopStatus loop={loop} />
+      <div className="what">
+        <span>
+          <Link href={loopPath(run.id, loop.name)}>{loop.name}</Link>
+          {loop.task && <span title={loop.task.title}>{loop.task.title}</span>}
+        </span>
+        <span className="muted" title={doing}>
+          {doing}
+        </span>
+      </div>
+      <Allowance value={loop.passesUsed} max={loop.passLimit} unit="passes" />
+      <Passing tests={loop.tests} checks={loop.checks} />
+      <Spend of={loop} />
+      <Actions of={loop.name} actions={controls(run, loop)} />
+    </>
+  );
+}
+
+export function doingOf({ pausing, current, detail, state, reason }: LoopView): string {
+  if (pausing) return `It pauses once ${current ? `pass ${current.number}` : "the work in hand"} finishes.`;
+  if (state === "stopped") return `${reason}: ${detail}`;
+  return current ? `Pass ${current.number}: ${detail}` : detail;
+}
