@@ -1,3 +1,4 @@
+export { fullDisk } from "./disk.ts";
 export { Ledger } from "./ledger/ledger.ts";
 export type { Notification } from "./queues/notifications.ts";
 export type { Consumer } from "./queues/queue-set.ts";

@@ -1,4 +1,5 @@
 import { type GateOrder, LOST_PASS, messageOf, type Order, oneLine } from "@loopyard/core";
+import { fullDisk } from "@loopyard/store";
 import { takeBaseline } from "./baseline.ts";
 import { Cancelled, type Handover, type Job } from "./job.ts";
 import { carryOutPass } from "./pass/pass.ts";
@@ -8,6 +9,8 @@ export type Coordinator = (job: Job<GateOrder>) => Promise<Handover>;
 /** Carries out an order and reports it, whatever happens. */
 export async function attempt(job: Job, coordinator: Coordinator): Promise<void> {
   const { order, site, link } = job;
+  const full = fullDisk(site.dir);
+  if (full) return void (await handIn(job, Promise.reject(full)));
   if (order.kind === "gate") return void (await handIn(job, coordinator({ ...job, order })));
   if (order.kind === "baseline") return void (await handIn(job, takeBaseline({ ...job, order })));
 
@@ -23,11 +26,14 @@ export async function attempt(job: Job, coordinator: Coordinator): Promise<void>
 async function handIn(job: Job, work: Promise<Handover>): Promise<boolean> {
   const { order, site, link, output } = job;
   const failed = (error: unknown): Handover => failure(job, order, error);
-  const handover = await work.catch(failed);
+  const done = await work.catch(failed);
+  // An agent that could not write is not to blame for what its pass came to.
+  const full = fullDisk(site.dir);
+  const handover = full ? spoiled(done, full) : done;
   const pushing = handover.push
     ? site.push(handover.push, order.token).then(
         () => handover,
-        (error: unknown) => unpushed(handover, error),
+        (error: unknown) => spoiled(handover, error),
       )
     : handover;
   const [{ push: _, ...delivery }] = await Promise.all([pushing, output.close()]);
@@ -46,8 +52,8 @@ function failure({ log, output }: Job, order: Order, error: unknown): Handover {
   return { report: { kind: "abandoned", fault: oneLine(messageOf(error), 500) } };
 }
 
-/** A commit that the yard repo lacks cannot be reported. A pass's stays in its worktree, to be salvaged. */
-function unpushed({ report }: Handover, error: unknown): Handover {
+/** Work that cannot be pushed or trusted is not reported. A pass's stays in its worktree, to be salvaged. */
+function spoiled({ report }: Handover, error: unknown): Handover {
   const fault = oneLine(messageOf(error), 500);
   return {
     report:

@@ -100,6 +100,9 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
         { ...tools, order, site, signal: held.abort.signal, output, refusedHosts: new Map(), show },
         options.coordinator,
       );
+    } catch (error) {
+      sites.owe();
+      throw error;
     } finally {
       inHand.delete(order.token);
     }
@@ -132,6 +135,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     }),
     obey({ cancel, forget }) {
       for (const { token, why } of cancel) inHand.get(token)?.abort.abort(new Cancelled(why));
+      if (phase === "working" && sites.recoveryDue) void track(sites.recover());
       const idle = forget.filter((runId) => [...inHand.values()].every((held) => held.runId !== runId));
       void track(sites.forget(idle).then((freed) => freed && heartbeat.beatNow()));
     },

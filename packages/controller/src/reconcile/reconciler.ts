@@ -1,4 +1,5 @@
 import { messageOf } from "@loopyard/core";
+import { fullDisk } from "@loopyard/store";
 import type { Context } from "../context.ts";
 import type { Run } from "../runs/run.ts";
 import { tendSource, tick } from "./tick.ts";
@@ -12,7 +13,12 @@ export class Reconciler {
   private readonly inHand = new Map<string, { again: boolean; done: Promise<void> }>();
   private readonly lookedAt = new WeakMap<Run, number>();
   private readonly timer = setInterval(() => {
-    for (const run of this.active) this.wake(run);
+    // Redis exits on a full disk, and a tick that waits for it would never get to say why.
+    const full = this.active.size > 0 && fullDisk(this.context.home);
+    for (const run of this.active) {
+      if (full) run.noteFailure(full);
+      this.wake(run);
+    }
   }, TICK_MS);
   private closed = false;
 

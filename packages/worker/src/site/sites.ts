@@ -6,6 +6,8 @@ import type { Tools } from "../job.ts";
 import { Memo } from "./memo.ts";
 import { Site } from "./site.ts";
 
+const RECOVER_AGAIN_MS = 5_000;
+
 function namesIn(dir: string): string[] {
   return existsSync(dir) ? readdirSync(dir) : [];
 }
@@ -16,6 +18,7 @@ export class Sites {
   private readonly open = new Map<string, Promise<Site>>();
   private readonly once = new Memo<void>(1);
   private readonly forgetting = new Set<string>();
+  private owedSince: number | undefined;
 
   constructor(
     private readonly dir: string,
@@ -38,20 +41,34 @@ export class Sites {
     return site;
   }
 
-  /** Hands in what passes that were in hand at a crash have left. What fails here is tried again before the loop's next pass. */
+  /** Hands in what passes have left unreported, at a crash or on a full disk. What fails here is owed again. */
   async recover(): Promise<void> {
     const { link, log, engine } = this.tools;
-    const warn = (error: unknown): void =>
-      log.warn({ error: messageOf(error) }, "could not clear up after the last worker");
-    if (this.ids.size > 0) await this.once.get("reap", () => engine.reap()).catch(warn);
-    for (const runId of this.ids) {
+    this.owedSince = undefined;
+    const failed = (error: unknown): void => {
+      log.warn({ error: messageOf(error) }, "could not clear up after an interrupted pass");
+      this.owe();
+    };
+    if (this.ids.size > 0) await this.once.get("reap", () => engine.reap()).catch(failed);
+    const salvages = [...this.ids].flatMap((runId) => {
       const loops = join(this.dir, runId, "loops");
-      for (const loop of namesIn(loops).filter((name) => existsSync(join(loops, name, "unreported.json")))) {
-        await this.get(runId)
-          .then((site) => site.bench(loop).exclusive(() => site.bench(loop).salvage(link)))
-          .catch(warn);
-      }
-    }
+      return namesIn(loops)
+        .filter((loop) => existsSync(join(loops, loop, "unreported.json")))
+        .map(async (loop) => {
+          const bench = (await this.get(runId)).bench(loop);
+          await bench.exclusive(() => bench.salvage(link));
+        });
+    });
+    await Promise.all(salvages.map((salvage) => salvage.catch(failed)));
+  }
+
+  /** Notes that a worktree may hold unreported work. Its loop may never come back to this worker to find it. */
+  owe(): void {
+    this.owedSince ??= Date.now();
+  }
+
+  get recoveryDue(): boolean {
+    return this.owedSince !== undefined && Date.now() - this.owedSince > RECOVER_AGAIN_MS;
   }
 
   /** Frees the disk of runs that were cleaned, and of the setups that only they used. */

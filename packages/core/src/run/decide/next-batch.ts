@@ -27,6 +27,10 @@ export function nextBatch(run: RunFacts, steps: Map<string, Step>, now: number):
   const suspects = merge.suspects.filter((name) => ready.includes(name));
   if (suspects.length > 0) return { kind: "gate", loops: suspects.slice(0, Math.ceil(suspects.length / 2)) };
 
+  // On a branch that is red by itself a batch is red too, unless one of its loops mends it. Halving would only repeat.
+  const knownRed = [...run.loops.values()].some(({ redBranch }) => redBranch?.state === branchState(run));
+  if (knownRed) return { kind: "gate", loops: ready.slice(0, 1) };
+
   const arrivals = ready.map((name) => run.loops.get(name)?.readyAt ?? 0);
   const until = Math.min(Math.max(...arrivals) + GATHER_MS, Math.min(...arrivals) + GATHER_AT_MOST_MS);
   const moreComing = [...steps.values()].some(({ kind }) => ["busy", "pass", "baseline", "read-plan"].includes(kind));
