@@ -1,0 +1,89 @@
+// The promises, checked from git and the ledger alone: never from what Loopyard says of itself.
+import type { Cluster } from "./cluster.ts";
+import { git } from "./project.ts";
+
+interface Subject {
+  repo: string;
+  runId: string;
+  loops: string[];
+  steps: number;
+}
+
+const lines = (text: string) => text.split("\n").filter(Boolean);
+const repeats = (items: unknown[]) => items.filter((item, index) => items.indexOf(item) !== index);
+const fieldsOf = (flat: string[]) => Object.fromEntries(flat.flatMap((key, n) => (n % 2 ? [] : [[key, flat[n + 1]]])));
+
+/** Returns each broken promise in a sentence, and how much was looked at. */
+export async function audit(cluster: Cluster, subject: Subject) {
+  const ledger = (name: string) => cluster.key(`ledger:${subject.runId}:${name}`);
+  const charges = (await cluster.ask("XRANGE", ledger("charges"), "-", "+")).map(([, flat]) => fieldsOf(flat));
+  const totals = await cluster.ask("HGETALL", ledger("totals"));
+  // A request that never reached the model is charged nothing, and so names no pass.
+  const paid = charges
+    .filter(({ tokens }) => tokens > 0)
+    .map(({ loop, tokens }) => ({ loop, pass: Math.floor(tokens / 1000) }));
+  const positions = lines(await git(subject.repo, "reflog", "--format=%H", "main")).reverse();
+  const broken = [
+    ...(await branchStayedGreen(subject, positions)),
+    ...(await landedOnce(subject)),
+    ...(await noPassLost(cluster.yardRepo(subject.runId), subject, paid)),
+    ...repeats(charges.map(({ attempt }) => attempt)).map((attempt) => `Attempt ${attempt} was charged twice.`),
+    ...repeats(paid.map(({ loop, pass }) => `${loop} pass ${pass}`)).map((pass) => `${pass} was paid for twice.`),
+    ...ledgerAddsUp(charges, totals),
+  ];
+  return { broken, paidPasses: paid.length, branchMoves: positions.length - 1 };
+}
+
+async function branchStayedGreen({ repo, steps }: Subject, positions: string[]) {
+  const broken = [];
+  for (const [index, commit] of positions.entries()) {
+    const dropped = index > 0 && (await git(repo, "rev-list", `${commit}..${positions[index - 1]}`));
+    if (dropped) broken.push(`main dropped commits when it moved to ${commit}.`);
+    const text = lines(await git(repo, "grep", "", commit)).map((line) => line.slice(commit.length + 1));
+    const under = (folder: string) => text.filter((line) => line.startsWith(`${folder}/`));
+    const unfinished = (await landingsOn(repo, commit)).filter((loop) => under(`work/${loop}`).length < steps);
+    const ports = under("ports").map((line) => line.split(":")[1]);
+    if (unfinished.length > 0 || repeats(ports).length > 0) broken.push(`main was red at ${commit}.`);
+    if (text.some((line) => /:[<>]{7}/.test(line))) broken.push(`main held conflict markers at ${commit}.`);
+    if (under(".github").length > 0) broken.push(`main held a refused change at ${commit}.`);
+  }
+  return broken;
+}
+
+async function landingsOn(repo: string, commit: string) {
+  return lines(await git(repo, "log", "--format=%(trailers:key=Loopyard-Landed,valueonly)", commit));
+}
+
+async function landedOnce({ repo, loops, steps }: Subject) {
+  const landings = await landingsOn(repo, "main");
+  const builds = lines(await git(repo, "grep", "--files-with-matches", "build", "main", "--", "work").catch(() => ""));
+  const passes = lines(await git(repo, "log", "--format=%s", "main")).flatMap((s) => /^\S+ pass \d+/.exec(s) ?? []);
+  return [
+    ...repeats(passes).map((pass) => `${pass} is on main twice.`),
+    ...loops.flatMap((loop) => {
+      const times = landings.filter((name) => name === loop).length;
+      const built = builds.filter((path) => path.startsWith(`main:work/${loop}/`)).length;
+      return times === 1 && built === steps ? [] : `${loop} landed ${times} times, with ${built} of ${steps} steps.`;
+    }),
+  ];
+}
+
+async function noPassLost(yard: string, { runId }: Subject, paid: { loop: string; pass: number }[]) {
+  const broken = [];
+  for (const { loop, pass } of paid) {
+    const file = `refs/loopyard/${runId}/${loop}/pass-${pass}:work/${loop}/pass-${pass}`;
+    await git(yard, "cat-file", "-e", file).catch(() => broken.push(`The work of ${loop} pass ${pass} is lost.`));
+  }
+  return broken;
+}
+
+function ledgerAddsUp(charges, totals: Record<string, string>) {
+  const sum = charges.reduce((total, { nanoUsd }) => total + Number(nanoUsd), 0);
+  const held = Object.entries(totals).filter(([name, amount]) => name.startsWith("held:") && Number(amount) !== 0);
+  return [
+    ...(sum > 0 && sum === Number(totals["spent:run"])
+      ? []
+      : [`Charges of ${sum} are totalled ${totals["spent:run"]}.`]),
+    ...held.map(([name]) => `The reservation ${name} is still open.`),
+  ];
+}

@@ -1,0 +1,48 @@
+// The repository that the loops work on, and the model that they call.
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startScriptedModel } from "@loopyard/scripted-model";
+import { output } from "./cluster.ts";
+
+/** Two edit one line, two pass alone and fail together, one edits a protected file, and one comes after another. */
+export const LOOPS = ["title-a", "port-a", "title-b", "port-b", "cheat", "later", "a", "b", "c", "d", "e", "f"];
+const THINKING_MS = 400;
+
+const PERSON = ["-c", "user.name=Person", "-c", "user.email=person@example.com", "-c", "commit.gpgsign=false"];
+
+export function git(repo: string, ...args: string[]) {
+  return output("git", ["-C", repo, ...PERSON, ...args]);
+}
+
+/** Each loop is green after `steps` accepted passes. */
+export async function makeProject(repo: string, { loops, steps }: { loops: string[]; steps: number }) {
+  const manifest = {
+    parallel: 6,
+    prices: { scripted: { input: 1, output: 1 } },
+    defaults: { prompt: "Take one step.", agent: { kind: "command", run: "node agent.mjs" } },
+    loops: loops.map((name) => ({
+      name,
+      after: name === "later" ? ["a"] : [],
+      checks: [`test $(ls work/${name} | wc -l) -ge ${steps}`],
+    })),
+    merge: { checks: ['test -z "$(cat ports/* | sort | uniq -d)"'] },
+  };
+  mkdirSync(repo, { recursive: true });
+  writeFileSync(join(repo, "loopyard.yaml"), JSON.stringify(manifest, null, 2));
+  writeFileSync(join(repo, "title"), "untitled\n");
+  copyFileSync(resolve("test/chaos/agent.mjs"), join(repo, "agent.mjs"));
+  await git(repo, "init", "--initial-branch=main");
+  await git(repo, "add", ".");
+  await git(repo, "commit", "--message=Start");
+}
+
+/** It uses every token that it is allowed, so a settled charge and a forfeited one name the same pass. */
+export function startModel(think: (loop: string) => Promise<unknown> = () => sleep(THINKING_MS)) {
+  return startScriptedModel({
+    async script({ prompt, body }) {
+      await think(prompt);
+      return { text: "Done.", usage: { input: 10, output: body.max_tokens, cacheRead: 0, cacheWrite: 0 } };
+    },
+  });
+}
