@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 // Each command is imported when it is used, so that `--help` and the client commands start quickly.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
