@@ -16,6 +16,20 @@ import { fileURLToPath as __loopyardPath } from "node:url";
 const require = __loopyardRequire(import.meta.url);
 const __loopyardFile = __loopyardPath(import.meta.url), __loopyardDir = __loopyardPath(new URL(".", import.meta.url));`;
 
+// dockerode loads SSH and gRPC at once, though most engines need neither. Each of the two modules exports one function.
+const deferDockerExtras = {
+  name: "defer-docker-extras",
+  setup(build) {
+    build.onResolve({ filter: /^\.\/(ssh|session)$/ }, ({ path, importer, resolveDir }) =>
+      /docker(ode|-modem)\/lib\//.test(importer) ? { path, namespace: "deferred", pluginData: resolveDir } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "deferred" }, ({ path, pluginData }) => ({
+      contents: `module.exports = (...args) => require("${path}.js")(...args);`,
+      resolveDir: pluginData,
+    }));
+  },
+};
+
 const PARTS = {
   shim: {
     entry: "packages/sandbox/src/shim/main.ts",
@@ -68,6 +82,10 @@ async function bundleCli(entry) {
     entryPoints: { loopyard: entry },
     format: "esm",
     splitting: true,
+    // Parsing is a third of a controller's start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 500,
+    plugins: [deferDockerExtras],
     // Beside the entry, so that import.meta.url leads to the same folder from any module.
     chunkNames: "chunk-[hash]",
     banner: { js: COMMONJS_SCOPE },

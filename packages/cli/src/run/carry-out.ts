@@ -69,7 +69,7 @@ export async function carryOut(errand: Errand): Promise<number> {
       id,
       display,
       signal,
-      rejoin: rejoin.bind(null, connection, request, atStart),
+      rejoin: () => rejoin(connection, id, request),
     });
     display.finish(run);
     if (options.json) printJson(run);

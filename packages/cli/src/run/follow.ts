@@ -15,7 +15,7 @@ interface Following {
   display: Display;
   signal: AbortSignal;
   /** Has a controller that came up anew go on with the unfinished run. */
-  rejoin(run: RunView): Promise<void>;
+  rejoin(): Promise<void>;
 }
 
 /** Shows the run until it is at rest, and returns its whole document. It rejects when the signal aborts. */
@@ -26,9 +26,7 @@ export async function follow({ connection, id, display, signal, rejoin }: Follow
       if (lost || connection.hold.dropped) {
         display.say(connection.isLocal ? "The controller has gone. Bringing one up." : "Reconnecting to the server.");
         await connection.reopen();
-        const run = await connection.api.run(id, 0, signal);
-        // Submitting the manifest of a finished run would start another.
-        if (run.state !== "finished") await rejoin(run);
+        await rejoin();
         lost = false;
       }
       const { api, hold } = connection;

@@ -1,4 +1,4 @@
-import { agentModel } from "@loopyard/agents";
+import { providersOf } from "@loopyard/agents";
 import { MissingError, type RunSpec } from "@loopyard/core";
 import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
 import { checkEngine } from "../engine.ts";
@@ -24,13 +24,6 @@ export async function preflight(spec: RunSpec, env: NodeJS.ProcessEnv): Promise<
 
 function refuseMissingKeys({ loops }: RunSpec, env: NodeJS.ProcessEnv): void {
   const upstreams = upstreamsFrom(env);
-  const missing = loops
-    .flatMap(({ agent, planner, checks }) => [
-      agent,
-      ...(planner ? [planner.agent] : []),
-      ...checks.flatMap((check) => (check.kind === "review" ? check.agent : [])),
-    ])
-    .flatMap((agent) => agentModel(agent)?.provider ?? [])
-    .find((provider) => !upstreams[provider]);
+  const missing = loops.flatMap(providersOf).find((provider) => !upstreams[provider]);
   if (missing) throw new MissingError(missingKeyMessage(missing));
 }

@@ -1,4 +1,4 @@
-import type { RunView, SubmitReply, SubmitRequest } from "@loopyard/core";
+import type { SubmitRequest } from "@loopyard/core";
 import { runPath } from "../client/api.ts";
 import type { Connection } from "../client/connection.ts";
 import { secretsIn } from "../client/secrets.ts";
@@ -44,22 +44,6 @@ export async function prepareRequest(
 }
 
 /** Gives a controller that came up anew the run's follower and its secrets, which it kept only in memory. */
-export async function rejoin(
-  connection: Connection,
-  request: SubmitRequest,
-  atStart: RunView,
-  now: RunView,
-): Promise<void> {
-  // A server goes on by itself. A submission could only race the run's end, or be taken for a schedule.
-  if (!connection.isLocal || (request.spec.schedule && !connection.isWhileNeeded)) return;
-  const { api, hold } = connection;
-  const passes = request.passes && Math.max(1, request.passes - mostPassesSince(atStart, now));
-  const { id } = await api.post<SubmitReply>("/runs", { ...request, fresh: false, hold: hold.id, passes });
-  // A submission joins the manifest's latest run, and `--new` in another terminal may have made a later one.
-  if (id !== now.id) await api.post(`${runPath(now.id)}/resume`, { secrets: request.secrets });
-}
-
-function mostPassesSince(before: RunView, now: RunView): number {
-  const used = new Map(before.loops.map(({ name, passesUsed }) => [name, passesUsed]));
-  return Math.max(...now.loops.map(({ name, passesUsed }) => passesUsed - (used.get(name) ?? 0)));
+export async function rejoin({ api, hold }: Connection, id: string, { secrets }: SubmitRequest): Promise<void> {
+  await api.post(`${runPath(id)}/attend`, { hold: hold.id, secrets });
 }

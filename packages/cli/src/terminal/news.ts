@@ -5,6 +5,7 @@ import { passLine, stateOf } from "./words.ts";
 export class News {
   private readonly lastPass = new Map<string, number>();
   private readonly lastStatus = new Map<string, string>();
+  private readonly said = new Set<string>();
   private readonly warned = new Set<string>();
   private attention = new Set<string>();
 
@@ -37,9 +38,12 @@ export class News {
 
   private statusOf(loop: LoopView): string[] {
     const line = `${loop.name}: ${stateOf(loop)}. ${oneLine(loop.detail, 300)}`.trimEnd();
-    if (this.lastStatus.get(loop.name) === line) return [];
+    // A loop at work goes round the same few lines with every pass; each is news only once.
+    const routine = loop.reason === null && loop.state !== "paused";
+    const stale = routine ? this.said.has(line) : this.lastStatus.get(loop.name) === line;
     this.lastStatus.set(loop.name, line);
-    return [line];
+    this.said.add(line);
+    return stale ? [] : [line];
   }
 
   private warningsOf(run: RunView): string[] {

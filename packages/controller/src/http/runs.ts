@@ -9,6 +9,7 @@ import {
   runSeries,
   runSummary,
   ScheduleView,
+  Secrets,
   SeriesPoint,
   SubmitReply,
   SubmitRequest,
@@ -17,7 +18,7 @@ import {
 import { z } from "zod";
 import type { Context } from "../context.ts";
 import { clean } from "../runs/clean.ts";
-import { kill, pause, suspend } from "../runs/control.ts";
+import { attend, kill, pause, suspend } from "../runs/control.ts";
 import { resume } from "../runs/resume.ts";
 import { recheckPublished } from "../runs/source.ts";
 import { submit } from "../runs/submit.ts";
@@ -81,6 +82,17 @@ export function runRoutes(app: App, context: Context): void {
     async ({ params, body }) => ({
       message: await resume(context, runs.get(params.id), undefined, body),
     }),
+  );
+  app.post(
+    `${RUN}/attend`,
+    {
+      schema: {
+        ...action,
+        summary: "Follow the run again after the controller has restarted",
+        body: z.object({ hold: z.string(), secrets: Secrets }),
+      },
+    },
+    async ({ params, body }) => ({ message: await attend(context, runs.get(params.id), body.hold, body.secrets) }),
   );
   app.post(
     `${RUN}/suspend`,

@@ -90,7 +90,7 @@ function awaitedCommit(run: Run, name: string): string {
 
 async function goOn(context: Context, run: Run, secrets: Secrets): Promise<string> {
   const where = keepGoing(context, run, secrets);
-  if (run.facts.suspended) await run.record({ type: "resumed", loops: [], revive: false, raise: {} });
+  await liftSuspension(run);
   return where;
 }
 
@@ -100,6 +100,20 @@ export function keepGoing({ audience, whileNeeded }: Context, run: Run, secrets:
   if (!whileNeeded || audience.follows(run)) return "";
   audience.detach(run);
   return " The run goes on in the background; `loopyard run` follows it.";
+}
+
+/** Gives the run back its follower and its secrets, which a controller keeps only in memory. */
+export function attend({ audience }: Context, run: Run, hold: string, secrets: Secrets): Promise<string> {
+  return run.exclusive(async () => {
+    Object.assign(run.secrets, secrets);
+    audience.follow(hold, run);
+    await liftSuspension(run);
+    return `${run.id} goes on.`;
+  });
+}
+
+async function liftSuspension(run: Run): Promise<void> {
+  if (run.facts.suspended) await run.record({ type: "resumed", loops: [], revive: false, raise: {} });
 }
 
 /** Ends the passes in hand, keeping their work. */

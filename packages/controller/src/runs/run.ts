@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
-import { agentModel } from "@loopyard/agents";
+import { providersOf } from "@loopyard/agents";
 import {
   type Activity,
   type Attempt,
@@ -11,7 +11,6 @@ import {
   InputError,
   type Live,
   type LoopFacts,
-  type LoopSpec,
   messageOf,
   NotFoundError,
   oneLine,
@@ -29,11 +28,7 @@ import type { State } from "@loopyard/store";
 import pLimit from "p-limit";
 import { RunFiles } from "./run-files.ts";
 
-/** The providers whose keys a loop's agents need. */
-export function providersOf({ agent, planner, checks }: LoopSpec): Provider[] {
-  const agents = [agent, planner?.agent, ...checks.map((check) => (check.kind === "review" ? check.agent : undefined))];
-  return agents.flatMap((each) => (each && agentModel(each)?.provider) ?? []);
-}
+export { providersOf };
 
 /** A run in the controller's memory. It emits `recorded` for a new fact, and `changed` for anything that a view shows. */
 export class Run extends EventEmitter<{ recorded: []; changed: [] }> {

@@ -1,0 +1,66 @@
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { fileLoop, outcomes, startLatch, startYard, writeFiles } from "../support/index.ts";
+
+test("an unusual repository works: spaces, no main, hooks, signed commits, no identity, another owner", async () => {
+  await using yard = await startYard({
+    manifest: { name: "odd", loops: [fileLoop("a")] },
+    folder: "my repo's folder",
+    branch: "trunk",
+  });
+  const hookRan = join(yard.root, "hook-ran");
+  writeFiles(yard.root, {
+    gitconfig:
+      "[commit]\ngpgsign = true\n[gpg]\nprogram = false\n[user]\nuseConfigOnly = true\n[safe]\ndirectory = *\n",
+  });
+  yard.repo.write({ ".git/hooks/post-merge": `#!/bin/sh\ntouch ${hookRan}\n` });
+  yard.env.GIT_CONFIG_GLOBAL = join(yard.root, "gitconfig");
+  const owner = process.getuid?.() === 0 ? "4321" : String(process.getuid?.());
+  execFileSync("chown", ["-R", owner, yard.repo.dir]);
+  execFileSync("chmod", ["755", yard.root]);
+
+  const { code, run } = await yard.run();
+
+  expect({ code, ...run }).toMatchObject({ code: 0, into: "trunk", published: true });
+  expect(execFileSync("find", [yard.repo.dir, "!", "-uid", owner], { encoding: "utf8" })).toBe("");
+  expect(yard.repo.show("a.txt", "trunk")).toBe("a");
+  expect(existsSync(hookRan)).toBe(false);
+});
+
+test.for([
+  ["LFS", { ".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n" }],
+  ["submodule", {}],
+] as const)("a repository with %s is refused before any money is spent", async ([what, files]) => {
+  const loops = [{ name: "a", prompt: "Go.", checks: ["false"] }];
+  await using yard = await startYard({ manifest: { loops }, files, model: () => ({ text: "Hello." }) });
+  if (what === "submodule") {
+    yard.repo.git("update-index", "--add", "--cacheinfo", `160000,${yard.repo.head()},vendor`);
+    yard.repo.commit({});
+  }
+
+  const { code, stderr } = await yard.cli("run");
+
+  expect({ code, requests: yard.model?.requests }).toEqual({ code: 2, requests: [] });
+  expect(stderr).toContain(what);
+});
+
+test("16 loops that start and finish in the same instant all land", async () => {
+  await using latch = await startLatch();
+  const names = Array.from({ length: 16 }, (_, index) => `n${index}`);
+  const loop = fileLoop("$(matrix.n)", `${latch.wait("$LOOPYARD_LOOP")}; ${latch.wait("go")}`, {
+    matrix: { n: names },
+    network: [latch.host],
+  });
+  await using yard = await startYard({ manifest: { parallel: 16, loops: [loop] } });
+  for (const name of names) latch.release(name);
+  const running = yard.startRun();
+  await Promise.all(names.map(latch.reached));
+  latch.release("go");
+
+  const { code, run } = await running.result();
+
+  expect(Object.values(outcomes(run))).toEqual(Array(16).fill("landed: accepted"));
+  expect({ code, files: yard.repo.files().length }).toEqual({ code: 0, files: 17 });
+});
