@@ -7,6 +7,7 @@ import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { containersOf } from "../support/docker.ts";
 import { Service } from "./service.ts";
 
 const CLI = resolve("dist/loopyard.js");
@@ -123,9 +124,7 @@ export class Cluster {
   }
 
   async containers() {
-    const filters = this.workerIds().map((id) => `label=loopyard.installation=${id}`);
-    const lists = await Promise.all(filters.map((filter) => output("docker", ["ps", "-aq", "--filter", filter])));
-    return lists.join("\n").split("\n").filter(Boolean);
+    return (await Promise.all(this.workerIds().map((id) => containersOf(id)))).flat();
   }
 
   private workerIds() {

@@ -9,14 +9,21 @@ import { output } from "./cluster.ts";
 export const LOOPS = ["title-a", "port-a", "title-b", "port-b", "cheat", "later", "a", "b", "c", "d", "e", "f"];
 const THINKING_MS = 400;
 
+const NO_PORT_TWICE = 'test -z "$(cat ports/* | sort | uniq -d)"';
 const PERSON = ["-c", "user.name=Person", "-c", "user.email=person@example.com", "-c", "commit.gpgsign=false"];
+
+interface Project {
+  loops: string[];
+  steps: number;
+  gate?: string;
+}
 
 export function git(repo: string, ...args: string[]) {
   return output("git", ["-C", repo, ...PERSON, ...args]);
 }
 
 /** Each loop is green after `steps` accepted passes. */
-export async function makeProject(repo: string, { loops, steps }: { loops: string[]; steps: number }) {
+export async function makeProject(repo: string, { loops, steps, gate = NO_PORT_TWICE }: Project) {
   const manifest = {
     parallel: 6,
     prices: { scripted: { input: 1, output: 1 } },
@@ -26,7 +33,7 @@ export async function makeProject(repo: string, { loops, steps }: { loops: strin
       after: name === "later" ? ["a"] : [],
       checks: [`test $(ls work/${name} | wc -l) -ge ${steps}`],
     })),
-    merge: { checks: ['test -z "$(cat ports/* | sort | uniq -d)"'] },
+    merge: { checks: [gate] },
   };
   mkdirSync(repo, { recursive: true });
   writeFileSync(join(repo, "loopyard.yaml"), JSON.stringify(manifest, null, 2));
@@ -38,10 +45,10 @@ export async function makeProject(repo: string, { loops, steps }: { loops: strin
 }
 
 /** It uses every token that it is allowed, so a settled charge and a forfeited one name the same pass. */
-export function startModel(think: (loop: string) => Promise<unknown> = () => sleep(THINKING_MS)) {
+export function startModel(think: () => Promise<unknown> = () => sleep(THINKING_MS)) {
   return startScriptedModel({
-    async script({ prompt, body }) {
-      await think(prompt);
+    async script({ body }) {
+      await think();
       return { text: "Done.", usage: { input: 10, output: body.max_tokens, cacheRead: 0, cacheWrite: 0 } };
     },
   });

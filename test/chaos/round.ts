@@ -9,7 +9,7 @@ import { git, LOOPS, makeProject } from "./project.ts";
 
 const DECK = FAULTS.flatMap((fault) => Array(fault.weight).fill(fault));
 /** Pacing by events, not by the clock, spreads the faults over the whole run on a machine of any speed. */
-const EVENTS_BETWEEN_AT_MOST = 6;
+const EVENTS_BETWEEN_AT_MOST = 4;
 const JITTER_MS = 700;
 
 interface Round {
@@ -73,7 +73,7 @@ export async function aftermath(cluster: Cluster, subject: Parameters<typeof aud
   let last: Awaited<ReturnType<typeof audit>> | undefined;
   await until("the promises to hold", async () => {
     last = await audit(cluster, subject);
-    last.broken.push(...(await cluster.containers()).map((id) => `The container ${id} is left behind.`));
+    last.broken.push(...(await cluster.containers()).map(({ Id }) => `The container ${Id} is left behind.`));
     return last.broken.length === 0;
   }).catch((error) => {
     if (!last?.broken.length) throw error;

@@ -18,7 +18,12 @@ export class Service {
   start() {
     if (this.child) return;
     const log = openSync(this.logFile, "a");
-    const child = spawn(this.argv[0], this.argv.slice(1), { env: this.env, stdio: ["ignore", log, log] });
+    // In a group of its own: the kernel hangs up on a whole group that loses its shell while one member is frozen.
+    const child = spawn(this.argv[0], this.argv.slice(1), {
+      env: this.env,
+      detached: true,
+      stdio: ["ignore", log, log],
+    });
     closeSync(log);
     this.child = child;
     const end = () => child.kill("SIGKILL");

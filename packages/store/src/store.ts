@@ -9,6 +9,8 @@ import { Schedules } from "./queues/schedules.ts";
 
 /** The version of all that is stored in Redis. A change to it needs a migration. */
 const FORMAT = 1;
+/** A process may start while Redis restarts. Past this, the address is taken to be wrong. */
+const FIRST_CONNECT_MS = 10_000;
 
 /** One installation's share of a Redis. Two installations on the same server never see each other. */
 export interface State {
@@ -31,17 +33,22 @@ export class Store {
   /** `url` is a redis:// URL or the path of a unix socket. */
   static async connect(url: string, log: Logger): Promise<Store> {
     // Commands wait for a Redis that restarts, rather than fail.
-    const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => 250 });
+    const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => 250 });
     let cause: unknown;
     redis.on("error", (error) => {
       if (messageOf(error) !== messageOf(cause)) log.warn({ error: messageOf(error) }, "redis is away");
       cause = error;
     });
-    try {
-      await redis.connect();
-    } catch (error) {
+    const ready = await new Promise((resolve) => {
+      const timer = setTimeout(resolve, FIRST_CONNECT_MS, false);
+      redis.once("ready", () => {
+        clearTimeout(timer);
+        resolve(true);
+      });
+    });
+    if (!ready) {
       redis.disconnect();
-      throw new MissingError(`Redis does not answer: ${messageOf(cause ?? error)}. Check LOOPYARD_REDIS_URL.`);
+      throw new MissingError(`Redis does not answer: ${messageOf(cause ?? "it timed out")}. Check LOOPYARD_REDIS_URL.`);
     }
     return new Store(redis, log);
   }
