@@ -272,6 +272,9 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
       mdast-util-from-markdown:
         specifier: ^2.1.0
         version: 2.1.0

@@ -1,5 +1,10 @@
 import type { Task } from "./task.ts";
 
+/** The tasks that hold up a loop. */
+export function openTasks(tasks: Task[]): Task[] {
+  return tasks.filter(({ done, optional }) => !done && !optional);
+}
+
 /** The open task with the lowest priority number whose dependencies are done; among equals, the first. */
 export function nextTask(tasks: Task[], parked: string[]): Task | undefined {
   const skipped = new Set(parked);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { nextTask, parsePlan, tickTask, vetPlanEdit } from "./index.ts";
+import { nextTask, parsePlan, tickTask } from "./index.ts";
 
 const markdown =
   "# Plan\n- [ ] parent\n  - [ ] child\n    check: `npm test`\n- [X] old\n- [2026-01-29] log\n```\n- [ ] no\n```\n## Optional\n1. [ ] extra\n";
@@ -56,44 +56,40 @@ test("ticking changes no other byte", () => {
   fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
-test("an honest Markdown edit is kept byte for byte", () => {
-  const after = markdown.replace("[ ] child", "[x] child").replace("- [X]", "  It needed a flag.\n- [ ] new\n- [X]");
-  const taskId = parsePlan("p.md", markdown)[1].id;
-  expect(vetPlanEdit({ file: "p.md", before: markdown, after, taskId })).toMatchObject({
-    text: after,
-    ticked: true,
-    added: 1,
-    undone: [],
-  });
+test("a plan may reach its limits but not pass them", () => {
+  const list = (length) => JSON.stringify(Array.from({ length }, (_, at) => story(at + 1, { dependsOn: at || [] })));
+  expect(parsePlan("p.json", list(10_000))).toHaveLength(10_000);
+  expect(() => parsePlan("p.json", list(10_001))).toThrow("at most 10,000 tasks");
+  expect(() => parsePlan("p.md", `- [ ] ${"é".repeat(5 * 2 ** 20)}`)).toThrow("at most 10 MB");
 });
 
-test("moving a task under Optional is undone, and the tick, note and new task stay", () => {
-  const before = "- [ ] a\n- [ ] b\n";
-  const after = "- [x] a\n  a note\n- [x] c\n  check: true\n## Optional\n- [ ] b\n";
-  const result = vetPlanEdit({ file: "p.md", before, after, taskId: parsePlan("p.md", before)[0].id });
-  expect(result.text).toBe("- [x] a\n- [ ] b\n\n# Added tasks\n\n- [ ] c\n\n# Notes\n\n> a note\n");
-  expect(result.undone).toHaveLength(3);
+test.each([
+  ["p.md", (titles) => titles.map((title) => `- [ ] ${title}\n`).join("")],
+  ["p.json", (titles) => JSON.stringify(titles.map((description) => ({ description, passes: false })))],
+  ["p.yaml", (titles) => titles.map((title) => `- title: ${title}\n`).join("")],
+])("the ids made for %s outlive ticks, additions and reordering, and tell twins apart", (file, write) => {
+  const ids = (text) => parsePlan(file, text).map(({ id }) => id);
+  const text = write(["a", "日本", "中国", "a"]);
+  const [a, japan, china, twin] = ids(text);
+  expect(new Set([a, japan, china, twin]).size).toBe(4);
+  expect(ids(tickTask(file, text, twin))).toEqual([a, japan, china, twin]);
+  expect(ids(write(["new", "中国", "a", "a", "日本"])).slice(1)).toEqual([china, a, twin, japan]);
 });
 
-test("an agent keeps its notes, but cannot tick or delete other stories", () => {
-  const before = prd(story(1), story(2), story(3));
-  const after = prd(
-    story(1, { passes: true, notes: "n" }),
-    story(4, { passes: true, check: "true" }),
-    story(3, { passes: true }),
+test("priorities, groups and blocked tasks decide what is next", () => {
+  const tasks = parsePlan(
+    "t.yaml",
+    `tasks:
+      - { title: second group, parallel_group: 2, priority: 1 }
+      - { title: blocked, status: blocked, priority: 1 }
+      - { title: no priority }
+      - { title: first group, parallel_group: 1, priority: 2 }`,
   );
-  const { text } = vetPlanEdit({ file: "p.json", before, after, taskId: "1" });
-  expect(JSON.parse(text).userStories).toEqual([story(1, { passes: true, notes: "n" }), story(2), story(3), story(4)]);
+  expect(nextTask(tasks, [])?.title).toBe("first group");
+  expect(nextTask(tasks, [tasks[3].id])?.title).toBe("no priority");
+  expect(nextTask(tasks.with(3, { ...tasks[3], done: true }), [])?.title).toBe("second group");
 });
 
-test("a broken file is put back, and a planner may fill an empty one", () => {
-  const before = prd(story(1));
-  expect(vetPlanEdit({ file: "p.json", before, after: "{", taskId: "1" })).toMatchObject({
-    text: before,
-    ticked: false,
-  });
-  expect(vetPlanEdit({ file: "p.json", before: "", after: prd(story(1, { passes: true })) })).toMatchObject({
-    text: before,
-    added: 1,
-  });
+test("a text is parsed once, however often it is read", () => {
+  expect(parsePlan("p.md", Buffer.from(markdown).toString())[0]).toBe(parsePlan("p.md", markdown)[0]);
 });

@@ -1,14 +1,29 @@
+import { createHash } from "node:crypto";
 import { InputError, LIMITS, oneLine } from "@loopyard/core";
+import { LRUCache } from "lru-cache";
 import { DataPlan } from "./data/data-plan.ts";
 import { MarkdownPlan } from "./markdown/markdown-plan.ts";
 import { applySplices, type Entry, type Plan, planError, type Task } from "./task.ts";
 
 const isData = (file: string): boolean => /\.(jsonc?|ya?ml)$/i.test(file);
 
+// A pass reads each version of its plan several times, and a long one takes seconds to parse. So plans and
+// their tasks are shared between callers, and none may change them.
+const parsed = new LRUCache<string, Plan>({
+  max: 32,
+  maxSize: 2 * LIMITS.planBytes,
+  sizeCalculation: ({ text }) => text.length + 1,
+});
+
+/** The tasks, in file order, of a plan that a planner may still have to fill. */
+export function parseDraft(file: string, text: string): Task[] {
+  return readPlan(file, text).entries.map(({ task }) => task);
+}
+
 /** The tasks, in file order. A plan with none is an error, never "all done". */
 export function parsePlan(file: string, text: string): Task[] {
-  const { entries } = readPlan(file, text);
-  if (entries.length > 0) return entries.map(({ task }) => task);
+  const tasks = parseDraft(file, text);
+  if (tasks.length > 0) return tasks;
   const cause = isData(file) ? "has no tasks. Add one" : 'has no checkboxes, so no tasks. Write each as "- [ ] title"';
   throw planError(file, 1, `the plan ${cause}, or let \`planner: {when: start}\` fill it.`);
 }
@@ -27,6 +42,13 @@ export function readPlan(file: string, text: string): Plan {
 }
 
 export function readUnchecked(file: string, text: string): Plan {
+  const key = createHash("sha256").update(`${file}\0`).update(text).digest("hex");
+  const plan = parsed.get(key) ?? parse(file, text);
+  parsed.set(key, plan);
+  return plan;
+}
+
+function parse(file: string, text: string): Plan {
   if (Buffer.byteLength(text) > LIMITS.planBytes) {
     throw planError(file, 1, `a plan may hold at most ${LIMITS.planBytes / 2 ** 20} MB. Split it.`);
   }

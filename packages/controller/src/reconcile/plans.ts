@@ -10,7 +10,7 @@ import {
   type RunSpec,
 } from "@loopyard/core";
 import type { Repo } from "@loopyard/git";
-import { nextTask, parsePlan, type Task } from "@loopyard/plans";
+import { nextTask, openTasks, parseDraft, parsePlan, type Task } from "@loopyard/plans";
 
 async function tasksAt(repo: Repo, commit: string, file: string): Promise<Task[]> {
   const bytes = await repo.readFile(commit, file, LIMITS.planBytes);
@@ -21,16 +21,17 @@ async function tasksAt(repo: Repo, commit: string, file: string): Promise<Task[]
   return parsePlan(file, bytes.toString("utf8"));
 }
 
-function openTasks(tasks: Task[]): Task[] {
-  return tasks.filter(({ done, optional }) => !done && !optional);
+/** What a planner starts from: the file may be missing or have no tasks, but it may not be broken. */
+async function draftAt(repo: Repo, commit: string, file: string): Promise<Task[]> {
+  return parseDraft(file, (await repo.readFile(commit, file, LIMITS.planBytes))?.toString("utf8") ?? "");
 }
 
 /** Plans that nothing in the run can yet write must be sound before any money is spent. */
 export async function refuseBadPlans(repo: Repo, base: string, spec: RunSpec): Promise<void> {
   let loops = spec.loops.length;
   for (const { plan, planner, after } of spec.loops) {
-    if (!plan || planner?.when === "start" || after.length > 0) continue;
-    const tasks = await tasksAt(repo, base, plan.file);
+    if (!plan || after.length > 0) continue;
+    const tasks = await (planner?.when === "start" ? draftAt : tasksAt)(repo, base, plan.file);
     if (plan.split) loops += openTasks(tasks).length;
   }
   refuseTooManyLoops(loops);
@@ -44,10 +45,8 @@ function refuseTooManyLoops(loops: number): void {
 /** An InputError means that the plan is unusable. */
 export async function readPlan(repo: Repo, loop: LoopFacts, file: string, head: string): Promise<RunEvent> {
   const event = { type: "plan-read" as const, loop: loop.name, head };
-  const tasks = await tasksAt(repo, head, file).catch((error: unknown) => {
-    if (!(error instanceof InputError) || loop.spec.planner?.when !== "start") throw error;
-  });
-  if (!tasks) return { ...event, plan: { exists: false, total: 0, done: 0, open: 0 } };
+  const tasks = await (loop.spec.planner?.when === "start" ? draftAt : tasksAt)(repo, head, file);
+  if (tasks.length === 0) return { ...event, plan: { exists: false, total: 0, done: 0, open: 0 } };
   const next = nextTask(
     tasks,
     loop.parked.map(({ id }) => id),

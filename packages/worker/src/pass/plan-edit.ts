@@ -1,5 +1,5 @@
 import { InputError, LIMITS, type PassOrder, plural } from "@loopyard/core";
-import { parsePlan, type Task, vetPlanEdit } from "@loopyard/plans";
+import { openTasks, parsePlan, type Task, vetPlanEdit, vetResolution } from "@loopyard/plans";
 import type { Job } from "../job.ts";
 
 /** A snapshot with only the allowed edits to the plan. */
@@ -33,16 +33,37 @@ function tasksIn(file: string, text: string | undefined): Task[] | undefined {
 export async function taskOf(job: Job<PassOrder>): Promise<Task | undefined> {
   const { task, head, specName } = job.order;
   const file = job.site.loopSpec(specName).plan?.file;
-  return task && file
-    ? tasksIn(file, await planText(job, head.commit, file))?.find(({ id }) => id === task.id)
-    : undefined;
+  if (!task || !file) return undefined;
+  const found = tasksIn(file, await planText(job, head.commit, file))?.find(({ id }) => id === task.id);
+  return found?.check ? { ...found, body: `The task's own check: ${found.check}\n${found.body}` } : found;
+}
+
+function isComplete(file: string, text: string | undefined): boolean {
+  const tasks = tasksIn(file, text);
+  return tasks !== undefined && openTasks(tasks).length === 0;
+}
+
+function withoutTick(tree: string, complete: boolean, remarks: string[]): Vetted {
+  return { tree, untickedTree: async () => tree, ticked: false, complete, remarks };
+}
+
+/** Resolving a conflict in the plan is no licence to drop or tick the tasks that a person has added. */
+async function vetConflict(job: Job, snapshot: string, file: string, parents: string[]): Promise<Vetted> {
+  const [resolved, ours, theirs] = await Promise.all([snapshot, ...parents].map((side) => planText(job, side, file)));
+  // A person has removed or broken the plan, which leaves nothing to hold the agent to.
+  if (!ours || !theirs || !tasksIn(file, theirs)) return withoutTick(snapshot, isComplete(file, resolved), []);
+  const text = vetResolution({ file, ours, theirs, resolved });
+  if (text === resolved) return withoutTick(snapshot, isComplete(file, text), []);
+  const tree = await job.site.repo.editTree(snapshot, [{ path: file, content: text }]);
+  const remark = `The resolution of ${file} changed its tasks, so it was replaced by the branch's plan with this loop's ticks.`;
+  return withoutTick(tree, isComplete(file, text), [remark]);
 }
 
 export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Vetted> {
   const { site, order } = job;
   const file = site.loopSpec(order.specName).plan?.file;
-  const asItIs = { tree: snapshot, untickedTree: async () => snapshot, ticked: false, complete: true, remarks: [] };
-  if (!file || order.head.merging?.conflicts.includes(file)) return asItIs;
+  if (!file) return withoutTick(snapshot, true, []);
+  if (order.head.merging?.conflicts.includes(file)) return vetConflict(job, snapshot, file, order.head.merging.parents);
 
   const start = await site.treeOf(order.head.commit);
   const changes = await site.changes(start, snapshot);
@@ -73,7 +94,7 @@ export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Ve
     tree: await withPlan(text),
     untickedTree: () => withPlan(frozen ? before : edit.unticked),
     ticked: edit.ticked,
-    complete: tasksIn(file, text)?.every(({ done, optional }) => done || optional) ?? false,
+    complete: isComplete(file, text),
     remarks,
   };
 }

@@ -7,7 +7,7 @@ import type { PassOrder } from "./protocol.ts";
 export interface BriefingContext {
   protectedPaths: string[];
   planFile?: string;
-  /** The task's description and acceptance criteria. */
+  /** The task's description, acceptance criteria and check. */
   taskBody?: string;
 }
 
@@ -49,7 +49,7 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
   return prompt + opening + fit(sections, LIMITS.briefingBytes - byteLength(opening));
 }
 
-function assignment({ mode, task, setback, head }: PassOrder, { planFile, taskBody }: BriefingContext): string {
+function assignment({ mode, role, task, setback, head }: PassOrder, { planFile, taskBody }: BriefingContext): string {
   const described = task ? `${task.title} (id: ${task.id})\n${taskBody ?? ""}` : "";
   if (mode === "resolve" && setback) {
     const conflicts = head.merging?.conflicts ?? [];
@@ -64,10 +64,20 @@ function assignment({ mode, task, setback, head }: PassOrder, { planFile, taskBo
   if (mode === "plan") {
     return task
       ? `Plan this task, without doing it. Write the plan to the file $LOOPYARD_PLAN_FILE; the next pass gets it. Changes to the tree are undone.\n${described}`
-      : `Add the tasks that remain to ${planFile}, each small enough for one pass (in Markdown, as "- [ ] title"). Any other change is undone.`;
+      : `Add the tasks that remain to ${planFile}, each small enough for one pass. ${taskFormat(planFile)} Any other change is undone.`;
   }
-  if (!task) return "";
-  return `Do this one task of ${planFile}, and tick it there once it is done. You may add notes to it and add new tasks; other edits to the plan are undone.\n${described}`;
+  if (!task) return planFile ? `Every task of ${planFile} is done. Do what the checks or the user still ask for.` : "";
+  const allowed =
+    role.kind === "task"
+      ? "Other agents are doing the other tasks. Every other edit to the plan is undone."
+      : "You may add notes to it and add new tasks; other edits to the plan are undone.";
+  return `Do this one task of ${planFile}, and tick it there once it is done. ${allowed}\n${described}`;
+}
+
+function taskFormat(planFile = ""): string {
+  return /\.(jsonc?|ya?ml)$/i.test(planFile)
+    ? 'Write them like the tasks that are there; a new file is a list of {"id", "title", "description", "dependsOn": [ids], "passes": false}.'
+    : 'Write each as "- [ ] title", with its details indented beneath.';
 }
 
 function lastPass({ previous }: PassOrder): string {

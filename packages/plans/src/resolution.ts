@@ -1,0 +1,44 @@
+import { InputError } from "@loopyard/core";
+import { parseDraft, readPlan } from "./plan.ts";
+import { applySplices, type Task } from "./task.ts";
+
+interface Resolution {
+  file: string;
+  /** The plan on the loop's branch, and on the branch that it conflicts with. */
+  ours: string;
+  theirs: string;
+  resolved: string | undefined;
+}
+
+/**
+ * The text to keep of a plan that conflicted. The agent's stands if it drops no task of the other side and
+ * invents no tick or check. Otherwise it is the other side's, with the loop's ticks and open tasks.
+ */
+export function vetResolution({ file, ours, theirs, resolved }: Resolution): string {
+  const [own, other] = [readPlan(file, ours), readPlan(file, theirs)];
+  const ticked = new Set(own.entries.flatMap(({ task }) => (task.done ? task.id : [])));
+  const wanted = new Map<string, Task>(own.entries.map(({ task }) => [task.id, task]));
+  for (const { task } of other.entries) wanted.set(task.id, { ...task, done: task.done || ticked.has(task.id) });
+  const theirIds = new Set(other.entries.map(({ task }) => task.id));
+  const newAndOpen = own.entries.flatMap(({ task }) => (task.done || theirIds.has(task.id) ? [] : task.id));
+  if (resolved !== undefined && isFaithful(file, resolved, wanted, [...theirIds, ...newAndOpen])) return resolved;
+
+  const ticks = other.entries.filter(({ task }) => !task.done && ticked.has(task.id)).map(({ tick }) => tick);
+  const text = applySplices(theirs, ticks);
+  return newAndOpen.length > 0 ? own.graftOnto(readPlan(file, text), new Set(newAndOpen), undefined) : text;
+}
+
+function isFaithful(file: string, text: string, wanted: Map<string, Task>, required: string[]): boolean {
+  try {
+    const tasks = parseDraft(file, text);
+    const ids = new Set(tasks.map(({ id }) => id));
+    const asWanted = ({ id, done, optional, check }: Task): boolean => {
+      const was = wanted.get(id) ?? { done: false, optional, check: undefined };
+      return done === was.done && optional === was.optional && check === was.check;
+    };
+    return required.every((id) => ids.has(id)) && tasks.every(asWanted);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return false;
+  }
+}
