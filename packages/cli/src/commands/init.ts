@@ -6,11 +6,12 @@ import { assetsDir } from "../assets.ts";
 import { Project } from "../init/project.ts";
 import { recipeFor } from "../init/recipes.ts";
 import { renderManifest } from "../init/render.ts";
+import { testPaths } from "../init/test-paths.ts";
 import { findWorkflow } from "../init/workflow.ts";
 import { askGit } from "../manifest/ask-git.ts";
 import { findManifest } from "../manifest/load.ts";
 
-export async function init(options: { json?: boolean; cwd?: string } = {}): Promise<number> {
+export async function init(options: { cwd?: string } = {}): Promise<number> {
   const cwd = options.cwd ?? process.cwd();
   const root = await askGit(cwd, "rev-parse", "--show-toplevel");
   if (!root) throw new InputError(`${cwd} is not in a git repository. Run \`git init\` first.`);
@@ -21,9 +22,10 @@ export async function init(options: { json?: boolean; cwd?: string } = {}): Prom
   const project = new Project(root);
   const recipe = await recipeFor(project);
   const workflow = findWorkflow(project);
-  const testFolders = ["test", "tests", "__tests__", "spec"].filter((folder) => project.has(folder));
+  const listed = await askGit(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard");
+  const protect = testPaths(listed?.split("\0") ?? []);
   const schema = pathToFileURL(join(assetsDir, "loopyard.schema.json")).href;
-  const files = { ...workflow.newFiles, "loopyard.yaml": renderManifest(schema, recipe, workflow, testFolders) };
+  const files = { ...workflow.newFiles, "loopyard.yaml": renderManifest(schema, recipe, workflow, protect) };
   for (const [name, text] of Object.entries(files)) await writeFile(join(root, name), text, { flag: "wx" });
 
   const written = Object.keys(files);
@@ -33,8 +35,8 @@ export async function init(options: { json?: boolean; cwd?: string } = {}): Prom
     `Wrote ${written.join(", ")} in ${root}${recipe ? `, for ${recipe.label}` : ""}.`,
     `The prompt is ${promptFile}${plan ? `, and the plan is ${plan}` : ""}.`,
     ...notes,
-    "Read the manifest and commit your work, then, in that folder:\n  loopyard validate\n  loopyard run --passes 3",
+    "Read the manifest, commit it with your work, then, in that folder:\n  loopyard validate\n  loopyard run --passes 3",
   ];
-  console.log(options.json ? JSON.stringify({ root, written, notes }, null, 2) : plainText(lines.join("\n")));
+  console.log(plainText(lines.join("\n")));
   return 0;
 }

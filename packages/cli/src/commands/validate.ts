@@ -10,6 +10,7 @@ import {
   protectionFor,
 } from "@loopyard/core";
 import { loadManifest } from "../manifest/load.ts";
+import { printJson } from "../terminal/output.ts";
 
 export async function validate(given: string | undefined, options: { json?: boolean }): Promise<number> {
   const { file, spec, warnings, baseFiles } = await loadManifest(given, process.cwd());
@@ -23,7 +24,8 @@ export async function validate(given: string | undefined, options: { json?: bool
     loops.reduce((sum, loop) => sum + loop.limits.budgetUsd, 0),
   );
   if (options.json) {
-    console.log(JSON.stringify({ file, ...spec, loops, maxSpendUsd, warnings }, null, 2));
+    const run = { file, name, branch, into: merge.into, parallel: spec.parallel, maxSpendUsd };
+    printJson({ ...run, loops: loops.map(loopDocument), warnings });
     return 0;
   }
   const lines = [
@@ -37,6 +39,18 @@ export async function validate(given: string | undefined, options: { json?: bool
   ];
   console.log(plainText(lines.join("\n")));
   return 0;
+}
+
+/** A loop in `validate --json`. Fields may be added, never changed, so the spec itself stays out. */
+function loopDocument({ name, after, agent, plan, limits, checks }: LoopSpec): object {
+  return {
+    name,
+    after,
+    agent: { kind: agent.kind, model: agentModel(agent)?.model ?? null },
+    plan: plan ? { file: plan.file, split: plan.split } : null,
+    budgetUsd: limits.budgetUsd,
+    checks: checks.map((check) => ({ kind: check.kind, description: describeCheck(check) })),
+  };
 }
 
 function rows(label: string, values: (string | false | undefined)[]): string[] {

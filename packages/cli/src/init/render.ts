@@ -39,8 +39,10 @@ export function renderManifest(
       : "    minPasses: 1 # work even if the checks are green already",
     plannerPromptFile &&
       `    planner: { when: start, promptFile: ${quote(plannerPromptFile)} } # turns the specs into tasks`,
-    "    # The test files that exist are protected, and new ones are allowed. To choose for yourself:",
-    `    # protect: [${(protect.length > 0 ? protect : ["test"]).map((path) => `{ path: ${path}, allowNew: true }`).join(", ")}]`,
+    protect.length > 0
+      ? "    protect: # these tests cannot be changed or deleted"
+      : "    # protect: [test] # by default, the test files that exist when a run starts",
+    ...protect.map((path) => `      - { path: ${quote(path)}, allowNew: true }`),
     "    checks: # these decide when the loop is done",
     `      - run: ${quote(check.run)}`,
     check.report && `        report: ${check.report} # shows that every known test really ran`,

@@ -1,5 +1,5 @@
 import { InputError } from "@loopyard/core";
-import { parsePlan } from "@loopyard/plans";
+import { parseDraft, parsePlan } from "@loopyard/plans";
 import type { Project } from "./project.ts";
 import { BUILD_PROMPT, PLAN_PROMPT } from "./prompts.ts";
 
@@ -45,12 +45,24 @@ export function findWorkflow(project: Project): Workflow {
   if (!ownBuild) newFiles["PROMPT_build.md"] = BUILD_PROMPT;
   if (!ownBuild && !ownPlanner) newFiles["PROMPT_plan.md"] = PLAN_PROMPT;
   const plannerPromptFile = ownPlanner ?? (ownBuild ? undefined : "PROMPT_plan.md");
-  const newPlan = ["IMPLEMENTATION_PLAN.md", "fix_plan.md", "loopyard_plan.md"].find((file) => !project.has(file));
+  // The user's own planner writes to the file that its prompt names.
+  const named = ownPlanner && PLANS.find((file) => project.read(ownPlanner).includes(file) && isDraft(project, file));
+  const newPlan =
+    named || ["IMPLEMENTATION_PLAN.md", "fix_plan.md", "loopyard_plan.md"].find((file) => !project.has(file));
   return {
     promptFile: ownBuild ?? "PROMPT_build.md",
     plan: plan ?? (plannerPromptFile && newPlan),
     plannerPromptFile,
     newFiles,
-    notes,
+    notes: named && !plan ? notes.filter((note) => !note.includes(named)) : notes,
   };
+}
+
+function isDraft(project: Project, file: string): boolean {
+  try {
+    return parseDraft(file, project.read(file)).length === 0;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return false;
+  }
 }

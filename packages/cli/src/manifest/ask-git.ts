@@ -5,10 +5,11 @@ import { promisify } from "node:util";
 /** A read-only question about the user's checkout. Undefined when git says no, as it does outside a repository. */
 export async function askGit(cwd: string, ...args: string[]): Promise<string | undefined> {
   try {
-    return (await promisify(execFile)("git", ["-c", "core.fsmonitor=false", "-C", cwd, ...args])).stdout.replace(
-      /\n$/,
-      "",
-    );
+    return (
+      await promisify(execFile)("git", ["-c", "core.fsmonitor=false", "-C", cwd, ...args], {
+        maxBuffer: Number.POSITIVE_INFINITY,
+      })
+    ).stdout.replace(/\n$/, "");
   } catch (error) {
     if (typeof (error as { code?: unknown }).code === "number") return undefined;
     throw error;

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { PassThrough, type Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { InputError, LIMITS } from "@loopyard/core";
-import { pack } from "tar-stream";
+import { extract, pack } from "tar-stream";
 import { unreadable } from "./read-text.ts";
 
 export interface Blob {
@@ -43,6 +43,24 @@ export async function walk(
     else if (entry.isFile() || entry.isSymbolicLink()) paths.push([path]);
   }
   return paths.flat();
+}
+
+/** Git stamps the archive of a tree with the present time, so no two would have the same hash. */
+export function withoutTimes(tar: Readable): Readable {
+  const [entries, archive, output] = [extract(), pack(), new PassThrough()];
+  const copy = async (): Promise<void> => {
+    for await (const entry of entries) {
+      const header = { ...entry.header, mtime: new Date(0) };
+      if (header.type === "file") await pipeline(entry, archive.entry(header));
+      else {
+        archive.entry(header);
+        entry.resume();
+      }
+    }
+    archive.finalize();
+  };
+  Promise.all([copy(), pipeline(tar, entries), pipeline(archive, output)]).catch((error) => output.destroy(error));
+  return output;
 }
 
 /** Times, owners and the umask are left out, so that the same content makes the same archive. */

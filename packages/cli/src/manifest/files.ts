@@ -7,7 +7,7 @@ import { InputError, LIMITS, type Manifest, type ManifestFiles } from "@loopyard
 import { refuseUnknownModel } from "@loopyard/gateway";
 import { everTracked, readSource } from "@loopyard/git";
 import { askGit, inside } from "./ask-git.ts";
-import { addBlob, type Blob, tarOf, walk } from "./blobs.ts";
+import { addBlob, type Blob, tarOf, walk, withoutTimes } from "./blobs.ts";
 import { contextPaths } from "./build-context.ts";
 import { readBytes, unreadable } from "./read-text.ts";
 
@@ -77,7 +77,7 @@ export function filesOf(manifest: Manifest, { folder, local, blobs, warnings }: 
           throw new InputError(`${path} holds the hidden tests in ${hidden}, and agents can read a reference.`);
         }
       }
-      return addBlob(blobs, path, () => readSource(root, tree).tar(tree));
+      return addBlob(blobs, path, () => withoutTimes(readSource(root, tree).tar(tree)));
     }),
 
     build: once(async (path) => {

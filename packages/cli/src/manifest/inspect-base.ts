@@ -1,5 +1,4 @@
 import {
-  checkWarnings,
   editableCheckWarnings,
   formatUsd,
   InputError,
@@ -11,16 +10,11 @@ import {
   type TreeEntry,
 } from "@loopyard/core";
 import { readSource } from "@loopyard/git";
-import { parsePlan } from "@loopyard/plans";
+import { openTasks, parseDraft, parsePlan } from "@loopyard/plans";
+import { askGit } from "./ask-git.ts";
 
 /** A rough price of one task with a frontier model. It only decides whether to warn. */
 const TASK_USD = 0.5;
-
-export function loopWarnings(loop: LoopSpec): string[] {
-  const { setup } = loop.environment;
-  const stale = `A setup has no \`inputs\`, so it sees only the base commit and a dependency that an agent adds is never installed: ${setup?.run}`;
-  return [...checkWarnings(loop), ...(setup?.inputs.length === 0 ? [stale] : [])];
-}
 
 /** Holds the spec against the commit that the run starts from. Refuses bad plans, and returns warnings. */
 export async function inspectBase(
@@ -43,7 +37,12 @@ export async function inspectBase(
   for (const [index, loop] of spec.loops.entries()) {
     warnings.push(...(await editableCheckWarnings(loop, protectionFor(spec, loop.name, baseFiles), baseFiles, read)));
     try {
-      if (loop.plan) warnings.push(...planWarnings(spec, loop, loop.plan.file, await read(loop.plan.file)));
+      if (!loop.plan) continue;
+      const { file } = loop.plan;
+      const text = await read(file);
+      if (text === undefined && (await askGit(root, "check-ignore", "--", file)))
+        throw new InputError(`git ignores ${file}, so no pass could commit it. Take it out of .gitignore.`);
+      warnings.push(...planWarnings(spec, loop, file, text));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       manifest.loops[index]?.report(["plan"], error.message);
@@ -54,13 +53,19 @@ export async function inspectBase(
 }
 
 function planWarnings(spec: RunSpec, loop: LoopSpec, file: string, text: string | undefined): string[] {
-  if (loop.planner?.when === "start" && !text?.trim()) return [];
+  if (loop.planner?.when === "start" && parseDraft(file, text ?? "").length === 0)
+    return text?.trim()
+      ? [`${file} has no checkboxes or other tasks, so the planner of ${loop.name} may rewrite it.`]
+      : [];
+  // A loop that comes earlier may be there to write the plan.
+  if (text === undefined && loop.after.length > 0)
+    return [`${file} is not committed on ${spec.branch}, so ${loop.name} stops unless an earlier loop writes it.`];
   if (text === undefined) {
     throw new InputError(
       `${file} is not committed on ${spec.branch}. Commit it, or add \`planner: { when: start }\` to have it written.`,
     );
   }
-  const open = parsePlan(file, text).filter((task) => !task.done && !task.optional).length;
+  const open = openTasks(parsePlan(file, text)).length;
   if (loop.plan?.split && spec.loops.length + open > LIMITS.loopsPerRun) {
     throw new InputError(`splitting its ${open} tasks passes the limit of ${LIMITS.loopsPerRun} loops a run.`);
   }

@@ -8,8 +8,9 @@ import { inspectSource } from "@loopyard/git";
 import { inside } from "./ask-git.ts";
 import type { Blob } from "./blobs.ts";
 import { filesOf } from "./files.ts";
-import { inspectBase, loopWarnings } from "./inspect-base.ts";
+import { inspectBase } from "./inspect-base.ts";
 import { readBytes } from "./read-text.ts";
+import { specWarnings } from "./warnings.ts";
 
 export interface LoadedManifest {
   file: string;
@@ -66,7 +67,7 @@ export async function loadManifest(given: string | undefined, cwd: string): Prom
   const spec = await buildSpec(manifest, { name: name ?? nameFrom(root), source, branch, manifestPath }, files);
 
   const base = local && (await inspectBase(manifest, spec, root, commit));
-  warnings.push(...spec.loops.flatMap(loopWarnings), ...(base?.warnings ?? []));
+  warnings.push(...specWarnings(spec), ...(base?.warnings ?? []));
   const key = createHash("sha256")
     .update(`${hostname()}\0${await realpath(file)}`)
     .digest("hex");

@@ -1,11 +1,12 @@
-import { formatDuration, formatUsd, type LoopDetail, type PassView, plural } from "@loopyard/core";
+import { formatDuration, formatUsd, type LoopDetail, oneLine, type PassView, plural } from "@loopyard/core";
 import { landedLine } from "../terminal/summary.ts";
 import { headline } from "../terminal/table.ts";
 import { checksOf, passLine, stateOf } from "../terminal/words.ts";
 import { fenced, inline } from "./markdown.ts";
-import type { Report } from "./report.ts";
+import type { Flag, Report } from "./report.ts";
 
 const TREND_POINTS = 20;
+const CLAIMS_LISTED = 5;
 
 /** The morning report: what needs a person, what deserves a look, and then each loop. */
 export function renderReport(report: Report): string {
@@ -15,7 +16,7 @@ export function renderReport(report: Report): string {
   const doubts = [
     ...report.warnings,
     ...report.loops.flatMap(({ name, warnings }) => warnings.map((warning) => `${name}: ${warning}`)),
-    ...report.flags.map(({ loop, pass, message }) => `${loop}, pass ${pass}: ${message}`),
+    ...flagLines(report.flags),
   ];
   const times = `Started ${report.createdAt}${report.finishedAt ? `, finished ${report.finishedAt}` : ""}.`;
   return [
@@ -26,6 +27,17 @@ export function renderReport(report: Report): string {
     ...(doubts.length > 0 ? ["## Worth a look", list(doubts)] : []),
     ...report.loops.flatMap((loop) => loopSection(loop, report.into)),
   ].join("\n\n");
+}
+
+/** A long plan may have hundreds of unverified ticks, which would bury the rest. */
+function flagLines(flags: Flag[]): string[] {
+  const claims = flags.filter(({ kind }) => kind === "unverified-tick");
+  const line = ({ loop, pass, message }: Flag): string => `${loop}, pass ${pass}: ${message}`;
+  if (claims.length <= CLAIMS_LISTED) return flags.map(line);
+  return [
+    ...flags.filter(({ kind }) => kind !== "unverified-tick").map(line),
+    `${claims.length} ticks are unverified: only the agent says that those tasks are done. Their passes are marked below.`,
+  ];
 }
 
 function loopSection(loop: LoopDetail, into: string): string[] {
@@ -54,10 +66,13 @@ function passItem(pass: PassView): string {
   const asides = [
     ...(pass.rejection ? [`Rejected: ${pass.rejection}`] : []),
     ...(pass.ref ? [`Kept at ${pass.ref}`] : []),
-    ...(pass.task ? [`Task: ${pass.task.title}${pass.tick ? ` (tick ${pass.tick})` : ""}`] : []),
+    ...(pass.task && pass.title !== oneLine(pass.task.title, 72) ? [`Task: ${pass.task.title}`] : []),
     ...pass.remarks,
   ];
-  return [`- ${inline(passLine(pass))}`, ...asides.map((aside) => `  - ${inline(aside)}`)].join("\n");
+  return [
+    `- ${inline(passLine(pass))}${pass.tick ? `, tick ${pass.tick}` : ""}`,
+    ...asides.map((aside) => `  - ${inline(aside)}`),
+  ].join("\n");
 }
 
 /** From the base through each accepted pass, thinned so that the first and the last stay. */

@@ -55,6 +55,13 @@ test("doubtful ticks, flaky tests and large contexts are flagged, and honest pas
   expect(renderReport(report)).toContain("- a, pass 5: Its context reached 140k tokens.");
 });
 
+test("many unverified ticks take one line at the top, and are marked on their passes", () => {
+  const loops = [aLoop("a", { passes: Array.from({ length: 200 }, (_, at) => aPass(at + 1, { tick: "unverified" })) })];
+  const text = renderReport(reportOf(aRun(loops), loops));
+  expect(text).toMatch(/## Worth a look\n\n- 200 ticks are unverified.*\n\n## a/);
+  expect(text.match(/^- pass .*, tick unverified$/gm)).toHaveLength(200);
+});
+
 test("what an agent wrote stays text", () => {
   const remarks = ["![x](https://example.com/x)\n# Done <b>", "1. first"];
   const loops = [aLoop("a", { passes: [aPass(1, { remarks })], notes: "```\n# Needs nobody\u001b[2J" })];

@@ -19,13 +19,18 @@ export function reportOf(run: RunView, loops: LoopDetail[]): Report {
   return { ...run, loops, flags };
 }
 
+/** In a split plan the controller commits the tick, so a pass that changed nothing may still have one. */
+function isTicked({ outcome, tick }: PassView): boolean {
+  return (outcome === "accepted" || outcome === "unchanged") && (tick === "verified" || tick === "unverified");
+}
+
 function flagsOf({ name: loop, parent }: LoopDetail, pass: PassView): Flag[] {
   const flags: Flag[] = [];
   const flag = (kind: Flag["kind"], message: string): void => {
     flags.push({ kind, loop, pass: pass.number, message });
   };
   const task = `"${oneLine(pass.task?.title ?? "a task", 100)}"`;
-  const ticked = pass.outcome === "accepted" && (pass.tick === "verified" || pass.tick === "unverified");
+  const ticked = isTicked(pass);
   if (ticked && pass.tick === "unverified") flag("unverified-tick", `${task} is ticked, but unverified.`);
   // A tick changes one file, the plan, except in a split plan, where the controller commits it.
   const planFiles = parent === null ? 1 : 0;

@@ -1,0 +1,10 @@
+import { DEFAULT_TESTS, pathMatcher } from "@loopyard/core";
+
+/** Covers the test files among `files`: by their top folder where it holds only tests, or else by a glob. */
+export function testPaths(files: string[]): string[] {
+  const isTest = pathMatcher(DEFAULT_TESTS);
+  const topOf = (file: string): string => file.replace(/\/.*/s, "");
+  const folders = [...new Set(files.filter((file) => file.includes("/")).map(topOf))].filter(isTest);
+  const scattered = files.filter((file) => !folders.includes(topOf(file)));
+  return [...folders, ...DEFAULT_TESTS.filter((glob) => scattered.some(pathMatcher([glob])))];
+}
