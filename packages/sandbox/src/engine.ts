@@ -5,6 +5,7 @@ import { z } from "zod";
 import { type BoxSpec, pathInWorkspace } from "./box/container-spec.ts";
 import { parseEnv } from "./box/environment.ts";
 import { ShimBox } from "./box/shim-box.ts";
+import { type Spare, Spares } from "./box/spares.ts";
 import type { Box, Judge } from "./box/types.ts";
 import type { MountPoint } from "./channel/protocol.ts";
 import { engineVersion, removeContainer } from "./docker/client.ts";
@@ -47,6 +48,7 @@ export class Engine {
   readonly #kits: Kits;
   readonly #images: Images;
   readonly #results: Results;
+  readonly #spares = new Spares((spec) => ShimBox.open(this.#site, spec));
 
   constructor(options: SiteOptions) {
     this.#site = new Site(options);
@@ -80,7 +82,7 @@ export class Engine {
       setup.owner.runId,
       async (dir, commit) => {
         const spec = await this.#baked(await this.#spec("setup", bare, setup));
-        await using box = await ShimBox.open(this.#site, spec, setup.onConnection);
+        await using box = (await ShimBox.open(this.#site, spec)).serve(setup.onConnection);
         const outputs = await runSetup(box, setup);
         await box.halt();
         await saveWorkspace(box, join(dir, OUTPUTS));
@@ -99,7 +101,14 @@ export class Engine {
   async openSandbox(options: SandboxOptions): Promise<Box> {
     const mounts = [{ source: options.workspace, target: WORKSPACE, readOnly: false }, ...options.mounts];
     const spec = await this.#spec("sandbox", options.stage, { ...options, mounts }, options.kit);
-    return ShimBox.open(this.#site, spec, options.onConnection);
+    const box = (await this.#spares.take(spec, options.workspace)) ?? (await ShimBox.open(this.#site, spec));
+    return box.serve(options.onConnection);
+  }
+
+  /** Starts the sandbox that is to follow this one on its worktree. */
+  openNext(sandbox: Box, workspace: string): Spare {
+    if (!(sandbox instanceof ShimBox)) throw new TypeError("The sandbox is not this engine's.");
+    return this.#spares.after(sandbox, workspace);
   }
 
   /** Its workspace is a disposable copy of setup's outputs and the layer. */
@@ -126,9 +135,10 @@ export class Engine {
     await forgetRemovedWorktrees(this.#site.options.stateDir);
   }
 
-  /** Resolves when the containers that were stopped have been removed. */
-  idle(): Promise<void> {
-    return this.#site.idle();
+  /** Resolves when the spare sandboxes, and the containers that were stopped, have been removed. */
+  async idle(): Promise<void> {
+    await this.#spares.clear();
+    await this.#site.idle();
   }
 
   async #spec(

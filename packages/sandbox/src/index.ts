@@ -1,3 +1,4 @@
+export type { Spare } from "./box/spares.ts";
 export type { Box, ExecOptions, ExecResult, Judge } from "./box/types.ts";
 export { startRedisContainer } from "./docker/redis.ts";
 export { Engine } from "./engine.ts";

@@ -5,8 +5,8 @@ import { dirname, join } from "node:path";
 import { NO_CONVERSION } from "../repo/layout.ts";
 import { branchRef } from "../run/arguments.ts";
 import { IDENTITY, type Owner } from "../run/environment.ts";
-import { removeTree } from "./remove-tree.ts";
-import { foldersOf } from "./survey.ts";
+import { emptyFolder } from "./remove-tree.ts";
+import { foldersOf, NEVER_ADDED } from "./survey.ts";
 
 /** Where a sandbox sees them. */
 export const MOUNTED = {
@@ -45,11 +45,11 @@ export async function makePrivateGit(dir: string, { commit, branch, index, ignor
     config: CONFIG,
     "objects/info/alternates": `${MOUNTED.objects}\n`,
     "info/attributes": `${NO_CONVERSION}\n`,
-    "info/exclude": ignored.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&").replace(/[\r\n]/g, "?")}\n`).join(""),
+    "info/exclude": `${[...NEVER_ADDED, ...ignored.map(patternFor)].join("\n")}\n`,
   };
   const names = Object.keys(texts);
 
-  await removeTree(dir);
+  await emptyFolder(dir);
   await Promise.all(names.map((name) => mkdir(dirname(join(dir, name)), { recursive: true })));
   await Promise.all([
     ...Object.entries(texts).map(([name, text]) => writeFile(join(dir, name), text)),
@@ -62,6 +62,10 @@ export async function makePrivateGit(dir: string, { commit, branch, index, ignor
     ...["HEAD", ref].map((name) => utimes(join(dir, name), 0, 0)),
     ...[...foldersOf(names), ...names, "index"].map((name) => owner && lchown(join(dir, name), owner.uid, owner.gid)),
   ]);
+}
+
+function patternFor(path: string): string {
+  return `/${path.replace(/[\\*?[ ]/g, "\\$&").replace(/[\r\n]/g, "?")}`;
 }
 
 /** HEAD and the branch start out dated 1970, so this need not open anything that the agent wrote. */

@@ -1,7 +1,16 @@
 import { execFile } from "node:child_process";
-import { lstat, rm } from "node:fs/promises";
+import { chmod, lstat, mkdir, readdir, rm } from "node:fs/promises";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
+
+/** Removes what is in a folder, or makes the folder. A container that has it mounted still sees it. */
+export async function emptyFolder(dir: string): Promise<void> {
+  await mkdir(dir, { recursive: true });
+  await chmod(dir, 0o755);
+  await Promise.all((await readdir(dir)).map((name) => removeTree(resolve(dir, name))));
+  // What is left has a name that is not UTF-8.
+  if ((await readdir(dir)).length > 0) await removeTree(dir).then(() => mkdir(dir));
+}
 
 /** `rm -rf` that copes with unreadable folders and very long paths, and follows no link. */
 export async function removeTree(dir: string): Promise<void> {

@@ -5,6 +5,9 @@ import { type Place, withVariables } from "../run/environment.ts";
 import { recordsAsInput, runForRecords } from "../run/run.ts";
 import { type Files, parentOf, type RawPath } from "./files.ts";
 
+/** Installed or compiled, never written by hand. Untracked, they count as ignored whatever .gitignore says. */
+export const NEVER_ADDED = new Set(["node_modules", "__pycache__", ".pytest_cache", ".venv"]);
+
 export interface Survey {
   /** Tracked paths at which there is no file or link. */
   missing: RawPath[];
@@ -50,7 +53,7 @@ export async function survey(place: Place, files: Files, tracked: RawPath[], ski
       if (isFolder ? unseen.has(path) : trackedFolders.has(path)) found.misplaced.push({ path, isFolder });
       if (isFile && unseen.delete(path)) continue;
 
-      const isSkipped = inSkipped || skip.has(path);
+      const isSkipped = inSkipped || skip.has(path) || NEVER_ADDED.has(entry.name);
       if (isFolder && trackedFolders.has(path)) below.push([path, isSkipped]);
       else if (isSkipped) continue;
       else if (isFolder && files.isTooDeep(path)) found.strays.push(path);

@@ -153,3 +153,12 @@ test("the agent's git works on a directory of its own, which the next pass gets 
   expect(inSandbox("git status --short; git log --all --format=%s; cat a")).toBe("Pass 1\nChange\nb");
   expect(await worktree.agentCommitted()).toBe(false);
 });
+
+test("installed and compiled folders stay out at any depth, though what is tracked in them stays tracked", async () => {
+  const { repo, worktree, agent } = await newWorktree({ ".gitignore": "!node_modules\n", "old/node_modules/a": "a" });
+  agent(`for d in node_modules a/b/__pycache__ a/.pytest_cache .venv old/node_modules; do mkdir -p $d; touch $d/x; done
+    ln -s ../node_modules a/node_modules; touch a/b/c; echo edited > old/node_modules/a`);
+  const { tree } = await worktree.snapshot(all);
+  expect(await pathsOf(repo, tree)).toEqual([".gitignore", "a/b/c", "old/node_modules/a"]);
+  expect(await textOf(repo, tree, "old/node_modules/a")).toBe("edited\n");
+});

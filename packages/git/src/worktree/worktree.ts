@@ -22,6 +22,13 @@ interface Known {
   settled?: { tree: string; exclude: string[] };
 }
 
+interface CheckoutOptions {
+  branch: string;
+  keep: string[];
+  /** What git in the sandbox is told to ignore. */
+  ignore?: string[];
+}
+
 /** A loop's files. No sandbox may be running on them during `checkout` or `snapshot`. */
 export class Worktree {
   readonly files: string;
@@ -50,7 +57,7 @@ export class Worktree {
   }
 
   /** Makes the files exactly the commit, but for ignored files and `keep`, and makes the private git directory anew. */
-  checkout(commit: string, { branch, keep }: { branch: string; keep: string[] }): Promise<void> {
+  checkout(commit: string, { branch, keep, ignore = keep }: CheckoutOptions): Promise<void> {
     return this.#alone(async () => {
       const { owner } = this;
       const [tree, known] = await Promise.all([this.repo.treeOf(commit), this.#recall()]);
@@ -62,7 +69,7 @@ export class Worktree {
         await this.#makeGitfile();
         await this.#handOver(owned ? written : "all");
       }
-      await makePrivateGit(this.#path("git"), { commit, branch, index: this.#path("index"), ignored: keep, owner });
+      await makePrivateGit(this.#path("git"), { commit, branch, index: this.#path("index"), ignored: ignore, owner });
       await this.#remember({ branch, owner });
     });
   }

@@ -25,13 +25,9 @@ export interface BoxSpec {
   owner: Owner;
 }
 
-export function containerSpec(
-  spec: BoxSpec,
-  installation: string,
-  host: Host,
-  gateway: boolean,
-): Docker.ContainerCreateOptions {
+export function containerSpec(spec: BoxSpec, installation: string, host: Host): Docker.ContainerCreateOptions {
   const { memoryBytes, cpus } = spec.resources;
+  const gateway = spec.role === "sandbox" || spec.role === "setup";
   const config: ShimConfig = { gateway, mounts: spec.mounts.flatMap((mount) => pathInWorkspace(mount) ?? []) };
   const binds = spec.mounts.map(
     ({ source, target, readOnly }): Docker.MountSettings => ({

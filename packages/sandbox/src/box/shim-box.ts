@@ -23,31 +23,35 @@ const NAMES_BYTES = 4 * 1024 * 1024;
 /** A container that runs the shim. Sandboxes, judges and setups differ only in their spec. */
 export class ShimBox implements Judge {
   readonly container: Docker.Container;
+  readonly spec: BoxSpec;
+  /** Resolves once the engine has said that nothing in it runs. */
+  readonly ended: Promise<void>;
   readonly #site: Site;
-  readonly #spec: BoxSpec;
   readonly #channel: Channel;
   #execs = 0;
+  #onEnded = (): void => {};
   #halted?: Promise<void>;
   #stopped?: Promise<void>;
   #wrecked?: Promise<ExecResult>;
 
   private constructor(site: Site, spec: BoxSpec, container: Docker.Container, channel: Channel) {
     this.#site = site;
-    this.#spec = spec;
+    this.spec = spec;
     this.container = container;
     this.#channel = channel;
+    this.ended = new Promise((resolve) => {
+      this.#onEnded = resolve;
+    });
   }
 
-  /** Without `onConnection` it has no gateway. */
-  static async open(site: Site, spec: BoxSpec, onConnection?: (socket: Duplex) => void): Promise<ShimBox> {
-    const options = containerSpec(spec, site.options.installation, await site.host(), onConnection !== undefined);
+  static async open(site: Site, spec: BoxSpec): Promise<ShimBox> {
+    const options = containerSpec(spec, site.options.installation, await site.host());
     const container = await site.docker.createContainer(options);
     let channel: Channel | undefined;
     try {
       channel = new Channel(await attach(container));
       await container.start();
       await channel.call("ready", {}, z.null());
-      if (onConnection) acceptConnections(channel, onConnection);
       return new ShimBox(site, spec, container, channel);
     } catch (cause) {
       channel?.close();
@@ -57,10 +61,23 @@ export class ShimBox implements Judge {
     }
   }
 
+  /** Connects the gateway's port, which only a sandbox and a setup have. */
+  serve(onConnection: (socket: Duplex) => void): this {
+    acceptConnections(this.#channel, onConnection);
+    return this;
+  }
+
+  answers(): Promise<boolean> {
+    return this.#channel.call("ready", {}, z.null()).then(
+      () => true,
+      () => false,
+    );
+  }
+
   async exec(options: ExecOptions): Promise<ExecResult> {
     const { argv, stdin = "", background = false } = options;
-    const hasKit = this.#spec.volumes.some(({ Target }) => Target === AGENT_VOLUME);
-    const env = environmentFor(this.#spec.imageEnv, options.env ?? {}, hasKit);
+    const hasKit = this.spec.volumes.some(({ Target }) => Target === AGENT_VOLUME);
+    const env = environmentFor(this.spec.imageEnv, options.env ?? {}, hasKit);
     const request = { id: this.#execs++, argv, env, stdin, background };
     const ending = await execOver(this.#channel, request, options).catch((error) => this.#explain(error));
     if (ending.kind !== "unstartable") return ending;
@@ -104,17 +121,21 @@ export class ShimBox implements Judge {
   /** Ends everything in it, and keeps its files. Only the engine's word for that is taken, never the shim's. */
   halt(): Promise<void> {
     this.#channel.close();
-    this.#halted ??= this.container.kill().then(
-      () => {},
-      async (error) => {
-        if ((await ifFound(this.container.inspect()))?.State.Running) throw error;
-      },
-    );
+    this.#halted ??= this.#kill().then(this.#onEnded, (error) => {
+      // The next call asks again, for the engine may be back by then.
+      this.#halted = undefined;
+      throw error;
+    });
     return this.#halted;
   }
 
   stop(): Promise<void> {
-    this.#stopped ??= this.halt().finally(() => this.#site.discard(this.container));
+    this.#stopped ??= this.halt()
+      .finally(() => this.#site.discard(this.container))
+      .catch((error) => {
+        this.#stopped = undefined;
+        throw error;
+      });
     return this.#stopped;
   }
 
@@ -122,12 +143,20 @@ export class ShimBox implements Judge {
     return this.stop();
   }
 
+  async #kill(): Promise<void> {
+    try {
+      await this.container.kill();
+    } catch (error) {
+      if ((await ifFound(this.container.inspect()))?.State.Running) throw error;
+    }
+  }
+
   #answer<T>(reply: Promise<T>): Promise<T> {
     return reply.catch(async (cause) => {
       const ending = await this.#explain(cause);
-      if (ending.kind === "aborted") throw new Error(`The ${this.#spec.role} has been stopped.`, { cause });
+      if (ending.kind === "aborted") throw new Error(`The ${this.spec.role} has been stopped.`, { cause });
       const how = ending.kind === "out-of-memory" ? "ran out of memory" : "was brought down by what ran in it";
-      throw new InputError(`The ${this.#spec.role}'s container ${how}.`, { cause });
+      throw new InputError(`The ${this.spec.role}'s container ${how}.`, { cause });
     });
   }
 

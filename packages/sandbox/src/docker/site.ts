@@ -15,6 +15,7 @@ export class Site {
   readonly docker = connectDocker();
   readonly options: SiteOptions;
   readonly #removals = new Set<Promise<void>>();
+  readonly #missed = new Set<Docker.Container>();
   #host: Host | undefined;
 
   constructor(options: SiteOptions) {
@@ -26,10 +27,18 @@ export class Site {
     return this.#host;
   }
 
-  /** Removes a container in the background. One that this misses is reaped at the next start. */
+  /** Removes a container in the background. One that this misses goes with the next, or is reaped at the next start. */
   discard(container: Docker.Container): void {
     const removal = removeContainer(container)
-      .catch((err) => this.options.log.warn({ err, container: container.id }, "could not remove a container"))
+      .then(
+        () => {
+          for (const missed of this.#missed) if (this.#missed.delete(missed)) this.discard(missed);
+        },
+        (err) => {
+          this.#missed.add(container);
+          this.options.log.warn({ err, container: container.id }, "could not remove a container");
+        },
+      )
       .finally(() => this.#removals.delete(removal));
     this.#removals.add(removal);
   }

@@ -1,11 +1,11 @@
 import { constants } from "node:fs";
-import { chown, type FileHandle, mkdir, open, writeFile } from "node:fs/promises";
+import { chmod, chown, type FileHandle, mkdir, open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { hasCode } from "../errors.ts";
 import { EXCHANGE } from "../layout.ts";
 import type { Mount } from "../types.ts";
 import { newOwner } from "../user.ts";
-import { removeAll, staysInside } from "./paths.ts";
+import { emptyOut, staysInside } from "./paths.ts";
 
 /** A flat folder outside the worktree, through which the host and an agent pass each other files. */
 export class Exchange {
@@ -15,10 +15,11 @@ export class Exchange {
     this.mount = { source: dir, target: EXCHANGE, readOnly: false };
   }
 
-  /** Whatever was at `dir` is removed. */
+  /** Whatever was in `dir` is removed. The folder itself stays, since the next sandbox may have it mounted already. */
   static async create(dir: string, files: Record<string, string>): Promise<Exchange> {
-    await removeAll(dir);
     await mkdir(dir, { recursive: true });
+    await chmod(dir, 0o755);
+    await emptyOut(dir);
     for (const [name, text] of Object.entries(files)) {
       await writeFile(fileIn(dir, name), text);
       if (newOwner) await chown(fileIn(dir, name), newOwner.uid, newOwner.gid);

@@ -1,5 +1,6 @@
+import { isUtf8 } from "node:buffer";
 import { lstatSync, type Stats } from "node:fs";
-import { chmod, lstat, readdir, rm } from "node:fs/promises";
+import { chmod, lstat, mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { hasCode } from "../errors.ts";
 
@@ -41,6 +42,13 @@ export async function removeAll(path: string): Promise<void> {
     await unlock(path);
     await rm(path, { recursive: true, force: true });
   }
+}
+
+/** Keeps the folder itself, unless it holds a name that no string can spell. */
+export async function emptyOut(dir: string): Promise<void> {
+  const entries = await readdir(dir, { encoding: "buffer" });
+  if (entries.every((name) => isUtf8(name))) await Promise.all(entries.map((name) => removeAll(join(dir, `${name}`))));
+  else await removeAll(dir).then(() => mkdir(dir));
 }
 
 async function unlock(path: string): Promise<void> {

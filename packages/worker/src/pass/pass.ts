@@ -8,6 +8,7 @@ import { Judges } from "../judge/judges.ts";
 import { type Assessment, assess, unjudged } from "./assess.ts";
 import { conclude } from "./conclude.ts";
 import { type Prepared, prepare } from "./prepare.ts";
+import { Succession } from "./succession.ts";
 
 /** One pass: an agent with an empty context, one snapshot, one verdict. The caller holds the loop's bench. */
 export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
@@ -26,12 +27,13 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
 
   const bench = site.bench(order.loop);
   await bench.salvage(job.link);
+  using succession = new Succession(job);
   let begun = false;
   try {
     const prepared = await prepare(job);
-    const { assignment, protection, start } = prepared;
+    const { assignment, workspace, protection, start } = prepared;
     const { environment } = site.loopSpec(order.specName);
-    const exclude = assignment.stage.outputs;
+    const exclude = workspace.neverCommitted;
     await using judges = new Judges(job, head.base, protection.files);
     const session = await runAgent(job, {
       ...assignment,
@@ -42,13 +44,16 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
         begun = true;
         job.link.prompt(order, assignment.prompt).catch(() => {});
         if (order.mode !== "plan") judges.warmUp(environment, assignment.stage, start);
+        succession.prepare(box, assignment.worktree.files);
       },
     });
-    const { tree, oversize } = await assignment.worktree.snapshot({ exclude });
+    const { tree, oversize } = await assignment.worktree.snapshot({ exclude: await workspace.exclusions() });
     const assessment = await assessUnlessCancelled(job, judges, prepared, session, tree);
     if (oversize.length > 0)
       assessment.remarks.push(`Left out, being over the limit of 100 MB a file: ${oversize.slice(0, 5).join(", ")}`);
-    return await conclude(job, prepared, session, tree, assessment);
+    const handover = await conclude(job, prepared, session, tree, assessment);
+    succession.settle(handover);
+    return handover;
   } catch (error) {
     if (error instanceof ImageError && !begun)
       return bare({ halt: { reason: "setup-failed", message: error.message } });

@@ -13,9 +13,11 @@ import type { Assignment } from "../agent/session.ts";
 import type { Job } from "../job.ts";
 import { bareStage, stageOf } from "../site/stage.ts";
 import { taskOf } from "./plan-edit.ts";
+import { layOut, type Workspace } from "./workspace.ts";
 
 export interface Prepared {
   assignment: Assignment;
+  workspace: Workspace;
   protection: Protection;
   /** The tree that the agent starts from. */
   start: string;
@@ -57,8 +59,8 @@ export async function prepare(job: Job<PassOrder>): Promise<Prepared> {
     bench.worktree(),
     protectedMounts(job, protection),
   ]);
-  await worktree.checkout(head.commit, { branch: loopBranch(order.runId, loop), keep: stage.outputs });
-  await stage.furnish(worktree.files);
+  const branch = loopBranch(order.runId, loop);
+  const workspace = await layOut(worktree, { commit: head.commit, branch }, stage, spec.environment);
 
   const text =
     order.mode === "plan"
@@ -80,7 +82,7 @@ export async function prepare(job: Job<PassOrder>): Promise<Prepared> {
     mounts,
     exchangeDir,
   };
-  return { assignment, protection, start, task };
+  return { assignment, workspace, protection, start, task };
 }
 
 async function protectedMounts({ site, order }: Job<PassOrder>, { mounts }: Protection): Promise<Mount[]> {

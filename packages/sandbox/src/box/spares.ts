@@ -1,0 +1,103 @@
+// Sandboxes that are started ahead of their pass. Only the shim runs in one until it is taken.
+import { statSync } from "node:fs";
+import { look } from "../files/paths.ts";
+import { keyOf } from "../keys.ts";
+import { type BoxSpec, pathInWorkspace } from "./container-spec.ts";
+import type { ShimBox } from "./shim-box.ts";
+
+/** A pass that does not follow at once has been paused, or is waiting its turn. */
+const LINGER_MS = 1_000;
+
+/** The next sandbox on a worktree. It is removed on disposal, unless `keep` was called. */
+export interface Spare extends Disposable {
+  /** Leaves it for the next `openSandbox` with the same options, if that comes within a second. */
+  keep(): void;
+}
+
+interface Waiting {
+  fingerprint: string;
+  box: Promise<ShimBox | undefined>;
+}
+
+export class Spares {
+  readonly #waiting = new Map<string, Waiting>();
+  readonly #leaving = new Set<Promise<unknown>>();
+
+  constructor(private readonly open: (spec: BoxSpec) => Promise<ShimBox>) {}
+
+  /** Starts the successor of a sandbox that may still be running. */
+  after(current: ShimBox, workspace: string): Spare {
+    let waiting: Waiting | undefined;
+    let state: "open" | "kept" | "disposed" = "open";
+    const start = (): void => {
+      const fingerprint = state === "open" && fingerprintOf(current.spec, workspace);
+      if (!fingerprint) return;
+      this.#drop(workspace);
+      waiting = { fingerprint, box: this.open(current.spec).catch(() => undefined) };
+      this.#waiting.set(workspace, waiting);
+    };
+    // An agent cannot move a mount point, but it could swap a folder above one for a link while the engine is at work.
+    if (current.spec.mounts.some((mount) => pathInWorkspace(mount)?.includes("/"))) void current.ended.then(start);
+    else start();
+
+    const drop = (): void => {
+      if (this.#waiting.get(workspace) === waiting) this.#drop(workspace);
+    };
+    return {
+      keep(): void {
+        state = "kept";
+      },
+      [Symbol.dispose](): void {
+        if (state === "kept") setTimeout(drop, LINGER_MS).unref();
+        else drop();
+        state = "disposed";
+      },
+    };
+  }
+
+  /** Gives the worktree's spare only if it is alive and sees exactly what a new sandbox would. */
+  async take(spec: BoxSpec, workspace: string): Promise<ShimBox | undefined> {
+    const waiting = this.#waiting.get(workspace);
+    if (!waiting) return undefined;
+    this.#waiting.delete(workspace);
+    const box = await waiting.box;
+    if (waiting.fingerprint === fingerprintOf(spec, workspace) && (await box?.answers())) return box;
+    this.#stop(waiting);
+    return undefined;
+  }
+
+  async clear(): Promise<void> {
+    for (const workspace of this.#waiting.keys()) this.#drop(workspace);
+    await Promise.all(this.#leaving);
+  }
+
+  #drop(workspace: string): void {
+    const waiting = this.#waiting.get(workspace);
+    this.#waiting.delete(workspace);
+    if (waiting) this.#stop(waiting);
+  }
+
+  #stop({ box }: Waiting): void {
+    // If the engine is down, the container is removed once it is back.
+    const leaving = box.then((opened) => opened?.stop()).catch(() => {});
+    this.#leaving.add(leaving);
+    void leaving.then(() => this.#leaving.delete(leaving));
+  }
+}
+
+/** A mount silently drops when its mount point is replaced, and goes stale when its source is. */
+function fingerprintOf(spec: BoxSpec, workspace: string): string | undefined {
+  try {
+    const sources = spec.mounts.map(({ source }) => statSync(source).ino);
+    const points = spec.mounts.flatMap((mount) => pathInWorkspace(mount) ?? []).map((path) => look(workspace, path));
+    const sound = points.filter((point) => typeof point !== "string").filter((point) => !point.isSymbolicLink());
+    if (sound.length < points.length) return undefined;
+    return keyOf(
+      spec,
+      sources,
+      sound.map(({ ino, ctimeMs }) => [ino, ctimeMs]),
+    );
+  } catch {
+    return undefined;
+  }
+}

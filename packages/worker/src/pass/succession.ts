@@ -1,0 +1,45 @@
+// Starting a loop's next sandbox while this pass is still at work.
+import { availableParallelism } from "node:os";
+import type { PassOrder } from "@loopyard/core";
+import type { Box, Spare } from "@loopyard/sandbox";
+import type { Handover, Job } from "../job.ts";
+import type { Bench } from "../site/bench.ts";
+
+/** A loop that was away for longer is taking turns with others. */
+const STRAIGHT_BACK_MS = 1_000;
+
+const leftAt = new WeakMap<Bench, number>();
+let passesInHand = 0;
+
+export class Succession implements Disposable {
+  private readonly bench: Bench;
+  private readonly cameStraightBack: boolean;
+  private spare: Spare | undefined;
+
+  constructor(private readonly job: Job<PassOrder>) {
+    this.bench = job.site.bench(job.order.loop);
+    this.cameStraightBack = performance.now() - (leftAt.get(this.bench) ?? -Infinity) < STRAIGHT_BACK_MS;
+    passesInHand += 1;
+  }
+
+  /** A spare that goes unused costs a container, and one that is used gains time only if a core was idle. */
+  prepare(sandbox: Box, workspace: string): void {
+    const { site, order, engine } = this.job;
+    const isLast = order.number === site.loopSpec(order.specName).limits.passes;
+    if (this.cameStraightBack && !isLast && passesInHand <= availableParallelism())
+      this.spare = engine.openNext(sandbox, workspace);
+  }
+
+  settle({ report }: Handover): void {
+    const { job } = this;
+    if (report.kind !== "pass" || report.halt || report.delay || report.refusal || job.signal.aborted) return;
+    const green = report.head?.checks.every(({ status }) => status === "green");
+    if (!green || job.order.task) this.spare?.keep();
+  }
+
+  [Symbol.dispose](): void {
+    passesInHand -= 1;
+    leftAt.set(this.bench, performance.now());
+    this.spare?.[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,23 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { commitFiles, newWorktree } from "../../../git/test/helpers.ts";
+import { boxDefaults, quiet, testEngine } from "../../../sandbox/test/engine.ts";
+import { layOut } from "./workspace.ts";
+
+test("a file that was committed in setup's folder is still there after setup has changed", async () => {
+  await using yard = testEngine();
+  const { repo, base, worktree } = await newWorktree({ "deps.txt": "one" });
+  const image = await yard.engine.image({ kind: "default" }, quiet);
+  async function layOutWith(key: string, commit: string) {
+    const run = `mkdir vendor; touch vendor/${key} vendor/patched`;
+    const setup = { ...boxDefaults, key, run, env: {}, onConnection: quiet, progress: quiet, timeoutMs: 120_000 };
+    const stage = await yard.engine.stage(image, { ...setup, source: () => repo.tar(base) });
+    await layOut(worktree, { commit, branch: "loop" }, stage, { setup: { inputs: [] } } as never);
+  }
+
+  await layOutWith("one", base);
+  await layOutWith("two", await commitFiles(repo, base, { "vendor/patched": "ours", "vendor/own": "" }));
+  expect(readdirSync(join(worktree.files, "vendor")).sort()).toEqual(["own", "patched", "two"]);
+  expect(readFileSync(join(worktree.files, "vendor/patched"), "utf8")).toBe("ours");
+});

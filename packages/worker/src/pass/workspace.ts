@@ -1,0 +1,52 @@
+// A worktree holds a commit and a copy of setup's outputs. Only the first is the agent's work.
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { type Environment, pathMatcher } from "@loopyard/core";
+import type { Worktree } from "@loopyard/git";
+import type { Stage } from "@loopyard/sandbox";
+
+export interface Workspace {
+  /** Setup's outputs, but for its own inputs. */
+  neverCommitted: string[];
+  /** What the snapshot leaves out, once the agent has ended. */
+  exclusions(): Promise<string[]>;
+}
+
+const furnishedWith = new WeakMap<Worktree, string>();
+
+export async function layOut(
+  worktree: Worktree,
+  { commit, branch }: { commit: string; branch: string },
+  stage: Stage,
+  { setup }: Environment,
+): Promise<Workspace> {
+  const isInput = pathMatcher(setup?.inputs ?? []);
+  // Such as a lockfile that setup made because the commit has none.
+  const committable = stage.outputs.filter((path) => isInput(path));
+  const neverCommitted = stage.outputs.filter((path) => !committable.includes(path));
+  const checkout = (): Promise<void> =>
+    worktree.checkout(commit, { branch, keep: stage.outputs, ignore: neverCommitted });
+
+  await checkout();
+  await stage.furnish(worktree.files);
+  // Replacing an older setup's folder takes the commit's own files in it along.
+  if (setup && furnishedWith.get(worktree) !== stage.key) await checkout();
+  furnishedWith.set(worktree, stage.key);
+
+  const writtenAt = (path: string): number | undefined => {
+    try {
+      return lstatSync(join(worktree.files, path)).ctimeMs;
+    } catch {
+      return undefined;
+    }
+  };
+  const before = new Map(committable.map((path) => [path, writtenAt(path)]));
+  return {
+    neverCommitted,
+    async exclusions(): Promise<string[]> {
+      // `git add -A` in the sandbox takes these files too.
+      if (committable.length === 0 || (await worktree.agentCommitted())) return neverCommitted;
+      return [...neverCommitted, ...committable.filter((path) => writtenAt(path) === before.get(path))];
+    },
+  };
+}
