@@ -17,6 +17,7 @@ test("a child goes before its parent, and dates, fences and optional sections ho
 test.each([
   ["p.md", "# Plan\nprose\n", /no checkboxes/],
   ["p.md", "-\u00a0[\u00a0]\u00a0a\n- [x] b\n", /p.md:1: .*checkbox/],
+  ["p.json", "```json\n[]\n```", /p.json:1: .*not valid JSON.*```json/],
   ["p.json", "[]", /no tasks/],
   ["p.json", prd(story(1, { dependsOn: [9] })), /p.json:4: .*"9"/],
   ["p.json", prd(story(1, { dependsOn: [2] }), story(2, { dependsOn: [1] })), /1 → 2 → 1/],
@@ -72,6 +73,7 @@ test.each([
   const text = write(["a", "日本", "中国", "a"]);
   const [a, japan, china, twin] = ids(text);
   expect(new Set([a, japan, china, twin]).size).toBe(4);
+  expect(ids(write(["cafe\u0301\u00a0noir"]))).toEqual(ids(write(["café noir"])));
   expect(ids(tickTask(file, text, twin))).toEqual([a, japan, china, twin]);
   expect(ids(write(["new", "中国", "a", "a", "日本"])).slice(1)).toEqual([china, a, twin, japan]);
 });

@@ -63,9 +63,14 @@ export function applySplices(text: string, splices: Splice[]): string {
 export function idMaker(): (title: string, context: unknown) => string {
   const seen = new Map<string, number>();
   return (title, context) => {
-    const words = title.toLowerCase().match(/[a-z0-9]+/g) ?? ["task"];
+    const words = title
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? ["task"];
+    // Editors differ in how they spell accents and spaces.
     const digest = createHash("sha256")
-      .update(JSON.stringify([title, context]))
+      .update(JSON.stringify([title, context]).normalize("NFKC"))
       .digest("hex");
     const id = `${words.join("-").slice(0, 24).replace(/-$/, "")}-${digest.slice(0, 6)}`;
     const count = (seen.get(id) ?? 0) + 1;

@@ -1,4 +1,4 @@
-import { messageOf } from "@loopyard/core";
+import { messageOf, oneLine } from "@loopyard/core";
 import * as jsonc from "jsonc-parser";
 import * as yaml from "yaml";
 import { planError } from "../task.ts";
@@ -22,6 +22,12 @@ export function lineFinder(text: string): (offset: number) => number {
   return (offset) => counter.linePos(offset).line;
 }
 
+/** Parsers name the rule that was broken. The text itself tells the user more, as when it is a Markdown fence. */
+function syntaxError(file: string, text: string, offset: number, cause: string): Error {
+  const near = oneLine(text.slice(offset, offset + 200).split("\n")[0] ?? "", 40);
+  return planError(file, lineFinder(text)(offset), `this is not valid ${cause}${near && `, at: ${near}`}`);
+}
+
 const eolOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
 export function readJson(file: string, text: string): Syntax {
@@ -32,12 +38,7 @@ export function readJson(file: string, text: string): Syntax {
     allowEmptyContent: true,
   });
   const [error] = errors;
-  if (error)
-    throw planError(
-      file,
-      lineFinder(text)(error.offset),
-      `this is not valid JSON (${jsonc.printParseErrorCode(error.error)}).`,
-    );
+  if (error) throw syntaxError(file, text, error.offset, `JSON (${jsonc.printParseErrorCode(error.error)})`);
   const plain = (node: jsonc.Node): unknown => {
     if (node.type !== "object") return node.children?.map(plain) ?? node.value;
     const pairs = (node.children ?? []).map(({ children: [key, value] = [] }) => [key?.value, value && plain(value)]);
@@ -66,7 +67,7 @@ export function readJson(file: string, text: string): Syntax {
 export function readYaml(file: string, text: string): Syntax {
   const document = yaml.parseDocument(text, { prettyErrors: false });
   const [error] = document.errors;
-  if (error) throw planError(file, lineFinder(text)(error.pos[0]), `this is not valid YAML (${error.message}).`);
+  if (error) throw syntaxError(file, text, error.pos[0], `YAML (${error.message})`);
   const rangeOf: Syntax["rangeOf"] = (path) => {
     const node = document.getIn(path, true);
     const [start = 0, end = 0] = (yaml.isNode(node) && node.range) || [];
