@@ -25,11 +25,20 @@ export async function init(options: { cwd?: string } = {}): Promise<number> {
   const listed = await askGit(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard");
   const protect = testPaths(listed?.split("\0") ?? []);
   const schema = pathToFileURL(join(assetsDir, "loopyard.schema.json")).href;
-  const files = { ...workflow.newFiles, "loopyard.yaml": renderManifest(schema, recipe, workflow, protect) };
+  const { newFiles, notes, promptFile, plan } = workflow;
+  const files: Record<string, string> = {
+    ...newFiles,
+    "loopyard.yaml": renderManifest(schema, recipe, workflow, protect),
+  };
+  // Agents run the check too, and would commit its report.
+  const report = recipe?.check.report;
+  if (report && !(await askGit(root, "check-ignore", "--", report))) {
+    if (project.has(".gitignore")) notes.push(`Add ${report} to .gitignore: the check writes it.`);
+    else files[".gitignore"] = `${report}\n`;
+  }
   for (const [name, text] of Object.entries(files)) await writeFile(join(root, name), text, { flag: "wx" });
 
   const written = Object.keys(files);
-  const { notes, promptFile, plan } = workflow;
   if (!recipe) notes.push("Found no Node, Python, Rust or Go project. Replace the check `make test` with your own.");
   const lines = [
     `Wrote ${written.join(", ")} in ${root}${recipe ? `, for ${recipe.label}` : ""}.`,

@@ -4,8 +4,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { RunSpec } from "@loopyard/core";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { init } from "../commands/init.ts";
+import { validate } from "../commands/validate.ts";
 import { loadManifest } from "./load.ts";
 
 function repository(committed, untracked = {}) {
@@ -77,6 +78,24 @@ test.each([
     { "plan.md": "- [ ] a", "loopyard.yaml": `loops: [{ name: a, prompt: p, ${fields} }]` },
   );
   await expect(loadManifest(undefined, root)).rejects.toThrow(message);
+});
+
+test("validate --json keeps its shape", async () => {
+  const root = repository({ "loopyard.yaml": "loops: [{ name: a, prompt: p, agent: { run: go }, checks: [x] }]" });
+  const write = vi.spyOn(process.stdout, "write").mockReturnValue(true);
+  onTestFinished(() => write.mockRestore());
+  await validate(join(root, "loopyard.yaml"), { json: true });
+  const checks = [{ kind: "command", description: "x" }];
+  expect(JSON.parse(String(write.mock.calls[0][0]))).toEqual({
+    file: join(root, "loopyard.yaml"),
+    name: "My-Cafe",
+    branch: "trunk",
+    into: "trunk",
+    parallel: 4,
+    maxSpendUsd: 25,
+    loops: [{ name: "a", after: [], agent: { kind: "command", model: null }, plan: null, budgetUsd: 25, checks }],
+    warnings: [expect.stringContaining("exit code alone")],
+  });
 });
 
 test("one warning names the loops that only an exit code judges, and one a budget too small for its plan", async () => {

@@ -49,7 +49,7 @@ export async function conclude(
   const remarks = [
     ...sessions.flatMap((each) => each.remarks),
     ...assessment.remarks,
-    ...agentRemarks(session, assessment),
+    ...agentRemarks(order, session, assessment),
   ];
   const peakContextTokens = Math.max(...sessions.map((each) => each.peakContextTokens));
   const troubled = sessions.some(({ halt }) => halt?.kind === "delay" || halt?.kind === "account");
@@ -95,12 +95,18 @@ export async function conclude(
   };
 }
 
-function agentRemarks({ failure, finalMessage }: Session, { verdict }: Assessment): string[] {
+function agentRemarks(
+  { task }: PassOrder,
+  { failure, finalMessage }: Session,
+  { verdict, tick }: Assessment,
+): string[] {
   const green = verdict.length > 0 && verdict.every(({ summary }) => summary.status === "green");
-  const claim = green ? undefined : CLAIM.exec(finalMessage)?.[0];
+  const taskOpen = task !== undefined && (tick === undefined || tick === "refused");
+  const claim = green && !taskOpen ? undefined : CLAIM.exec(finalMessage)?.[0];
+  const fact = green ? "its task is still open" : "the checks do not say so";
   return [
     ...(failure ? [`The agent failed: ${failure}`] : []),
-    ...(claim ? [`The agent claimed to be done ("${claim}"), but the checks do not say so.`] : []),
+    ...(claim ? [`The agent claimed to be done ("${claim}"), but ${fact}.`] : []),
   ];
 }
 
