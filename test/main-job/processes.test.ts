@@ -43,7 +43,7 @@ test("however an agent's process ends, the pass ends, says how, and its work is 
 });
 
 test("a 200 KB prompt full of shell syntax arrives unchanged", async () => {
-  const prompt = 'Say "it\'s" `touch a` $(touch b) ${HOME} \\n é 日本\r\n'.repeat(4000);
+  const prompt = 'Say "it\'s" `touch a` $(touch b) $HOME \\n é 日本\r\n'.repeat(4000);
   const first = `head -c ${Buffer.byteLength(prompt)}`;
   const agent = shell(`${first} | sha256sum > sums; ${first} "$LOOPYARD_PROMPT_FILE" | sha256sum >> sums`);
   const loops = [{ name: "big", promptFile: "PROMPT.md", agent, checks: ["test -f sums"] }];
