@@ -39,8 +39,12 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
       return { report: report({ kind: "branch-red", loop: first?.name, state: order.state, message }) };
     }
     if (first && failed().length > 0) {
+      const strict = new Set(findings.filter(({ mustBeGreen }) => mustBeGreen).map(({ bound }) => bound.id));
       const failures = new Map(
-        failed().map(({ bound: { id }, shortfall }) => [id, { id, problem: oneLine(shortfall ?? "", 600) }]),
+        failed().map(({ bound: { id }, shortfall }) => [
+          id,
+          { id, problem: oneLine(shortfall ?? "", 600), mayBeRed: !strict.has(id) },
+        ]),
       );
       return { report: report({ kind: "at-fault", loop: first.name, failures: [...failures.values()] }) };
     }

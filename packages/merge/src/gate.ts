@@ -27,7 +27,7 @@ export function demandsOf({ site }: Job<GateOrder>, floor: Verdict, candidates: 
       mustBeGreen: true,
     })),
     ...from(floor, false),
-    ...candidates.flatMap(({ verdict }) => from(verdict, true)),
+    ...candidates.flatMap(({ promised, verdict }) => from([...promised, ...verdict], true)),
   ];
 }
 

@@ -44,7 +44,7 @@ async function judgeBase(job: Job<BaselineOrder>, base: string): Promise<Start> 
   const tree = await site.treeOf(base);
   await stageOf(job, site.loopSpec(order.specName).environment, { base, tree });
   await using judges = new Judges(job, base, (await site.protection(order.specName, base)).files);
-  const { verdict } = await judgeLoop(job, judges, { tree, previous: [], editedPaths: [], ratchet: false });
+  const { verdict } = await judgeLoop(job, judges, { tree, previous: order.scores, editedPaths: [], ratchet: false });
   return { head: { commit: base, base }, verdict };
 }
 
@@ -70,7 +70,7 @@ async function judgeMerged(
   const onBranch = needsBranch
     ? await judgeLoop(job, judges, { tree: await site.treeOf(base), previous: [], editedPaths: [], ratchet: false })
     : undefined;
-  const previous = [...own, ...(onBranch?.verdict ?? [])];
+  const previous = [...own, ...order.scores, ...(onBranch?.verdict ?? [])];
   const edits = await Promise.all(parents.map(async (parent) => site.changes(await site.treeOf(parent), tree)));
   const editedPaths = edits.flat().map(({ path }) => path);
   const { verdict } = await judgeLoop(job, judges, { tree, previous, editedPaths, ratchet: false });

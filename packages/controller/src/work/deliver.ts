@@ -40,7 +40,8 @@ export async function deliver(context: Context, run: Run, token: string, deliver
       loop === null ? await keepGate(run, attempt, delivery) : await keepLoopWork(run, loop, attempt, delivery);
     await endAttempt(context, run, loop, token, end);
     const superseded = verdictNow() === token ? verdictBefore : token;
-    if (superseded) await run.files.removeVerdict(superseded);
+    const promised = loop === null ? undefined : run.loop(loop).promised;
+    if (superseded && superseded !== promised) await run.files.removeVerdict(superseded);
     return true;
   });
 }

@@ -18,14 +18,23 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
   const base = { runId: run.id, token, revision: facts.revision };
   if (work.kind === "gate") {
     const candidates = await Promise.all(work.loops.map((each) => candidateOf(run, run.loop(each))));
-    return { ...base, kind: "gate", tip, upstream, state: work.state, candidates, floor: await floorOf(run) };
+    return {
+      ...base,
+      kind: "gate",
+      tip,
+      upstream,
+      state: work.state,
+      candidates,
+      floor: await floorOf(run, work.guards),
+    };
   }
 
   const loop = run.loop(name ?? "");
   const common = { ...base, loop: loop.name, role: loop.role, specName: loop.spec.name, inherited: loop.inherited };
   if (work.kind === "baseline") {
-    const rejoin = loop.head && { ...(await standingOf(run, loop)), takenIn: facts.takenIn };
-    return { ...common, kind: "baseline", tip, upstream, rejoin };
+    const rejoin = loop.setback && { ...(await standingOf(run, loop)), takenIn: facts.takenIn };
+    const scores = (await floorOf(run, [])).filter(({ summary }) => summary.kind === "score");
+    return { ...common, kind: "baseline", tip, upstream, scores, rejoin };
   }
 
   const { number, mode, task } = work;
@@ -67,19 +76,18 @@ async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
     specName: loop.spec.name,
     head: head.commit,
     verdict,
+    promised: loop.promised ? await run.files.verdict(loop.promised) : [],
     greenAtBase: (loop.baseChecks ?? []).filter(({ status }) => status === "green").map(({ id }) => id),
     message: landingMessage(run.id, loop, loopSpendUsd(run.spend, loop.name)),
   };
 }
 
 /** The last gate's verdict speaks for the loops that landed. One that was done with nothing to land speaks for itself. */
-async function floorOf(run: Run): Promise<GateOrder["floor"]> {
-  const { merge, loops } = run.facts;
-  const { steps } = run.decide();
+async function floorOf(run: Run, guards: string[]): Promise<GateOrder["floor"]> {
+  const { merge } = run.facts;
   const floor = merge.verdict ? await run.files.verdict(merge.verdict) : [];
-  for (const loop of loops.values()) {
-    if (loop.landed || steps.get(loop.name)?.kind !== "done") continue;
-    const { verdict } = await standingOf(run, loop);
+  for (const name of guards) {
+    const { verdict } = await standingOf(run, run.loop(name));
     const covered = new Set(floor.filter(({ summary }) => summary.status === "green").map(({ summary }) => summary.id));
     floor.push(...verdict.filter(({ summary }) => !covered.has(summary.id)));
   }

@@ -2,7 +2,7 @@
 import { buildSpec, parseManifest } from "../../src/manifest/index.ts";
 import { foldEvents } from "../../src/run/index.ts";
 
-/** `breaks` fails the gate until its agent has answered, and `hopeless` for good; so with `conflicts`, once. */
+/** `breaks` fails the gate until its agent has answered, and `hopeless` for good. `conflicts` does so once. */
 export const NATURES = ["honest", "breaks", "conflicts", "hopeless", "idle"] as const;
 export const PASS_CAP = 6;
 

@@ -117,3 +117,21 @@ test("a bad loop that keeps coming back costs the other 15 no more than 10 gate 
     expect(simulation.gates.length).toBeLessThanOrEqual(10);
   }
 });
+
+test.each([
+  ["before", 0],
+  ["after", 1],
+])("a loop found green on a base that a landing replaces %s the verdict arrives is judged again", async (_, first) => {
+  const simulation = await Simulation.start([{ nature: "honest", steps: 1 }]);
+  const { run, inFlight } = simulation;
+  simulation.settle(() => run.merge.attempt);
+  const [worker] = run.spec.loops;
+  simulation.record({ type: "amended", spec: { ...run.spec, loops: [worker, { ...worker, name: "guard-0" }] } });
+  simulation.play({ kind: "claim", pick: 0 });
+  inFlight[1].end.head.checks[0].status = "green";
+
+  simulation.play({ kind: "deliver", pick: first });
+  expect(simulation.decide().steps.get("guard-0").kind).not.toBe("done");
+  simulation.play({ kind: "deliver", pick: 0 });
+  expect(simulation.decide().steps.get("guard-0").kind).toBe("baseline");
+});

@@ -6,7 +6,8 @@ const GATHER_MS = 2_000;
 /** …but keeps no loop waiting longer than this. */
 const GATHER_AT_MOST_MS = 20_000;
 
-export type GateStep = { kind: "gate"; loops: string[] } | { kind: "await-time"; until: number } | { kind: "idle" };
+export type GateStep =
+  { kind: "gate"; loops: string[]; guards: string[] } | { kind: "await-time"; until: number } | { kind: "idle" };
 
 /** The loops that are ready to land, first come first. */
 export function mergeQueue(run: RunFacts, steps: Map<string, Step>): string[] {
@@ -24,17 +25,21 @@ export function nextBatch(run: RunFacts, steps: Map<string, Step>, now: number):
   if (ready.length === 0 && !mustCatchUp(run)) return { kind: "idle" };
   if (merge.retry && merge.retry.at > now) return { kind: "await-time", until: merge.retry.at };
 
+  const guards = [...run.loops.values()]
+    .filter(({ name, landed }) => !landed && steps.get(name)?.kind === "done")
+    .map(({ name }) => name);
+  const gate = (loops: string[]): GateStep => ({ kind: "gate", loops, guards });
   const suspects = merge.suspects.filter((name) => ready.includes(name));
-  if (suspects.length > 0) return { kind: "gate", loops: suspects.slice(0, Math.ceil(suspects.length / 2)) };
+  if (suspects.length > 0) return gate(suspects.slice(0, Math.ceil(suspects.length / 2)));
 
   // On a branch that is red by itself a batch is red too, unless one of its loops mends it. Halving would only repeat.
   const knownRed = [...run.loops.values()].some(({ redBranch }) => redBranch?.state === branchState(run));
-  if (knownRed) return { kind: "gate", loops: ready.slice(0, 1) };
+  if (knownRed) return gate(ready.slice(0, 1));
 
   const arrivals = ready.map((name) => run.loops.get(name)?.readyAt ?? 0);
   const until = Math.min(Math.max(...arrivals) + GATHER_MS, Math.min(...arrivals) + GATHER_AT_MOST_MS);
   const moreComing = [...steps.values()].some(({ kind }) => ["busy", "pass", "baseline", "read-plan"].includes(kind));
-  return moreComing && until > now ? { kind: "await-time", until } : { kind: "gate", loops: ready };
+  return moreComing && until > now ? { kind: "await-time", until } : gate(ready);
 }
 
 /** A person committed between the last gate and its publishing. A gate with no loop joins the two. */

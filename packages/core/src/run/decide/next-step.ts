@@ -13,6 +13,7 @@ export type Step =
   | { kind: "await-time"; until: number; message: string }
   | { kind: "await-approval"; commit: string }
   | { kind: "await-branch"; message: string }
+  | { kind: "await-gate" }
   | { kind: "split" }
   | { kind: "read-plan" }
   | { kind: "merge" }
@@ -65,10 +66,7 @@ function ownStep(run: RunFacts, loop: LoopFacts): Step {
   if (followsPlan(loop) && !loop.plan && !head.merging) return { kind: "read-plan" };
 
   if (goalMet(loop)) {
-    if (head.commit === head.base && role.kind !== "task") {
-      const partsLanded = loop.waitsFor.some((name) => run.loops.get(name)?.landed);
-      return { kind: "done", reason: partsLanded ? "landed" : "already-green" };
-    }
+    if (head.commit === head.base && role.kind !== "task") return nothingToLand(run, loop);
     if (needsApproval(loop) && loop.approved !== head.commit) return { kind: "await-approval", commit: head.commit };
     const { redBranch } = loop;
     return redBranch?.state === branchState(run)
@@ -77,6 +75,15 @@ function ownStep(run: RunFacts, loop: LoopFacts): Step {
   }
   const stop = trippedBreaker(loop);
   return stop ? { kind: "stopped", ...stop } : { kind: "pass", number: loop.passes.length + 1, ...nextPass(loop) };
+}
+
+/** Such a loop never goes to the gate, so it is done only on a tip that its checks have seen. */
+function nothingToLand(run: RunFacts, loop: LoopFacts): Step {
+  if (loop.outdated) return loop.halt ? { kind: "stopped", ...loop.halt } : { kind: "baseline" };
+  const gate = run.merge.attempt?.work;
+  if (gate?.kind === "gate" && !gate.guards.includes(loop.name)) return { kind: "await-gate" };
+  const partsLanded = loop.waitsFor.some((name) => run.loops.get(name)?.landed);
+  return { kind: "done", reason: partsLanded ? "landed" : "already-green" };
 }
 
 function followsPlan({ spec, role }: LoopFacts): boolean {
@@ -97,14 +104,15 @@ function goalMet(loop: LoopFacts): boolean {
   if (followsPlan(loop) && !(plan?.exists && plan.open === 0)) return false;
   // An approval is of some work, so a loop that asks for one is never green before it has done any.
   const changesNeeded = loop.waitsFor.length > 0 ? 0 : Math.max(loop.spec.minPasses, needsApproval(loop) ? 1 : 0);
-  return loop.changes >= changesNeeded && head.checks.every(({ status }) => status === "green");
+  const green = head.checks.every(({ id, status }) => status === "green" || loop.tolerated.includes(id));
+  return loop.changes >= changesNeeded && green;
 }
 
 function nextPass(loop: LoopFacts): Omit<Extract<Work, { kind: "pass" }>, "kind" | "number"> {
   const { role, plan, spec } = loop;
-  if (loop.setback) return { mode: "resolve" };
-  if (role.kind === "planner") return { mode: "plan" };
   const task = role.kind === "task" ? role.task : plan?.next;
+  if (loop.setback && (!loop.setback.answered || loop.head?.merging || !task)) return { mode: "resolve" };
+  if (role.kind === "planner") return { mode: "plan" };
   if (spec.planner?.when === "each-task" && task && loop.taskPlanFor !== task.id) return { mode: "plan", task };
   if (spec.planner?.when === "start" && plan) {
     const first = !loop.planned && role.kind === "whole";

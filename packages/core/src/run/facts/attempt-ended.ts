@@ -1,7 +1,8 @@
 // How the end of an attempt changes the facts.
-import { type GateReport, LOST_PASS, type PassReport, type PassResult } from "../work/reports.ts";
+import { LOST_PASS, type PassReport, type PassResult } from "../work/reports.ts";
 import type { EventOf } from "./events.ts";
-import { type Attempt, branchState, type Lane, type LoopFacts, laneOf, type RunFacts } from "./facts.ts";
+import { type Attempt, type Lane, type LoopFacts, laneOf, type RunFacts } from "./facts.ts";
+import { endGate } from "./gate-ended.ts";
 
 type Ended = EventOf<"attempt-ended">;
 
@@ -22,7 +23,7 @@ export function endAttempt(run: RunFacts, event: Ended): void {
   const loop = run.loops.get(event.loop ?? "");
   if (loop) endLoopAttempt(run, loop, attempt, event);
   else if (end.kind === "overtaken") run.merge.overtaken += 1;
-  else if (end.kind === "gate" && !attempt.cancel) endGate(run, end, event);
+  else if (end.kind === "gate" && !attempt.cancel) endGate(run, attempt, end);
 }
 
 function countFault(run: RunFacts, lane: Lane, message: string, at: number, backOff: boolean): void {
@@ -37,6 +38,7 @@ function endLoopAttempt(run: RunFacts, loop: LoopFacts, attempt: Attempt, event:
   const { end } = event;
   loop.readyAt = event.at;
   loop.carriedUsd += event.spendUsd;
+  if (attempt.work.kind === "baseline" && !(end.kind === "baseline" && end.head)) loop.outdated = true;
   if (end.kind === "lost") recordPass(loop, attempt, LOST_PASS, event.at);
   if (end.kind !== "baseline" && end.kind !== "pass") return;
 
@@ -93,44 +95,4 @@ function recordPass(loop: LoopFacts, attempt: Attempt, result: PassResult, ended
   loop.passes.push({ ...result, token, number, mode, task, spendUsd: loop.carriedUsd, startedAt, endedAt });
   loop.carriedUsd = 0;
   loop.unmirrored ||= result.commit !== undefined;
-}
-
-function endGate(run: RunFacts, { result, conflicts, judged }: GateReport, event: Ended): void {
-  const { merge } = run;
-  const sendBack = (name: string, setback: NonNullable<LoopFacts["setback"]>): void => {
-    const loop = run.loops.get(name);
-    if (!loop) return;
-    loop.setback = setback;
-    loop.inherited = [...new Set([...loop.inherited, ...setback.failures.map(({ id }) => id)])];
-  };
-  const fresh = { merged: false, answered: false };
-  for (const { loop, paths } of conflicts) sendBack(loop, { conflicts: paths, failures: [], ...fresh });
-  if (judged) merge.gateRuns += 1;
-  merge.overtaken = 0;
-
-  switch (result.kind) {
-    case "green":
-      run.tip = result.commit;
-      run.upstream = run.upstream.filter((head) => !result.takenIn.includes(head));
-      merge.verdict = event.token;
-      for (const { loop: name, commit } of result.landed) {
-        const loop = run.loops.get(name);
-        if (loop) loop.landed ??= commit;
-      }
-      merge.suspects = merge.suspects.filter((name) => !run.loops.get(name)?.landed);
-      return;
-    case "red":
-      merge.suspects = result.loops;
-      return;
-    case "at-fault":
-      sendBack(result.loop, { conflicts: [], failures: result.failures, ...fresh });
-      break;
-    case "branch-red": {
-      const loop = run.loops.get(result.loop ?? "");
-      if (loop) loop.redBranch = { state: result.state, message: result.message };
-      break;
-    }
-  }
-  merge.suspects = [];
-  merge.caughtUp = result.kind === "branch-red" ? result.state : branchState(run);
 }

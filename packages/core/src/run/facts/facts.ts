@@ -15,7 +15,8 @@ export type Role =
 export type Work =
   | { kind: "baseline" }
   | { kind: "pass"; number: number; mode: PassMode; task?: TaskRef }
-  | { kind: "gate"; loops: string[]; state: string };
+  /** `guards`: the loops that were done with nothing to land, whose checks this gate runs too. */
+  | { kind: "gate"; loops: string[]; guards: string[]; state: string };
 
 export type Cancellation = "killed" | "suspended";
 
@@ -71,7 +72,8 @@ export interface PlanStatus {
 /** Why the merge coordinator gave a loop back to its agent. */
 export interface Setback {
   conflicts: string[];
-  failures: { id: string; problem: string }[];
+  /** `mayBeRed`: the check is red on the branch, and need only do no worse. */
+  failures: { id: string; problem: string; mayBeRed?: boolean }[];
 }
 
 export interface LoopFacts extends Lane {
@@ -105,6 +107,12 @@ export interface LoopFacts extends Lane {
   setback?: Setback & { merged: boolean; answered: boolean };
   /** Ids of other loops' checks that this one failed at the gate, and must now pass itself. */
   inherited: string[];
+  /** Those of them that are red on the branch too. The gate, not the loop's goal, holds it to these. */
+  tolerated: string[];
+  /** For a task that was sent back: the attempt whose verdict it first came to the gate with, and must live up to. */
+  promised?: string;
+  /** Something has landed, without this loop's checks, since its baseline began. */
+  outdated: boolean;
   /** The loop is ready, but this state of the branch fails the gate by itself. */
   redBranch?: { state: string; message: string };
   approved?: string;
@@ -190,6 +198,8 @@ export function newLoop(name: string, role: Role, spec: LoopSpec, at: number): L
     planned: false,
     taskDone: false,
     inherited: [],
+    tolerated: [],
+    outdated: false,
     paused: false,
     raised: { elapsedMs: 0 },
     resumes: 0,

@@ -58,6 +58,7 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
       lane.attempt = { ...event.attempt, startedAt: event.at };
       lane.retry = undefined;
       if (loop) loop.lastWorker = event.attempt.worker;
+      if (loop && event.attempt.work.kind === "baseline") loop.outdated = false;
       break;
     }
     case "attempt-ended":

@@ -34,6 +34,8 @@ export interface BaselineOrder extends LoopOrder {
   kind: "baseline";
   tip: string;
   upstream: string[];
+  /** The last gate's scores. They remember what `improveBy` is measured from, which the tip has since moved past. */
+  scores: Verdict;
   /** For a loop that the gate gave back: its work, to be merged with the tip. */
   rejoin?: { head: Head; verdict: Verdict; takenIn: boolean };
 }
@@ -63,6 +65,8 @@ export interface Candidate {
   specName: string;
   head: string;
   verdict: Verdict;
+  /** For a task that was sent back, the verdict that it first came with. */
+  promised: Verdict;
   /** Ids of its checks that were green before it began. */
   greenAtBase: string[];
   /** The message of its merge commit. */

@@ -89,7 +89,7 @@ export const GateReport = z.object({
     z.object({
       kind: z.literal("at-fault"),
       loop: z.string(),
-      failures: z.array(z.object({ id: z.string(), problem: z.string() })),
+      failures: z.array(z.object({ id: z.string(), problem: z.string(), mayBeRed: z.boolean().optional() })),
     }),
     z.object({ kind: z.literal("branch-red"), loop: z.string().optional(), state: z.string(), message: z.string() }),
     z.object({ kind: z.literal("nothing-to-land") }),
