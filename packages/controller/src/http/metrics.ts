@@ -11,7 +11,8 @@ export function metricsRoute(app: App, context: Context): void {
 
 /** Every figure is derived from the facts at the moment of the scrape, so none resets with a restart. */
 async function collect({ runs, roster, state }: Context): Promise<{ contentType: string; text: string }> {
-  const { Counter, Gauge, Registry } = await import("prom-client");
+  // Once bundled, a CommonJS package has only its default export.
+  const { Counter, Gauge, Registry } = (await import("prom-client")).default;
   const registers = [new Registry()] as [InstanceType<typeof Registry>];
   const metric = (name: string, help: string, ...labelNames: string[]) => ({
     name: `loopyard_${name}`,
