@@ -50,7 +50,7 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
         <Link href={runPath(run.id)}>{run.id}</Link>
         <span className="muted">
           Started <Time at={run.createdAt} />
-          {attention > 0 && <b className="amber tinted"> · {attention} for you</b>}
+          {attention > 0 && <b className="amber tinted"> · Needs you ({attention})</b>}
         </span>
       </div>
       <Meter value={done} max={loops} tone="green" unit="loops done" />

@@ -56,7 +56,7 @@ export function PassPanel({ path, loop, number, tab: wanted }: Props): ReactNode
           ))}
         </nav>
       )}
-      {tab === "transcript" && <Transcript path={`${passPath}/log`} version={`${loop.state} ${inHand}`} />}
+      {tab === "transcript" && <Transcript path={passPath} version={pass ? "ended" : `${loop.state} ${inHand}`} />}
       {tab === "diff" && (inHand ? later : <Diff path={`${path}/diff?pass=${number}`} commit={pass?.commit ?? null} />)}
       {tab === "verdict" && (inHand ? later : <Detail path={passPath} part="verdict" />)}
       {tab === "prompt" && <Detail path={passPath} part="prompt" />}

@@ -1,5 +1,5 @@
 import { formatDuration, formatUsd, type LoopView, type PassView } from "@loopyard/core";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
 import { Card } from "../ui/card.tsx";
 import { msBetween } from "../ui/figures.tsx";
@@ -29,10 +29,16 @@ export function Timeline({ path, loop, selected, tab }: Props): ReactNode {
     </li>
   );
   const { current, passes } = loop;
+  const list = useRef<HTMLOListElement>(null);
+  // A link may name a pass that is out of sight. scrollIntoView would move the page as well.
+  useEffect(() => {
+    const item = list.current?.querySelector<HTMLElement>("[aria-current]");
+    if (item) list.current?.scrollTo(item.offsetLeft - 40, item.offsetTop - 160);
+  }, []);
 
   return (
     <Card title="Passes" className="timeline">
-      <ol>
+      <ol ref={list}>
         {current &&
           entry(
             current.number,

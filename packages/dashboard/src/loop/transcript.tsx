@@ -1,23 +1,27 @@
 import { plainText } from "@loopyard/core";
 import { type ReactNode, type UIEvent, useLayoutEffect, useMemo, useRef } from "react";
-import { useSearchParams } from "wouter";
+import { useLocation, useSearchParams } from "wouter";
 import { API } from "../api/request.ts";
 import { endOf, type LogWindow, useLogWindow, WINDOW_BYTES } from "./log-window.ts";
 
 /** Windows overlap, so that a line which one cuts is whole in the next. */
 const STEP_BYTES = WINDOW_BYTES - 4096;
+/** The most that the API sends at once. */
+const RAW_BYTES = 8 * 1024 * 1024;
 
 export function Transcript({ path, version }: { path: string; version: string }): ReactNode {
-  const [search, setSearch] = useSearchParams();
+  const [search] = useSearchParams();
+  const [, navigate] = useLocation();
   const from = /^\d+$/.test(search.get("at") ?? "") ? Number(search.get("at")) : undefined;
-  const { log, error } = useLogWindow({ path, from, version });
+  const { log, error } = useLogWindow({ path: `${path}/log`, from, version });
   const text = useMemo(() => (log ? textOf(log) : ""), [log]);
   const pane = useRef<HTMLPreElement>(null);
   /** Where to scroll when the next window comes. */
   const landing = useRef<"top" | "bottom">(undefined);
 
+  // An offset belongs to one pass, so the URL names it even if the page was following the latest.
   const setFrom = (offset: number | undefined): void =>
-    setSearch(offset === undefined ? {} : { at: String(Math.max(0, offset)) }, { replace: true });
+    navigate(offset === undefined ? path : `${path}?at=${Math.max(0, offset)}`, { replace: true });
   const go = (offset: number | undefined, side: "top" | "bottom"): void => {
     landing.current = side;
     pane.current?.scrollTo(0, side === "top" ? 0 : pane.current.scrollHeight);
@@ -70,7 +74,10 @@ export function Transcript({ path, version }: { path: string; version: string })
           {isWindowed && button("Later", atEnd, () => go(log.offset + STEP_BYTES, "top"))}
           {(isWindowed || !log.complete) &&
             button(log.complete ? "End" : "Follow", from === undefined, () => go(undefined, "bottom"))}
-          <a className="button" href={`${API}${path}?offset=${log.offset}&limit=${8 * 1024 * 1024}`}>
+          <a
+            className="button"
+            href={`${API}${path}/log?offset=${log.size > RAW_BYTES ? log.offset : 0}&limit=${RAW_BYTES}`}
+          >
             Raw
           </a>
         </div>

@@ -31,6 +31,6 @@ export function LoopRow({ run, loop }: { run: RunView; loop: LoopView }): ReactN
 
 export function doingOf({ pausing, current, detail, state, reason }: LoopView): string {
   if (pausing) return `It pauses once ${current ? `pass ${current.number}` : "the work in hand"} finishes.`;
-  if (state === "stopped") return `${reason}: ${detail}`;
+  if (state === "stopped") return `${detail} (${reason})`;
   return current ? `Pass ${current.number}: ${detail}` : detail;
 }

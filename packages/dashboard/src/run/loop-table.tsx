@@ -72,7 +72,7 @@ function Rows({ run, loops }: { run: RunView; loops: LoopView[] }): ReactNode {
         const loop = loops[index] as LoopView;
         return (
           <li
-            key={index}
+            key={loop.name}
             ref={rows.measureElement}
             data-index={index}
             aria-label={loop.name}

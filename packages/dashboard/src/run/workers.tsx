@@ -1,4 +1,4 @@
-import type { WorkerView } from "@loopyard/core";
+import { LIMITS, type WorkerView } from "@loopyard/core";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useLive } from "../api/queries.ts";
@@ -16,7 +16,7 @@ export function Workers(): ReactNode {
             <b title={id}>{host}</b>
             {draining && <Status word="draining" />}
             <span className="muted">
-              {jobs.filter(({ loop }) => loop).length} of {slots} slots busy
+              {jobs.filter(({ loop }) => loop).length} {slots < LIMITS.loopsPerRun && `of ${slots} slots`} busy
             </span>
             {jobs.length > 0 && (
               <span className="chips">
