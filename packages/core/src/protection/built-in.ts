@@ -1,3 +1,4 @@
+import { LOCKFILES } from "./packages.ts";
 import { foldersAbove, nameOf } from "./paths.ts";
 
 export const DEFAULT_TESTS = [
@@ -35,6 +36,12 @@ const OTHER_CONFIG =
   /^((vitest|jest)\.setup\..+|\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.[cm]js|conftest\.py|\.?pytest\.(ini|toml)|(site|user)customize\.py|.+\.pth|(_?pytest|pluggy|unittest)\.pyc?)$/;
 export const SHARED_CONFIG = new Set(["pyproject.toml", "setup.cfg", "tox.ini"]);
 export const PROJECT_FILES = new Set(["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml"]);
+
+/** Whether only a part of the file is protected. */
+export function isShared(path: string): boolean {
+  const name = nameOf(path);
+  return name === "package.json" || SHARED_CONFIG.has(name) || LOCKFILES.has(name);
+}
 
 /** If the file steers a test runner, the folder whose tests it steers. */
 export function steeredFolder(path: string): string | undefined {

@@ -13,7 +13,8 @@ const project: Files = {
   "tools/boot.js": "",
 };
 const entries = (files: Files) => Object.entries(files).map(([path, oid = ""]) => ({ path, oid, mode: "100644" }));
-const loop = (more: Partial<LoopSpec> = {}) => ({ name: "a", after: [], unprotect: [], ...more }) as LoopSpec;
+const loop = (more: Partial<LoopSpec> = {}) =>
+  ({ name: "a", after: [], unprotect: [], environment: {}, ...more }) as LoopSpec;
 async function refused(edits: Files, loops = [loop()], base = project) {
   const changes = entries(edits).map(
     (entry): Change => ({
@@ -174,6 +175,25 @@ test("a check that runs a script which the agent may edit is warned of, through 
     return warnings.map((warning) => /runs (\S+),/.exec(warning)?.[1]);
   };
   expect(await warned({})).toEqual(["tools/run.js", "lint.sh", "Makefile"]);
+  const environment = { start: "sh lint.sh" } as LoopSpec["environment"];
+  expect(await warned({ checks: [], environment })).toEqual(["lint.sh"]);
   const protect = ["test", "tools", "*.sh"].map((path) => ({ path, allowNew: false }));
   expect(await warned({ protect, unprotect: ["Makefile"] })).toEqual([]);
+});
+
+test("a conflict frees a protected file, but not the scripts in package.json", async () => {
+  const marked = `<<<<<<< ours\n${pkg()}\n=======\n${pkg()}\n>>>>>>> theirs\n`;
+  const exempt = ["package.json", "test/a.test.js"];
+  const { violations } = protectionFor({ loops: [loop()] }, "a", entries(project), { exempt });
+  const resolvedAs = async (after: string) => {
+    const changes = exempt.map((path): Change => ({ path, mode: "100644", oid: after, status: "modified" }));
+    const found = await violations(
+      changes,
+      async (side, path) => ({ base: project[path], before: marked, after })[side],
+    );
+    return found.map(({ why }) => why);
+  };
+  expect(await resolvedAs(pkg({ dependencies: { a: "1", b: "1" } }))).toEqual([]);
+  expect(await resolvedAs(`${marked}\n`)).toEqual([]);
+  expect(await resolvedAs(pkg({ scripts: { test: "true" } }))).toEqual(["protected in this file: scripts.test"]);
 });

@@ -78,7 +78,7 @@ export function protectionFor(
   };
 }
 
-/** Warns of scripts that a check runs, directly or through package.json, and that the agent may rewrite. */
+/** Warns of scripts that a check or `start` runs, directly or through package.json, and that the agent may rewrite. */
 export async function editableCheckWarnings(
   loop: LoopSpec,
   protection: Protection,
@@ -87,6 +87,7 @@ export async function editableCheckWarnings(
 ): Promise<string[]> {
   const scripts = fieldsOf(fieldsOf(parseJson(await read("package.json"))).scripts);
   const commands = new Set(loop.checks.flatMap((check) => ("run" in check ? [check.run] : [])));
+  if (loop.environment.start) commands.add(loop.environment.start);
   const run = new Set<string>();
   for (const command of commands) {
     for (const [, name = ""] of command.matchAll(/\b(?:npm|pnpm|yarn)\s+(?:run\s+)?([\w:-]+)/g)) {

@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import { InputError } from "../errors.ts";
 import type { LoopSpec, ProtectRule, RunSpec } from "../spec/spec.ts";
-import { ALWAYS, DEFAULT_TESTS, PROJECT_FILES, steeredFolder } from "./built-in.ts";
+import { ALWAYS, DEFAULT_TESTS, isShared, PROJECT_FILES, steeredFolder } from "./built-in.ts";
 import { folderOf, foldersAbove, nameOf, pathMatcher, type TreeEntry, tidyPath } from "./paths.ts";
 
 /** Which paths one loop is held to. */
@@ -10,6 +10,7 @@ export interface Scope {
   /** Paths and keys that are exempt from everything. */
   freed: string[];
   isFree(path: string): boolean;
+  inConflict(path: string): boolean;
   /** Nothing may be added, changed or deleted here. */
   isSealed(path: string): boolean;
   /** A file of the base that may not change. */
@@ -34,7 +35,9 @@ export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[
   const loop = spec.loops.find(({ name }) => name === loopName);
   if (!loop) throw new InputError(`The run has no loop named ${loopName}.`);
   const rules = rulesFor(spec.loops, loop);
-  const exact = new Set(loop.plan ? [...exempt, tidyPath(loop.plan.file)] : exempt);
+  // A conflict frees a file so that it can be resolved, but not the protected part of a shared one.
+  const whole = exempt.filter((path) => !isShared(path));
+  const exact = new Set(loop.plan ? [...whole, tidyPath(loop.plan.file)] : whole);
   const unprotected = pathMatcher(loop.unprotect);
   const isFree = (path: string): boolean => exact.has(path) || unprotected(path);
   const closed = rules.filter((rule) => !rule.allowNew).map((rule) => rule.path);
@@ -64,6 +67,7 @@ export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[
     rules,
     freed: [...loop.unprotect.map(tidyPath), ...exact],
     isFree,
+    inConflict: (path) => exempt.includes(path),
     isSealed,
     isFrozen: (path) => frozen.has(path),
     steersTests,

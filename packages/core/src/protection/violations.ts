@@ -1,6 +1,7 @@
 import {
   ALWAYS,
   ENTRY_POINTS,
+  isShared,
   JS_CONFIG,
   namedSetupFiles,
   pytestSection,
@@ -15,14 +16,18 @@ import { type Scope, steersFile } from "./scope.ts";
 export type ReadSide = (side: "base" | "before" | "after", path: string) => Promise<string | undefined>;
 export type FindViolations = (changes: Change[], read: ReadSide) => Promise<{ path: string; why: string }[]>;
 
+const hasMarkers = (text = ""): boolean => /^<{7} .*^={7}\r?$.*^>{7} /ms.test(text);
+
 /** Judges a file of which only a part is protected. */
 async function forbiddenEdit(scope: Scope, change: Change, read: ReadSide): Promise<string | undefined> {
   const { path } = change;
   const name = nameOf(path);
-  if (!(name === "package.json" || SHARED_CONFIG.has(name) || LOCKFILES.has(name)) || !steersFile(scope, path))
-    return undefined;
+  if (!isShared(path) || !steersFile(scope, path)) return undefined;
   if (change.status !== "deleted" && !isRegular(change)) return "the runner's config may not be a link";
-  const [base, before, after] = await Promise.all([read("base", path), read("before", path), read("after", path)]);
+  const [base, start, after] = await Promise.all([read("base", path), read("before", path), read("after", path)]);
+  // Markers keep the file from landing. It is judged against the base in the pass that removes them.
+  if (scope.inConflict(path) && hasMarkers(after)) return undefined;
+  const before = scope.inConflict(path) ? base : start;
   if (SHARED_CONFIG.has(name)) {
     const allowed = [base, before].some((text) => pytestSection(text) === pytestSection(after));
     return allowed ? undefined : "pytest's section is protected";

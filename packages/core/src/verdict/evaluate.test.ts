@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import { check, fixture, judge, ran, suite } from "../../test/observations.ts";
-import type { LoopSpec, ScoreCheck } from "../spec/spec.ts";
+import type { ScoreCheck } from "../spec/spec.ts";
 import {
   type CheckResult,
-  checkWarnings,
   evaluateCheck,
   evaluateReview,
   madeProgress,
@@ -141,11 +140,4 @@ test.each([
   const hidden = { ...check, report: undefined, hidden: { blob: "", at: "hidden" } };
   const result = evaluateCheck(hidden, [{ ...ran(undefined, 1), output }], { id: "a#1", editedPaths: [] });
   expect([result.summary.problem, result.output]).toEqual([problem, ""]);
-});
-
-test("a loop judged by exit code alone gets one warning", () => {
-  const bare = { ...check, report: undefined };
-  const warnings = (...checks: LoopSpec["checks"]) => checkWarnings({ name: "fix", checks } as LoopSpec);
-  expect(warnings(bare, bare)).toEqual([expect.stringMatching(/fix is judged by exit code alone.*exits early/)]);
-  expect(warnings(bare, check)).toEqual([]);
 });

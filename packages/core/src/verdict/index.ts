@@ -4,4 +4,3 @@ export { type CheckResult, type JudgeContext, type Observation, pendingCheck } f
 export { evaluateReview, reviewPrompt } from "./review.ts";
 export { sourcesToRead } from "./sources.ts";
 export * from "./summary.ts";
-export { checkWarnings } from "./warnings.ts";
