@@ -12,6 +12,9 @@ export function isHidden({ check }: BoundCheck): boolean {
   return check.kind === "command" && check.hidden !== undefined;
 }
 
+/** A check with a report or a score is there to measure, so a hidden judge need not repeat it. */
+const mayBuild = ({ check }: Judged): boolean => check.kind === "command" && !check.report;
+
 /**
  * Runs checks on a tree. A check may need what its owner's earlier checks built, so those run first, and it is
  * the same check as another loop's only if they are too. Checks of one environment share a judge; a hidden one has its own.
@@ -24,19 +27,12 @@ export async function observe(
   reuse: boolean,
 ): Promise<Map<string, Observation>> {
   const { site } = job;
-  const visible = [...site.checks.values()].filter(isJudged).filter((each) => !isHidden(each));
+  const all = [...site.checks.values()].filter(isJudged);
   const chainOf = (bound: Judged): Judged[] => {
-    const siblings = visible.filter(({ owner }) => owner === bound.owner);
-    return [
-      ...siblings.slice(
-        0,
-        Math.max(
-          0,
-          siblings.findIndex(({ id }) => id === bound.id),
-        ),
-      ),
-      bound,
-    ];
+    const siblings = all.filter(({ owner }) => owner === bound.owner);
+    const place = siblings.findIndex(({ id }) => id === bound.id);
+    const earlier = siblings.slice(0, Math.max(0, place)).filter((each) => !isHidden(each));
+    return [...(isHidden(bound) ? earlier.filter(mayBuild) : earlier), bound];
   };
   const keyOf = (bound: Judged): string =>
     digest(
@@ -62,9 +58,11 @@ export async function observe(
 
   for (const { checks, ...sitting } of sittings.values()) {
     const observations = await judges.sit({ ...sitting, checks: [...checks.values()] }, tree);
-    for (const [index, [key, { id, check }]] of [...checks].entries()) {
+    for (const [index, [key, bound]] of [...checks].entries()) {
+      const { id, check } = bound;
       const observation = observations[index];
-      if (!observation) continue;
+      // What a visible check printed beside the hidden tests could give them away.
+      if (!observation || (sitting.hidden && !isHidden(bound))) continue;
       seen.set(key, observation);
       if (evaluateCheck(check, [observation], { id, editedPaths: [] }).summary.status === "green")
         site.greens.set(key, observation);
