@@ -28,6 +28,7 @@ test("an agent has no privilege, no network and none of our environment, but can
   await using box = await open({ workspace, resources: { memoryBytes: 2 ** 28, cpus: 999 } });
   const { stdout } = await sh(box, "id -u; whoami; ls /sys/class/net; grep -E 'CapBnd|NoNewPrivs' /proc/self/status");
   expect(stdout).toMatch(new RegExp(`^${sandboxUser.uid}\n\\w+\nlo\nCapBnd:\t0+\nNoNewPrivs:\t1\n$`));
+  expect(await sh(box, "getent hosts localhost && getent hosts $(hostname)")).toMatchObject({ code: 0 });
   expect((await sh(box, "env")).stdout).not.toMatch(/loopyard_|docker_host|vitest/i);
   const work = await sh(box, "touch ~/a /tmp/a && echo hi > a && git init -q && git add a && git commit -qm a");
   expect(work).toMatchObject({ code: 0 });

@@ -13,6 +13,7 @@ const MAX_PROCESSES = 4096;
 /** Only what is used takes memory, and that counts against the container's limit. */
 const SHM_BYTES = 1024 ** 3;
 const HOSTNAME = "sandbox";
+export const HOSTS = `127.0.0.1\tlocalhost ${HOSTNAME}\n::1\tlocalhost ip6-localhost ip6-loopback\n`;
 
 export interface BoxSpec {
   role: Role;
@@ -25,11 +26,16 @@ export interface BoxSpec {
   owner: Owner;
 }
 
-export function containerSpec(spec: BoxSpec, installation: string, host: Host): Docker.ContainerCreateOptions {
+export function containerSpec(
+  spec: BoxSpec,
+  installation: string,
+  host: Host,
+  hostsFile: string,
+): Docker.ContainerCreateOptions {
   const { memoryBytes, cpus } = spec.resources;
   const gateway = spec.role === "sandbox" || spec.role === "setup";
   const config: ShimConfig = { gateway, mounts: spec.mounts.flatMap((mount) => pathInWorkspace(mount) ?? []) };
-  const binds = spec.mounts.map(
+  const binds = [...spec.mounts, { source: hostsFile, target: "/etc/hosts", readOnly: true }].map(
     ({ source, target, readOnly }): Docker.MountSettings => ({
       Type: "bind",
       Source: pathOnHost(host, source),
@@ -39,14 +45,17 @@ export function containerSpec(spec: BoxSpec, installation: string, host: Host): 
   );
   return {
     Image: spec.image,
-    // A small pool of threads and a small young heap keep many idle shims cheap.
-    Entrypoint: [NODE, "--v8-pool-size=1", "--max-semi-space-size=4", SHIM],
+    // Few threads keep many idle shims cheap. A flag for V8 itself would void Node's code cache and slow each start.
+    Entrypoint: [NODE, "--v8-pool-size=1", SHIM],
     Cmd: [JSON.stringify(config)],
     // These would change how the shim runs. Each exec is given the image's values again.
     Env: Object.keys(spec.imageEnv).flatMap((name) => (/^(NODE_|OPENSSL_|LD_PRELOAD$)/.test(name) ? [`${name}=`] : [])),
     User: `${sandboxUser.uid}:${sandboxUser.gid}`,
     WorkingDir: "/",
     Hostname: HOSTNAME,
+    // Still a namespace with only loopback, but the engine skips its own networking, which is half of a start.
+    // It then writes no /etc/hosts.
+    NetworkDisabled: true,
     Labels: labelsFor(installation, spec.role, spec.owner),
     Healthcheck: { Test: ["NONE"] },
     StopSignal: STOP_SIGNAL,
@@ -58,7 +67,6 @@ export function containerSpec(spec: BoxSpec, installation: string, host: Host): 
     HostConfig: {
       Init: true,
       NetworkMode: "none",
-      ExtraHosts: [`${HOSTNAME}:127.0.0.1`],
       CapDrop: ["ALL"],
       SecurityOpt: ["no-new-privileges"],
       Memory: memoryBytes,

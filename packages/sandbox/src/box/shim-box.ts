@@ -9,7 +9,7 @@ import { attach, ifFound } from "../docker/client.ts";
 import type { Site } from "../docker/site.ts";
 import { ProgramMissingError } from "../errors.ts";
 import { AGENT_VOLUME } from "../layout.ts";
-import { type BoxSpec, containerSpec } from "./container-spec.ts";
+import { type BoxSpec, containerSpec, HOSTS } from "./container-spec.ts";
 import { environmentFor } from "./environment.ts";
 import { execOver } from "./exec.ts";
 import { postMortem } from "./post-mortem.ts";
@@ -45,7 +45,7 @@ export class ShimBox implements Judge {
   }
 
   static async open(site: Site, spec: BoxSpec): Promise<ShimBox> {
-    const options = containerSpec(spec, site.options.installation, await site.host());
+    const options = containerSpec(spec, site.options.installation, await site.host(), await site.file("hosts", HOSTS));
     const container = await site.docker.createContainer(options);
     let channel: Channel | undefined;
     try {

@@ -1,3 +1,5 @@
+import { chmod, mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import type { Logger } from "@loopyard/core";
 import type Docker from "dockerode";
 import { connectDocker, removeContainer } from "./client.ts";
@@ -16,6 +18,7 @@ export class Site {
   readonly options: SiteOptions;
   readonly #removals = new Set<Promise<void>>();
   readonly #missed = new Set<Docker.Container>();
+  readonly #files = new Map<string, Promise<string>>();
   #host: Host | undefined;
 
   constructor(options: SiteOptions) {
@@ -25,6 +28,22 @@ export class Site {
   async host(): Promise<Host> {
     this.#host ??= await inspectHost(this.docker);
     return this.#host;
+  }
+
+  /** The path of a file with this text that any container's user can read. It is written once. */
+  file(name: string, text: string): Promise<string> {
+    const written = this.#files.get(name) ?? this.#write(name, text);
+    this.#files.set(name, written);
+    written.catch(() => this.#files.delete(name));
+    return written;
+  }
+
+  async #write(name: string, text: string): Promise<string> {
+    const path = join(this.options.stateDir, name);
+    await mkdir(this.options.stateDir, { recursive: true });
+    await writeFile(path, text);
+    await chmod(path, 0o644);
+    return path;
   }
 
   /** Removes a container in the background. One that this misses goes with the next, or is reaped at the next start. */
