@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { answers, isPlainHost } from "./engine-api.mjs";
@@ -16,6 +17,14 @@ export async function findEngine() {
   for (const host of [SYSTEM_HOST, desktop, ...rootless, shared.host]) {
     if (await answers(host)) return host;
   }
+  const chosen = contextHost();
+  return chosen?.startsWith("unix://") && (await answers(chosen)) ? chosen : undefined;
+}
+
+/** Colima, OrbStack and Docker Desktop for Linux name their sockets in the Docker CLI's current context. */
+function contextHost() {
+  const args = ["context", "inspect", "--format", "{{.Endpoints.docker.Host}}"];
+  return spawnSync("docker", args, { encoding: "utf8", timeout: 10_000 }).stdout?.trim();
 }
 
 /** Whether DOCKER_HOST names an engine that set-up cannot start, and must not replace with another. */

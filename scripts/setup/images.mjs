@@ -2,7 +2,7 @@ import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasImage, makeImage } from "./engine-api.mjs";
 import { ensure } from "./lock.mjs";
-import { cacheDir, SetupError, say } from "./machine.mjs";
+import { cacheDir, canInstall, SetupError, say } from "./machine.mjs";
 import { buildImage, importDebian, makeNodeStandIn, NODE_STAND_IN } from "./stand-in.mjs";
 
 export const BASE_IMAGE = "node:20-bookworm";
@@ -57,17 +57,17 @@ async function obtain(host, name) {
   return (await hasImage(host, name)) || pull(host, name);
 }
 
-/** A failure is remembered for a day, since each one can cost a timeout. */
+/** Each failure can cost a timeout, so where a stand-in can be made instead, one is remembered for a day. */
 async function pull(host, name) {
   const failedAt = statSync(noRegistry, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (Date.now() - failedAt < DAY_MS) {
+  if (canInstall && Date.now() - failedAt < DAY_MS) {
     say(`not pulling ${name}, since a pull failed within the last day; delete ${noRegistry} to try again`);
     return false;
   }
   say(`pulling ${name}`);
   try {
     // The engine answers once the registry has; the download itself may take as long as it needs.
-    await makeImage(host, "/images/create", { fromImage: name }, { answerWithinMs: 20_000 });
+    await makeImage(host, "/images/create", { fromImage: name }, { answerWithinMs: canInstall ? 20_000 : 120_000 });
     return true;
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;

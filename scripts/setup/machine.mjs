@@ -31,11 +31,20 @@ export function say(message) {
 export async function main(body) {
   try {
     await body();
-  } catch (error) {
+  } catch (thrown) {
+    const error = explain(thrown);
     if (!(error instanceof SetupError)) throw error;
     say(error.message);
     process.exitCode = error.exitCode;
   }
+}
+
+function explain(error) {
+  if (!["EACCES", "EROFS"].includes(error.code) || !error.path) return error;
+  const remedy = error.path.startsWith(checkout)
+    ? "Use a checkout of your own, or take back what a run under sudo left in this one with chown -R."
+    : "Set XDG_CACHE_HOME to a folder that you may write.";
+  return new MissingError(`Set-up may not use ${error.path}. ${remedy}`);
 }
 
 // `su` without a dash and cron leave these off PATH, and dockerd, ip and debootstrap live there.
