@@ -1,7 +1,7 @@
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InputError, plural, type RunView } from "@loopyard/core";
+import { InputError, plural, type RunSummary, type RunView } from "@loopyard/core";
 import { inspectSource, mirrorRefs, publish, Repo, readSource, removeTree } from "@loopyard/git";
 import { type Api, runPath } from "../client/api.ts";
 import { Connection } from "../client/connection.ts";
@@ -15,7 +15,7 @@ export async function pull(argument: string | undefined, options: OnRun): Promis
   const { api } = connection;
   const run = await api.run(await api.pick(named), 0);
   if (run.cleaned) throw new InputError(`${run.id} has been cleaned, so there is nothing to pull.`);
-  const root = await repositoryOf(run);
+  const root = await repositoryOf(api, run);
   const dir = await mkdtemp(join(tmpdir(), "loopyard-pull-"));
   try {
     return await bringBack(api, run, await Repo.open(join(dir, "pull.git")), root);
@@ -24,26 +24,36 @@ export async function pull(argument: string | undefined, options: OnRun): Promis
   }
 }
 
-/** The repository here, if the run started from it. The latest run of a server may be anybody's. */
-async function repositoryOf(run: RunView): Promise<string> {
+/** The repository here, if the run comes from it. The latest run of a server may be anybody's. */
+async function repositoryOf(api: Api, run: RunView): Promise<string> {
   const { root } = await inspectSource(process.cwd(), run.branch);
-  try {
-    await readSource(root, run.base).listFiles(run.base);
-  } catch (cause) {
-    throw new InputError(
-      `${root} lacks ${run.base.slice(0, 10)}, the commit that ${run.id} started from. Nothing was changed. ` +
-        "Pull in that run's repository, fetch the commit first, or name another run.",
-      { cause },
-    );
+  if (await hasCommit(root, run.base)) return root;
+  // A scheduled run starts from what the one before it landed, which may not have been pulled.
+  for (const { id, name } of await api.json<RunSummary[]>("/runs")) {
+    const other = name === run.name ? await api.run(id, 0) : undefined;
+    if (other?.source.location === run.source.location && (await hasCommit(root, other.base))) return root;
   }
-  return root;
+  throw new InputError(
+    `${root} lacks ${run.base.slice(0, 10)}, the commit that ${run.id} started from. Nothing was changed. ` +
+      "Pull in that run's repository, fetch the commit first, or name another run.",
+  );
+}
+
+function hasCommit(root: string, commit: string): Promise<boolean> {
+  return readSource(root, commit)
+    .listFiles(commit)
+    .then(
+      () => true,
+      () => false,
+    );
 }
 
 async function bringBack(api: Api, run: RunView, repo: Repo, root: string): Promise<number> {
+  const hadBase = await hasCommit(root, run.base);
   const prefixes = [`refs/heads/loopyard/${run.id}/`, `refs/loopyard/${run.id}/`];
   const result = `refs/heads/${run.resultBranch}`;
   // Patterns all, since a plain name that the server lacks fails the fetch.
-  const refspecs = [...prefixes, result].map((prefix) => `+${prefix}*:${prefix}*`);
+  const refspecs = [...prefixes, result, "refs/upstream/base"].map((prefix) => `+${prefix}*:${prefix}*`);
   await repo.fetch({ url: `${api.url}/git/runs/${run.id}.git`, token: api.token }, refspecs);
 
   const refs: string[] = [];
@@ -51,8 +61,8 @@ async function bringBack(api: Api, run: RunView, repo: Repo, root: string): Prom
   if (refs.length > 0) await mirrorRefs(repo, root, refs);
   say(`Fetched ${plural(refs.length, "ref")} of ${run.id}. Its loops' branches are loopyard/${run.id}/LOOP.`);
 
-  const commit = await repo.resolve(result);
-  if (!commit || commit === run.base) {
+  const commit = (await repo.resolve(result)) ?? run.base;
+  if (commit === run.base && hadBase) {
     say("Nothing has landed.");
     return EXIT.done;
   }

@@ -28,9 +28,13 @@ export async function prepareRequest(
   for (const [id, blob] of manifest.blobs) await api.upload(id, () => blob.open(), signal);
   let { spec } = manifest;
   if (!isLocal && spec.source.kind === "local") {
-    const { pushBranch } = await import("@loopyard/git");
+    const { pushBranch, sourceRefs } = await import("@loopyard/git");
     const id = manifest.key;
-    await pushBranch(spec.source.path, spec.branch, { url: `${api.url}/git/sources/${id}.git`, token: api.token });
+    const remote = { url: `${api.url}/git/sources/${id}.git`, token: api.token };
+    const present = await sourceRefs(spec.source.path, "refs/heads/");
+    for (const branch of new Set([spec.branch, spec.merge.into])) {
+      if (present.has(`refs/heads/${branch}`)) await pushBranch(spec.source.path, branch, remote);
+    }
     spec = { ...spec, source: { kind: "pushed", id } };
   }
   return {

@@ -1,9 +1,11 @@
 import { join } from "node:path";
+import { providersOf } from "@loopyard/agents";
 import {
   amendSpec,
   InputError,
   isPublished,
   MissingError,
+  messageOf,
   type RunSpec,
   type Secrets,
   type SubmitReply,
@@ -14,7 +16,7 @@ import { Repo, refuseUnsupported, removeTree, sourceRefs } from "@loopyard/git";
 import type { Context } from "../context.ts";
 import { refuseBadPlans } from "../reconcile/plans.ts";
 import { blobsOf } from "./blobs.ts";
-import { providersOf, type Run } from "./run.ts";
+import type { Run } from "./run.ts";
 import { fetchBranches, locationOf, recheckPublished } from "./source.ts";
 
 /** Starts a run of a manifest, joins the one that it has under way, or puts it on its schedule. */
@@ -25,25 +27,25 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
     refuseBrokenSpec(context, spec);
     const notices: string[] = [];
 
-    if (spec.schedule && !context.whileNeeded && !request.fresh) {
+    const latest = context.runs.all().find((run) => run.facts.key === key);
+
+    // A trial is for now: as a schedule it would lose its cap.
+    if (spec.schedule && !context.whileNeeded && !request.fresh && request.passes === undefined) {
       refuseMissingKeys(context, spec, {});
-      await schedules.set({ key, spec }, spec.schedule);
+      await schedules.set({ key, spec }, spec.schedule).catch((cause: unknown) => {
+        throw new InputError(`The schedule "${spec.schedule}" cannot be kept: ${messageOf(cause)}`, { cause });
+      });
       const schedule = (await schedules.list()).find((each) => each.key === key)?.view ?? null;
-      return { id: null, joined: false, notices, schedule };
+      return { id: null, joined: false, notices: await leftBehind(context, latest), schedule };
     }
     if (spec.schedule && context.whileNeeded)
       notices.push("`schedule` needs a server (`loopyard serve`), so this is a single run.");
     if (!spec.schedule && (await schedules.remove(key)))
       notices.push("The manifest has no `schedule` any more, so its schedule is removed.");
 
-    const latest = context.runs.all().find((run) => run.facts.key === key);
     const joined = !request.fresh && latest && isUnfinished(latest) ? latest : undefined;
     refuseMissingKeys(context, spec, { ...joined?.secrets, ...request.secrets });
-    if (latest && !joined) {
-      await recheckPublished(context, latest);
-      if (!isPublished(latest.facts))
-        notices.push(`What ${latest.id} landed is not on your branch, so this run starts without it.`);
-    }
+    if (!joined) notices.push(...(await leftBehind(context, latest)));
     const run = joined ?? (await createRun(context, key, spec));
 
     Object.assign(run.secrets, request.secrets);
@@ -53,10 +55,26 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
       const amendment = amendSpec(run.facts.spec, spec);
       notices.push(...amendment.notices);
       if (amendment.spec) await run.record({ type: "amended", spec: amendment.spec });
-      await run.record({ type: "attended", trialPasses: request.passes });
+      if (joined && request.passes === undefined && isOnTrial(run)) {
+        notices.push(
+          `${run.id} is on a trial of ${run.facts.trialPasses} passes. \`loopyard run\` after that goes on.`,
+        );
+      } else await run.record({ type: "attended", trialPasses: request.passes });
     });
     return { id: run.id, joined: joined !== undefined, notices, schedule: null };
   });
+}
+
+async function leftBehind(context: Context, latest: Run | undefined): Promise<string[]> {
+  if (!latest) return [];
+  await recheckPublished(context, latest);
+  if (isPublished(latest.facts)) return [];
+  return [`What ${latest.id} landed is not on your branch, so this run starts without it.`];
+}
+
+/** To follow a trial that is under way must not lift its cap. */
+function isOnTrial(run: Run): boolean {
+  return run.facts.trialPasses !== undefined && !run.facts.suspended && run.decide().state === "running";
 }
 
 /** A schedule never overlaps itself. */
