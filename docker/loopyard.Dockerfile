@@ -1,21 +1,14 @@
 # The controller and the worker of compose.yaml. BASE needs Node 20 or later, git and a user named `node`.
 ARG BASE=node:20-bookworm
 
-# Only the files that say what to install, so that a change to the code keeps the layer of dependencies.
-FROM ${BASE} AS manifests
-COPY . /source
-RUN mkdir /manifests && cd /source \
- && cp --parents -r package.json pnpm-*.yaml packages/*/package.json test/package.json scripts /manifests
-
 FROM ${BASE} AS build
 ARG REGISTRY
-WORKDIR /source
-COPY --from=manifests /manifests .
-RUN env ${REGISTRY:+npm_config_registry="$REGISTRY"} node scripts/build.mjs dependencies
-COPY . .
-RUN env ${REGISTRY:+npm_config_registry="$REGISTRY"} node scripts/build.mjs \
+COPY . /source
+# One step that cleans up after itself: the dependencies take longer to store as a layer than to fetch.
+RUN cd /source && env ${REGISTRY:+npm_config_registry="$REGISTRY"} HOME=/tmp/home node scripts/build.mjs \
  && mkdir /package && cp -r LICENSE dist docker examples loopyard.schema.json package.json /package \
- && chmod -R a+rX /package
+ && chmod -R a+rX /package \
+ && rm -rf /source /tmp/home /var/cache/loopyard
 
 FROM ${BASE} AS loopyard
 # A new volume takes the owner of the folder that it is mounted on.
