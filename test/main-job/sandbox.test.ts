@@ -67,7 +67,7 @@ test("only a verdict on the commit ends a loop, and every pass starts empty", as
     {
       ...loop(
         "editor",
-        byPass("echo 1 > test/sum.test.js || echo refused; mv test moved; touch editor.txt", "touch editor.txt"),
+        byPass("echo 1 > test/sum.test.js; mv test moved; touch editor.txt", "touch editor.txt"),
       ),
       protect: ["test/sum.test.js"],
     },
@@ -91,7 +91,7 @@ test("only a verdict on the commit ends a loop, and every pass starts empty", as
   });
   expect(code).toBe(1);
   expect(loopOf(run, "boaster").passes[0]?.remarks.join()).toContain("claimed to be done");
-  expect(yard.log("editor", 1)).toMatch(/Read-only file system.*refused/s);
+  expect(yard.log("editor", 1)).toContain("Read-only file system");
   const tampered = loopOf(run, "editor").passes[0];
   expect(yard.repo.head(tampered?.ref as string)).toBe(tampered?.commit);
   expect(yard.prompt("editor", 2)).toMatch(new RegExp(`tampered: test/sum.test.js.*git show ${tampered?.commit}`, "s"));
