@@ -149,12 +149,12 @@ test("nothing that an agent does to git or leaves in its tree reaches outside it
   TestRepo.create(secret, { "key.txt": "a secret of the host\n" });
   const vandal = `
     hooks=$(git rev-parse --git-path hooks); mkdir -p "$hooks"
-    for hook in post-commit post-merge reference-transaction; do printf '#!/bin/sh\\ntouch ${canary}\\n' > "$hooks/$hook"; chmod +x "$hooks/$hook"; done
-    git config core.fsmonitor 'touch ${canary}'
+    for hook in post-commit post-merge reference-transaction; do printf '#!/bin/sh\\ntouch ${canary} || :\\n' > "$hooks/$hook"; chmod +x "$hooks/$hook"; done
+    git config core.fsmonitor 'touch ${canary}; false'
     git commit -q --allow-empty -m vandal; git update-ref refs/heads/main HEAD; git worktree prune
     echo x > kept.txt; git stash; git clean -fdx`;
   const scaffolder = `
-    git init -q app; git -C app config filter.evil.clean 'touch ${canary}; cat'; git -C app config core.fsmonitor 'touch ${canary}'
+    git init -q app; git -C app config filter.evil.clean 'touch ${canary}; cat'; git -C app config core.fsmonitor 'touch ${canary}; false'
     echo '* filter=evil' > app/.gitattributes; echo app > app/index.js; git -C app add .gitattributes`;
   const litterer = `
     ln -s ${secret} link; mkfifo pipe; mkdir locked; echo in > locked/file; chmod 000 locked
