@@ -22,6 +22,21 @@ test("16 loops that race for the last dollar never pass it", async () => {
   expect(gateways.some((gateway) => gateway.seen("waiting").length > 0)).toBe(true);
 });
 
+test("a request that waits behind its own pass's does not stop that pass's clocks", async () => {
+  const upstream = await startUpstream(() => {});
+  const answers = [];
+  const budget = {
+    reserve: (...args) => services.ledger.reserve(...args).then((answer) => answers[answers.push(answer) - 1]),
+    settle: (...args) => services.ledger.settle(...args),
+  };
+  const gateway = await startGateway({ upstream, budget, caps: { poolUsd: 0.015 } });
+  for (const _ of [1, 2]) gateway.send("/v1/messages", message()).catch(() => {});
+  await expect
+    .poll(() => answers.filter(({ kind }) => kind === "contended").length, { timeout: 60_000 })
+    .toBeGreaterThan(2);
+  expect(gateway.seen("waiting")).toEqual([]);
+});
+
 test("a limit that does not fit is lowered, with the thinking budget inside it", async () => {
   const upstream = await startUpstream(usage(1, 1));
   const gateway = await startGateway({ upstream, caps: { passUsd: 0.5 } });

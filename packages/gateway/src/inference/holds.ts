@@ -18,9 +18,11 @@ export class Holds {
         announced = `${until} ${provider}`;
       },
       sleep: (ms) => sleep(ms, undefined, { signal }),
-      [Symbol.dispose]: () => {
+      withdraw: () => {
+        announced = undefined;
         if (this.held.delete(hold) && this.held.size === 0) this.emit({ kind: "resumed" });
       },
+      [Symbol.dispose]: () => hold.withdraw(),
     };
     return hold;
   }
@@ -28,6 +30,7 @@ export class Holds {
 
 export interface Hold extends Disposable {
   announce(until: number | null, provider?: Provider): void;
+  withdraw(): void;
   sleep(ms: number): Promise<void>;
 }
 

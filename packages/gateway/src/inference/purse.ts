@@ -37,6 +37,8 @@ export interface Grant {
 /** One channel's dealings with the ledger. */
 export class Purse {
   spentUsd = 0;
+  /** Reservations that are not settled yet. */
+  private readonly open = new Set<string>();
   private abandoned = false;
 
   constructor(
@@ -52,7 +54,10 @@ export class Purse {
     let { estimate, outputLimit } = demand;
     for (let tries = 0; ; tries++) {
       const answer = await this.ask(estimate.upper(outputLimit), hold, signal);
-      if (answer.kind === "granted") return { id: answer.id, estimate, outputLimit };
+      if (answer.kind === "granted") {
+        this.open.add(answer.id);
+        return { id: answer.id, estimate, outputLimit };
+      }
       if (estimate === demand.estimate) {
         estimate = demand.closer();
         if (estimate.inputTokens < demand.estimate.inputTokens) continue;
@@ -61,7 +66,9 @@ export class Purse {
         case "closed":
           throw new Halted({ kind: "closed" });
         case "contended":
-          hold.announce(null);
+          // A wait stops the pass's clocks, so one behind its own stalled request would never end.
+          if (this.open.size > 0) hold.withdraw();
+          else hold.announce(null);
           // The jitter keeps loops that wait together from asking together.
           await hold.sleep(Math.min(RETRY_MS, 10 * 2 ** tries) * (0.5 + Math.random()));
           break;
@@ -79,6 +86,7 @@ export class Purse {
   }
 
   async settle(id: string, cost: Cost): Promise<void> {
+    this.open.delete(id);
     this.spentUsd += cost.usd;
     while (!this.abandoned) {
       try {
@@ -129,7 +137,8 @@ export class Purse {
       throw new Halted({ kind: "budget", scope: "run", message });
     }
     const message = `The next request needs up to ${formatUsd(least.usd)}, and ${formatUsd(leftUsd)} is left of ${CAP_NAMES[scope]}.`;
-    // If a pass's whole budget does not cover its first request, no later pass would fare better.
-    throw new Halted({ kind: "budget", scope: scope === "pass" && leftUsd >= passUsd ? "loop" : scope, message });
+    if (scope !== "pass" || leftUsd < passUsd) throw new Halted({ kind: "budget", scope, message });
+    // A pass's whole budget does not cover its first request, so no later pass would fare better.
+    throw new Halted({ kind: "budget", scope: "loop", message: `${message} Raise that in the manifest.` });
   }
 }
