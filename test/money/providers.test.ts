@@ -87,15 +87,16 @@ test("a bad key pauses the run and notifies, and the right key takes it on", asy
     env: { HOOK: `${inbox.url}/hook`, LOOPYARD_ANTHROPIC_API_KEY: "a-wrong-key" },
   });
 
-  const paused = await yard.run();
+  const running = yard.startRun();
 
-  expect(paused.code).toBe(1);
-  expect(paused.run).toMatchObject({ state: "paused", pause: { cause: "provider" }, loops: [{ passes: [] }] });
+  const paused = await yard.until(({ state }) => state === "paused");
+
+  expect(paused).toMatchObject({ pause: { cause: "provider" }, loops: [{ passes: [] }] });
   expect(JSON.parse((await inbox.until("/hook", 1))[0].body)).toMatchObject({
     event: "paused",
     text: expect.stringContaining("(HTTP 401). Check LOOPYARD_ANTHROPIC_API_KEY"),
   });
 
-  yard.env.LOOPYARD_ANTHROPIC_API_KEY = MODEL_KEY;
-  expect(outcomes((await yard.run()).run)).toEqual({ a: "landed: accepted" });
+  await yard.start(["resume", "--all"], { env: { LOOPYARD_ANTHROPIC_API_KEY: MODEL_KEY } }).ended;
+  expect(outcomes((await running.result()).run)).toEqual({ a: "landed: accepted" });
 });
