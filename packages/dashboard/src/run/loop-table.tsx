@@ -1,12 +1,14 @@
 import type { LoopView, RunView } from "@loopyard/core";
 import { useWindowVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { memo, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { useSearchParams } from "wouter";
 import { Card } from "../ui/card.tsx";
 import { LoopRow } from "./loop-row.tsx";
 
 const STATES: LoopView["state"][] = ["running", "merging", "waiting", "paused", "stopped", "done"];
 const ROW_PX = 57;
+/** Scrolling renders only the rows that come into view. */
+const Row = memo(LoopRow);
 
 export function LoopTable({ run }: { run: RunView }): ReactNode {
   const [search, setSearch] = useSearchParams();
@@ -81,7 +83,7 @@ function Rows({ run, loops }: { run: RunView; loops: LoopView[] }): ReactNode {
             className="row loop-row"
             style={{ top: start - top }}
           >
-            <LoopRow run={run} loop={loop} />
+            <Row run={run} loop={loop} />
           </li>
         );
       })}
