@@ -242,6 +242,9 @@ importers:
       '@loopyard/core':
         specifier: workspace:*
         version: link:../core
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
       simple-git:
         specifier: ^4.3
         version: 4.3.0
@@ -300,6 +303,12 @@ importers:
       dockerode:
         specifier: ^5.0
         version: 5.0.1
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7

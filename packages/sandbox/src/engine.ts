@@ -1,6 +1,8 @@
 import { stat } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Duplex, Readable } from "node:stream";
+import pLimit from "p-limit";
 import { z } from "zod";
 import { type BoxSpec, pathInWorkspace } from "./box/container-spec.ts";
 import { parseEnv } from "./box/environment.ts";
@@ -10,6 +12,7 @@ import type { Box, Judge } from "./box/types.ts";
 import type { MountPoint } from "./channel/protocol.ts";
 import { engineVersion, removeContainer } from "./docker/client.ts";
 import { INSTALLATION, ROLE, type Role } from "./docker/labels.ts";
+import { Recent } from "./docker/recent.ts";
 import { Site, type SiteOptions } from "./docker/site.ts";
 import { type Image, type ImageSource, Images } from "./images/images.ts";
 import { type AgentKit, Kits } from "./images/kits.ts";
@@ -48,7 +51,10 @@ export class Engine {
   readonly #kits: Kits;
   readonly #images: Images;
   readonly #results: Results;
-  readonly #spares = new Spares((spec) => ShimBox.open(this.#site, spec));
+  readonly #recent = new Recent();
+  /** Starting more containers at once is no quicker, and starves everything else on the machine. */
+  readonly #starting = pLimit(2 * availableParallelism());
+  readonly #spares = new Spares((spec) => this.#open(spec));
 
   constructor(options: SiteOptions) {
     this.#site = new Site(options);
@@ -62,18 +68,20 @@ export class Engine {
   }
 
   image(source: ImageSource, progress: Progress): Promise<Image> {
-    return this.#images.get(source, progress);
+    return this.#recent.get(["image", source], () => this.#images.get(source, progress));
   }
 
   async agentKit(pkg: AgentKit, progress: Progress): Promise<AgentKit> {
-    await this.#kits.agent(pkg, progress);
+    await this.#agentVolume(pkg, progress);
     return pkg;
   }
 
   /** Runs setup once for each image and key. A failure is not remembered. */
   async stage(image: Image, setup?: Setup): Promise<Stage> {
     const { stateDir } = this.#site.options;
-    const { Config } = await this.#site.docker.getImage(image.id).inspect();
+    const { Config } = await this.#recent.get(["inspect", image.id], () =>
+      this.#site.docker.getImage(image.id).inspect(),
+    );
     const bare = { key: image.id, image: image.id, imageEnv: parseEnv(Config.Env ?? []), outputs: [] };
     if (!setup) return { ...bare, furnish: (dir) => furnish(stateDir, dir, bare, "") };
 
@@ -82,7 +90,7 @@ export class Engine {
       setup.owner.runId,
       async (dir, commit) => {
         const spec = await this.#baked(await this.#spec("setup", bare, setup));
-        await using box = (await ShimBox.open(this.#site, spec)).serve(setup.onConnection);
+        await using box = (await this.#open(spec)).serve(setup.onConnection);
         const outputs = await runSetup(box, setup);
         await box.halt();
         await saveWorkspace(box, join(dir, OUTPUTS));
@@ -101,7 +109,7 @@ export class Engine {
   async openSandbox(options: SandboxOptions): Promise<Box> {
     const mounts = [{ source: options.workspace, target: WORKSPACE, readOnly: false }, ...options.mounts];
     const spec = await this.#spec("sandbox", options.stage, { ...options, mounts }, options.kit);
-    const box = (await this.#spares.take(spec, options.workspace)) ?? (await ShimBox.open(this.#site, spec));
+    const box = (await this.#spares.take(spec, options.workspace)) ?? (await this.#open(spec));
     return box.serve(options.onConnection);
   }
 
@@ -114,7 +122,7 @@ export class Engine {
   /** Its workspace is a disposable copy of setup's outputs and the layer. */
   async openJudge(options: BoxOptions & { stage: Stage; layer?: Layer }): Promise<Judge> {
     const spec = await this.#spec("judge", options.stage, options);
-    return ShimBox.open(this.#site, await this.#baked(spec, options.layer));
+    return this.#open(await this.#baked(spec, options.layer));
   }
 
   /** Removes this installation's containers, running or not, except its Redis. */
@@ -141,6 +149,18 @@ export class Engine {
     await this.#site.idle();
   }
 
+  #agentVolume(kit: AgentKit, progress?: Progress): Promise<BoxSpec["volumes"][number]> {
+    return this.#recent.get(["kit", kit], () => this.#kits.agent(kit, progress));
+  }
+
+  #open(spec: BoxSpec): Promise<ShimBox> {
+    return this.#starting(() => ShimBox.open(this.#site, spec)).catch((error: unknown) => {
+      // Someone may have pruned an image or a volume, which the next try then makes again.
+      this.#recent.forget();
+      throw error;
+    });
+  }
+
   async #spec(
     role: Role,
     from: Pick<Stage, "image" | "imageEnv">,
@@ -148,7 +168,8 @@ export class Engine {
     kit?: AgentKit,
   ): Promise<BoxSpec> {
     const { mounts, resources, owner } = options;
-    const volumes = await Promise.all([this.#kits.runtime(), ...(kit ? [this.#kits.agent(kit)] : [])]);
+    const runtime = this.#recent.get(["runtime"], () => this.#kits.runtime());
+    const volumes = await Promise.all([runtime, ...(kit ? [this.#agentVolume(kit)] : [])]);
     return { role, image: from.image, imageEnv: from.imageEnv, volumes, mounts, resources, owner };
   }
 
@@ -158,7 +179,7 @@ export class Engine {
     if (!layer && points.length === 0) return spec;
     const identity = ["layer", spec.image, layer?.key, points];
     const { image } = await this.#results.obtain(identity, spec.owner.runId, async (_dir, commit) => {
-      await using box = await ShimBox.open(this.#site, { ...spec, role: "layer", mounts: [] });
+      await using box = await this.#open({ ...spec, role: "layer", mounts: [] });
       await box.apply({ remove: [], tar: layer?.tar() });
       await box.call("makeMountPoints", { points }, z.null());
       return { image: await commit(box), outputs: [] };

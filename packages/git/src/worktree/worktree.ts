@@ -1,7 +1,9 @@
 import { execFile } from "node:child_process";
 import { lchown, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual, promisify } from "node:util";
+import pLimit from "p-limit";
 import type { Repo } from "../repo/repo.ts";
 import { type Owner, type Place, withVariables } from "../run/environment.ts";
 import { exclusively } from "../run/exclusively.ts";
@@ -12,6 +14,9 @@ import { removeTree } from "./remove-tree.ts";
 import { restore } from "./restore.ts";
 import { snapshot } from "./snapshot.ts";
 import { foldersOf } from "./survey.ts";
+
+/** Starting git blocks the event loop, so dozens of loops that end together take turns. */
+const inTurn = pLimit(2 * availableParallelism());
 
 /** What is known about the files. It is forgotten before they change, so a crash costs only time. */
 interface Known {
@@ -114,7 +119,7 @@ export class Worktree {
     return exclusively(`worktree ${this.dir}`, async () => {
       // Git starts in the root, which an agent can lock like any other folder.
       await this.#files.claim("");
-      return task();
+      return inTurn(task);
     });
   }
 

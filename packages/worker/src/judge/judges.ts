@@ -138,6 +138,7 @@ export class Judges implements AsyncDisposable {
   /** What the commit has in the hidden tests' place is left out: they win. */
   private async lay(judge: Judge, from: string, to: string, hidden?: Attachment): Promise<void> {
     const { site } = this.job;
+    if (from === EMPTY_TREE && !hidden) return judge.apply({ remove: [], tar: site.repo.tar(to) });
     const at = hidden && posix.normalize(`${hidden.at}/`);
     const changes = (await site.changes(from, to)).filter(({ path }) => !at || !`${path}/`.startsWith(at));
     if (changes.length === 0) return;

@@ -35,6 +35,7 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
     const { environment } = site.loopSpec(order.specName);
     const exclude = workspace.neverCommitted;
     await using judges = new Judges(job, head.base, protection.files);
+    if (order.mode !== "plan") judges.warmUp(environment, assignment.stage, start);
     const session = await runAgent(job, {
       ...assignment,
       async onOpen(box) {
@@ -43,7 +44,6 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
         await bench.begin({ token: order.token, number: order.number, head: head.commit, exclude });
         begun = true;
         job.link.prompt(order, assignment.prompt).catch(() => {});
-        if (order.mode !== "plan") judges.warmUp(environment, assignment.stage, start);
         succession.prepare(box, assignment.worktree.files);
       },
     });

@@ -41,6 +41,8 @@ export class Site {
   private known: { revision: number; spec: RunSpec } | undefined;
   private readonly benches = new Map<string, Bench>();
   private readonly fetching = pLimit(1);
+  /** A push is nine processes, and dozens of loops can end together. */
+  private readonly pushing = pLimit(4);
   private readonly present = new LRUCache<string, true>({ max: 4_000 });
   private readonly trees = new Memo<string>(4_000);
   private readonly listings = new Memo<TreeEntry[]>(4);
@@ -102,7 +104,7 @@ export class Site {
 
   push(commit: string, token: string): Promise<void> {
     return this.link.persist(
-      () => this.repo.push(this.link.remote(this.runId), [`+${commit}:${incomingRef(token)}`]),
+      () => this.pushing(() => this.repo.push(this.link.remote(this.runId), [`+${commit}:${incomingRef(token)}`])),
       GIT_RETRIES,
     );
   }
