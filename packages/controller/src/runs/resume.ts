@@ -24,8 +24,8 @@ export function resume(context: Context, run: Run, name: string | undefined, req
     }
     const halted = open.filter((loop) => hasStopped(loop, steps.get(loop.name)));
     const paused = run.facts.suspended || run.facts.trouble !== undefined || open.some((loop) => loop.paused);
-    // Lifting a pause from the whole run must not bring back a loop that was killed on purpose.
-    const stopped = name === undefined && paused && !passes && !budgetUsd && !runBudgetUsd ? [] : halted;
+    const raises = passes ?? budgetUsd ?? runBudgetUsd;
+    const stopped = name === undefined ? revivedWithRun(open, halted, paused && !raises) : halted;
     const [only] = open;
     const onlyStep = only && steps.get(only.name);
     if (name !== undefined && halted.length === 0 && !paused && onlyStep?.kind === "stopped") {
@@ -44,6 +44,13 @@ export function resume(context: Context, run: Run, name: string | undefined, req
     await run.record({ ...event, loops: others.map((loop) => loop.name), revive: false });
     return `Resumed ${name === undefined || open.length === 0 ? run.id : namesOf(open)}.${where}`;
   });
+}
+
+/** Lifting a pause brings back no stopped loop. A loop that was killed on purpose comes back only if all were. */
+function revivedWithRun(open: LoopFacts[], halted: LoopFacts[], onlyUnpausing: boolean): LoopFacts[] {
+  const spared = (loop: LoopFacts): boolean => loop.halt?.reason !== "killed";
+  if (onlyUnpausing) return [];
+  return open.some(spared) ? halted.filter(spared) : halted;
 }
 
 function hasStopped(loop: LoopFacts, step: Step | undefined): boolean {

@@ -28,8 +28,6 @@ import type { State } from "@loopyard/store";
 import pLimit from "p-limit";
 import { RunFiles } from "./run-files.ts";
 
-export { providersOf };
-
 /** A run in the controller's memory. It emits `recorded` for a new fact, and `changed` for anything that a view shows. */
 export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   facts: RunFacts;
