@@ -23,9 +23,9 @@ x-environment: &environment
 
 x-healthcheck: &healthcheck
   interval: 5s
-  timeout: 10s
+  timeout: 30s
   retries: 6
-  start_period: 2m
+  start_period: 5m
 
 services:
   redis:
@@ -85,7 +85,7 @@ services:
         condition: service_healthy
     healthcheck:
       <<: *healthcheck
-      test: [CMD, node, /opt/loopyard/docker/healthcheck.mjs, controller]
+      test: [CMD, curl, -fsS, http://127.0.0.1:7717/healthz]
 
   worker:
     <<: *service
@@ -117,7 +117,10 @@ services:
         condition: service_healthy
     healthcheck:
       <<: *healthcheck
-      test: [CMD, node, /opt/loopyard/docker/healthcheck.mjs, worker]
+      # Healthy while the controller hears its heartbeat.
+      test: >-
+        echo "authorization: Bearer $${LOOPYARD_TOKEN:-$$(cat $$LOOPYARD_TOKEN_FILE)}"
+        | curl -fsS -H @- $$LOOPYARD_SERVER/api/v1/workers | grep -q "\"$$(cat /etc/hostname)\""
 
 volumes:
   redis:

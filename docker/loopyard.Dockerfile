@@ -1,4 +1,4 @@
-# The controller and the worker of compose.yaml. BASE needs Node 20 or later, git and a user named `node`.
+# The controller and the worker of compose.yaml. BASE needs Node 20 or later, git, curl and a user named `node`.
 ARG BASE=node:20-bookworm
 
 FROM ${BASE} AS build

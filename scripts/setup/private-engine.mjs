@@ -80,6 +80,9 @@ function writeConfig(engine, bridges) {
     "exec-root": join(engine.runDir, "exec"),
     // dockerd uses the machine's containerd if one runs.
     "containerd-namespace": engine.namespace,
+    // Engines otherwise put all their containers in one cgroup, where a busy engine starves the others.
+    "exec-opts": ["native.cgroupdriver=cgroupfs"],
+    "cgroup-parent": `/${engine.namespace}`,
     ...(bridges ? {} : NO_NETWORK),
   };
   writeFileSync(engine.config, JSON.stringify(config, null, 2));
