@@ -10,8 +10,7 @@ x-service: &service
 x-build: &build
   context: .
   dockerfile: docker/loopyard.Dockerfile
-  # The build then reaches whatever npm registry this machine does.
-  network: host
+  network: ${LOOPYARD_BUILD_NETWORK:-default}
   args:
     BASE: ${LOOPYARD_BASE_IMAGE:-node:20-bookworm}
     REGISTRY: ${LOOPYARD_NPM_REGISTRY:-}
