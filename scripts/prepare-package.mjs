@@ -15,7 +15,8 @@ const packs = command === "pack" || command === "publish";
 function unlinkTemporaryClone() {
   if (!prefix || !basename(checkout).startsWith("git-clone")) return;
   const place = join(prefix, "lib/node_modules/loopyard");
-  if (!existsSync(place) || !lstatSync(place).isSymbolicLink() || realpathSync(place) !== realpathSync(checkout)) return;
+  if (!existsSync(place) || !lstatSync(place).isSymbolicLink() || realpathSync(place) !== realpathSync(checkout))
+    return;
   rmSync(place);
   mkdirSync(place);
 }

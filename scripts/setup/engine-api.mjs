@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { request } from "node:http";
 import { createInterface } from "node:readline";
+import { json } from "node:stream/consumers";
 import { SetupError } from "./machine.mjs";
 
 /** Set-up speaks plain HTTP only. An engine behind SSH or TLS is left to the CLI's own client. */
@@ -18,7 +19,17 @@ export function hasImage(host, name) {
   return succeeds(host, `/images/${name}/json`);
 }
 
-/** Pulls, imports or builds. The engine reports a failure by its status, or else in the middle of its progress. */
+export async function imageId(host, name) {
+  return (await json(await send(host, { path: `/images/${name}/json` }))).Id;
+}
+
+/** `docker save | docker load`. */
+export async function copyImages(from, to, names) {
+  const body = await send(from, { path: `/images/get?${new URLSearchParams(names.map((name) => ["names", name]))}` });
+  await makeImage(to, "/images/load", { quiet: "1" }, { body });
+}
+
+/** Pulls, imports, loads or builds. The engine reports a failure by its status, or else in the middle of its progress. */
 export async function makeImage(host, path, query, { body, answerWithinMs } = {}) {
   const patience = new AbortController();
   const timer = answerWithinMs && setTimeout(() => patience.abort(), answerWithinMs);

@@ -25,7 +25,8 @@ export async function ensure(name, isDone, work) {
   });
 }
 
-async function acquire(name) {
+/** Takes the lock. Closing the result frees it. */
+export async function acquire(name) {
   for (let tries = 1; ; tries++) {
     const server = createServer().listen(addressOf(name));
     try {

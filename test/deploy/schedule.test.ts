@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { outcomes, shell, startLatch, startYard } from "../support/index.ts";
+
+test("a schedule outlives its server, never overlaps itself, and each run builds on the last", async () => {
+  await using latch = await startLatch();
+  const agent = shell(`echo night >> nights.txt; ${latch.wait("$(wc -l < nights.txt)")}`);
+  const loop = { name: "tidy", prompt: "Tidy.", agent, minPasses: 1, network: [latch.host], checks: ["true"] };
+  await using yard = await startYard({ manifest: { schedule: "0 6 29 2 *", loops: [loop] } });
+  let env = {};
+  async function serve() {
+    const server = yard.start(["serve", "--port", "0"]);
+    const [, url] = await server.untilOutput(/serving at (\S+)/);
+    env = { LOOPYARD_SERVER: url, LOOPYARD_TOKEN: yard.controller()?.token, LOOPYARD_HOME: join(yard.root, "laptop") };
+    return server;
+  }
+  const remote = (...args: string[]) => yard.start(args, { env }).ended;
+  const get = async (path: string) => (await yard.api(path)).json();
+
+  const first = await serve();
+  const { schedule } = JSON.parse((await remote("run", "--json")).stdout);
+  expect(schedule).toMatchObject({ cron: "0 6 29 2 *", nextAt: expect.stringMatching(/-02-29T06:00/) });
+  expect(await get("/runs")).toEqual([]);
+  expect(await first.kill("SIGTERM")).toMatchObject({ code: 0 });
+  const server = await serve();
+  expect((await remote("schedules")).stdout).toContain(schedule.id);
+
+  expect(await remote("run", "--new", "--detach")).toMatchObject({ code: 0 });
+  await latch.reached("1");
+  // A manifest's cron line cannot be quicker than a minute, but the API takes a field for seconds.
+  const spec = await get("/work/runs/yard-1/spec");
+  const submit = (cron: string) => yard.api("/runs", { spec: { ...spec, schedule: cron }, key: schedule.id });
+  expect((await submit("at dawn")).status).toBe(400);
+  expect((await submit("* * * * * *")).status).toBe(200);
+  const skippedTwice = (run: string) =>
+    server.untilOutput(new RegExp(`("${run}".*skipped a scheduled run.*\n[^]*){2}`));
+  await skippedTwice("yard-1");
+  latch.release("1");
+  await latch.reached("2");
+  await skippedTwice("yard-2");
+  expect(await remote("schedules", "--remove", schedule.id)).toMatchObject({ code: 0 });
+  expect(await get("/schedules")).toEqual([]);
+  latch.release("2");
+
+  expect(outcomes(await yard.until(({ state }) => state === "finished"))).toEqual({ tidy: "landed: accepted" });
+  const [second, earlier, ...others] = await get("/runs");
+  expect(others).toEqual([]);
+  expect(Date.parse(second.createdAt)).toBeGreaterThanOrEqual(Date.parse(earlier.finishedAt));
+  expect(await remote("pull")).toMatchObject({ code: 0 });
+  expect(yard.repo.show("nights.txt")).toBe("night\nnight");
+});

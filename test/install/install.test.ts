@@ -1,0 +1,59 @@
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { checkout } from "../../scripts/setup/machine.mjs";
+import { Process, startYard, TestRepo } from "../support/index.ts";
+
+/** What a commit of this working tree would hold: no dependencies and no build. */
+function freshClone(dir: string) {
+  const listed = new TestRepo(checkout).git("ls-files", "-z", "--cached", "--others", "--exclude-standard");
+  for (const path of listed.split("\0").filter((each) => each && existsSync(join(checkout, each)))) {
+    cpSync(join(checkout, path), join(dir, path));
+  }
+  const repo = TestRepo.create(dir, {});
+  repo.git("add", "--all");
+  repo.git("commit", "--quiet", "--message", "Loopyard");
+  return dir;
+}
+
+async function npm(cwd: string, ...args: string[]) {
+  // What the package manager that runs these tests says of itself must not pass for npm's settings.
+  const own = /^npm_(command|config_user_agent|execpath|lifecycle_|package_)/;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !own.test(name)));
+  const { code, stdout, stderr } = await new Process("npm", [...args, "--prefer-offline"], { cwd, env }).ended;
+  expect(code, stderr).toBe(0);
+  return stdout.trim();
+}
+
+test.for([
+  { from: "a tarball", locate: async (clone: string) => join(clone, await npm(clone, "pack", "--silent")) },
+  { from: "a git URL", locate: async (clone: string) => `git+${pathToFileURL(clone)}` },
+])(
+  "installed from $from, it runs the demo and gives editors its schema",
+  { timeout: 1_500_000 },
+  async ({ locate }) => {
+    await using yard = await startYard({ files: { "package.json": '{ "scripts": { "test": "node --test" } }' } });
+    const clone = freshClone(join(yard.root, "clone"));
+    const prefix = join(yard.root, "a prefix");
+    await npm(yard.root, "install", "--global", "--prefix", prefix, await locate(clone));
+    rmSync(clone, { recursive: true });
+    const installed = join(prefix, "lib/node_modules/loopyard");
+    expect(existsSync(join(installed, "node_modules"))).toBe(false);
+    expect(existsSync(join(installed, "dist/dashboard/index.html"))).toBe(true);
+
+    const options = { cwd: yard.repo.dir, env: { ...yard.env, TMPDIR: yard.root } };
+    const loopyard = (...args: string[]) => new Process(join(prefix, "bin/loopyard"), args, options).ended;
+    const demo = await loopyard("demo", "--json");
+    expect(demo.code, demo.stderr).toBe(0);
+    const run = JSON.parse(demo.stdout);
+    expect(run.loops.map(({ reason }) => reason)).toEqual(["landed", "landed", "landed"]);
+    expect(new TestRepo(run.source.location).head("main")).toBe(run.landedCommit);
+
+    expect(await loopyard("init")).toMatchObject({ code: 0 });
+    const manifest = readFileSync(join(yard.repo.dir, "loopyard.yaml"), "utf8");
+    const schema = fileURLToPath(/\$schema=(\S+)/.exec(manifest)?.[1] as string);
+    expect(schema).toBe(join(installed, "loopyard.schema.json"));
+    expect(JSON.parse(readFileSync(schema, "utf8")).properties).toHaveProperty("loops");
+  },
+);
