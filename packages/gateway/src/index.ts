@@ -1,4 +1,5 @@
 export { type Channel, type ChannelOptions, openChannel } from "./channel.ts";
 export type { GatewayEvent, Halt } from "./events.ts";
+export { mergeSecrets } from "./merge-secrets.ts";
 export { refuseUnknownModel } from "./pricing/models.ts";
 export { missingKeyMessage, type Upstreams, upstreamsFrom, upstreamVariables } from "./upstreams.ts";

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startController } from "@loopyard/controller";
 import { InputError, MissingError, messageOf } from "@loopyard/core";
+import { mergeSecrets } from "@loopyard/gateway";
 import { Store } from "@loopyard/store";
 import { assetsDir } from "../assets.ts";
 import { Api } from "../client/api.ts";
@@ -71,7 +72,7 @@ async function runController(home: string, lock: Lock, options: ServeOptions, si
   const { url } = controller;
 
   const slots = whileNeeded ? WHILE_NEEDED_SLOTS : options.slots;
-  const secretsFor = (runId: string): NodeJS.ProcessEnv => ({ ...env, ...controller.secretsFor(runId) });
+  const secretsFor = (runId: string): NodeJS.ProcessEnv => mergeSecrets(env, controller.secretsFor(runId));
   const worker = options.worker
     ? await addWorker(parts, { store, home, server: url, token, slots, log, secretsFor })
     : undefined;

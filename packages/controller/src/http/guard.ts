@@ -24,6 +24,10 @@ export function contentPolicy(changes: Record<string, string> = {}): string {
     .join("; ");
 }
 
+// A browser sends the cookie to every port of the host, so it opens only what the dashboard needs.
+const MACHINE_ROUTES = /^\/(git|api\/v1\/(work|blobs))\//;
+const DASHBOARD_ACTIONS = /\/(pause|resume|kill|steer|approve|reject|logout|schedules\/:id|holds\/:hold)$/;
+
 const HEADERS = {
   "content-security-policy": contentPolicy(),
   "cross-origin-resource-policy": "same-origin",
@@ -52,6 +56,10 @@ export function guard(app: App, { token, allowedHosts }: GuardOptions): void {
   const known = new Set(["localhost", ...allowedHosts.map((host) => host.toLowerCase())]);
   const isKnown = (host: string): boolean => known.has(host.toLowerCase()) || isIP(host.replace(/^\[|\]$/g, "")) !== 0;
 
+  app.addHook("preHandler", async (request) => {
+    const body = request.body as { secrets?: object } | undefined;
+    if (body?.secrets && !matches(bearerOf(request), token)) body.secrets = {};
+  });
   app.addHook("onRequest", async (request, reply) => {
     reply.headers(HEADERS);
     if (request.routeOptions.url === "/healthz") return;
@@ -66,10 +74,9 @@ export function guard(app: App, { token, allowedHosts }: GuardOptions): void {
       return reply.status(403).send({ error: "Requests from other sites are refused." });
     if (request.routeOptions.config.public || matches(bearerOf(request), token)) return;
 
-    if (
-      matches(request.cookies[session.name], session.value) &&
-      !/^\/(git|api\/v1\/(work|blobs))\//.test(request.routeOptions.url ?? "")
-    ) {
+    const route = request.routeOptions.url ?? "";
+    const forBrowsers = writes ? DASHBOARD_ACTIONS.test(route) : !MACHINE_ROUTES.test(route);
+    if (forBrowsers && matches(request.cookies[session.name], session.value)) {
       // No other site can add a header without asking first, and this server never says yes.
       if (!writes || request.headers["x-loopyard"] === "1") return;
       return reply

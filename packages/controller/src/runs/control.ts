@@ -1,5 +1,7 @@
 // What a person can do to a run's loops. With no name, an action is for all of them.
+
 import { InputError, type LoopFacts, plural, type Secrets } from "@loopyard/core";
+import { mergeSecrets } from "@loopyard/gateway";
 import type { Context } from "../context.ts";
 import type { Run } from "./run.ts";
 
@@ -96,7 +98,7 @@ async function goOn(context: Context, run: Run, secrets: Secrets): Promise<strin
 
 /** Sees to it that the run goes on though nobody follows it, and says so. */
 export function keepGoing({ audience, whileNeeded }: Context, run: Run, secrets: Secrets): string {
-  Object.assign(run.secrets, secrets);
+  run.secrets = mergeSecrets(run.secrets, secrets);
   if (!whileNeeded || audience.follows(run)) return "";
   audience.detach(run);
   return " The run goes on in the background; `loopyard run` follows it.";
@@ -105,7 +107,7 @@ export function keepGoing({ audience, whileNeeded }: Context, run: Run, secrets:
 /** Gives the run back its follower and its secrets, which a controller keeps only in memory. */
 export function attend({ audience }: Context, run: Run, hold: string, secrets: Secrets): Promise<string> {
   return run.exclusive(async () => {
-    Object.assign(run.secrets, secrets);
+    run.secrets = mergeSecrets(run.secrets, secrets);
     audience.follow(hold, run);
     await liftSuspension(run);
     return `${run.id} goes on.`;

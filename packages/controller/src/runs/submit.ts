@@ -11,7 +11,7 @@ import {
   type SubmitReply,
   type SubmitRequest,
 } from "@loopyard/core";
-import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
+import { mergeSecrets, missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
 import { Repo, refuseUnsupported, removeTree, sourceRefs } from "@loopyard/git";
 import type { Context } from "../context.ts";
 import { refuseBadPlans } from "../reconcile/plans.ts";
@@ -48,7 +48,7 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
     if (!joined) notices.push(...(await leftBehind(context, latest)));
     const run = joined ?? (await createRun(context, key, spec));
 
-    Object.assign(run.secrets, request.secrets);
+    run.secrets = mergeSecrets(run.secrets, request.secrets);
     if (request.hold) context.audience.follow(request.hold, run);
     else context.audience.detach(run);
     await run.exclusive(async () => {
