@@ -415,6 +415,12 @@ importers:
       '@loopyard/worker':
         specifier: workspace:*
         version: link:../packages/worker
+      '@types/dockerode':
+        specifier: ^4.0.2
+        version: 4.0.2
+      dockerode:
+        specifier: ^5.0.1
+        version: 5.0.1
 
 packages:
 
@@ -2708,6 +2714,7 @@ snapshots:
   '@types/node@26.6.12':
     dependencies:
       undici-types: 8.9.0
+    optional: true
 
   '@types/picomatch@4.0.3': {}
 
@@ -3634,7 +3641,7 @@ snapshots:
       '@protobufjs/path': 1.1.2
       '@protobufjs/pool': 1.1.0
       '@protobufjs/utf8': 1.1.2
-      '@types/node': 26.6.12
+      '@types/node': 20.19.43
       long: 5.3.2
 
   pump@3.0.4:
@@ -3905,7 +3912,8 @@ snapshots:
 
   undici-types@6.21.0: {}
 
-  undici-types@8.9.0: {}
+  undici-types@8.9.0:
+    optional: true
 
   unist-util-is@6.0.1:
     dependencies:
