@@ -17,7 +17,9 @@ test("in an image built from a Dockerfile, a headless browser reads a server tha
     checks: [`test -f seen.txt && ${browse}`],
     limits: { passes: 1 },
   };
-  const dockerfile = `FROM ${BASE}\nRUN apt-get update && apt-get install -y --no-install-recommends chromium\n`;
+  // The image is built once for each engine.
+  const install = "apt-get install -y --no-install-recommends -o Dpkg::Options::=--force-unsafe-io chromium";
+  const dockerfile = `FROM ${BASE}\nRUN apt-get update && ${install}\n`;
   const yard = await startYard({
     manifest: { loops: [loop] },
     files: { "server.cjs": SERVER, "image/Dockerfile": dockerfile },

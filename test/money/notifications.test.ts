@@ -11,8 +11,8 @@ test("every kind of target hears of every event once, though it fails at first, 
     loop("stuck", `echo 'Ask <!channel> or @everyone, *now*.' > "$LOOPYARD_BLOCKED_FILE"`),
     loop("vetted", finish, { checks: [{ approve: true }], minPasses: 1 }),
   ];
-  // Every target turns each notification down once, and none takes any until a loop has landed.
-  const inbox = await startInbox((_path, tries) => (tries === 1 ? 503 : landed.then(() => 200)));
+  // Every target hangs on the first try of each notification until a loop has landed, and then turns it down.
+  const inbox = await startInbox((_path, tries) => (tries === 1 ? landed.then(() => 503) : 200));
   const yard = await startYard({
     manifest: { prices: PRICES, notify: KINDS.map((kind) => ({ kind, urlEnv: kind.toUpperCase() })), loops },
     files: ASK,

@@ -52,3 +52,11 @@ test("a line too long for a string is cut, and the next event is still read", ()
   expect(log).toBe(`${"x".repeat(1997)}…\n`);
   expect(transcript.finished).toBe(true);
 });
+
+test("the end of standard error is kept, as the reason of a program that gives no other", () => {
+  const transcript = new Transcript({ kind: "command", run: "aider", args: [] });
+  for (const text of ["noise\n".repeat(1000), "sh: 1: aider:", " not found\n"]) {
+    transcript.push(Buffer.from(text), "stderr");
+  }
+  expect(transcript.stderrTail).toMatch(/^.{0,280}sh: 1: aider: not found$/);
+});

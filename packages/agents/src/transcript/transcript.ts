@@ -9,6 +9,7 @@ type Stream = "stdout" | "stderr";
 
 /** The end of a message is kept, since a reviewer's verdict is there. */
 const MAX_MESSAGE = 16 * 1024;
+const MAX_STDERR = 300;
 
 /** Turns an agent's output into readable plain text, in flat memory, and remembers how it ended. */
 export class Transcript {
@@ -16,6 +17,7 @@ export class Transcript {
   readonly #decoders = { stdout: new StringDecoder("utf8"), stderr: new StringDecoder("utf8") };
   readonly #lines = { stdout: new Lines(), stderr: new Lines() };
   #message = "";
+  #stderr = "";
   #midMessage = false;
   #result: { failure?: string } | undefined;
   #lastError: string | undefined;
@@ -39,6 +41,11 @@ export class Transcript {
     return this.#result ? this.#result.failure : this.#lastError;
   }
 
+  /** The end of standard error, which is all the reason that a program with no events gives. */
+  get stderrTail(): string {
+    return oneLine(this.#stderr, MAX_STDERR);
+  }
+
   /** Returns the text to append to the log. */
   push(chunk: Buffer, stream: Stream): string {
     return this.#read(this.#decoders[stream].write(chunk), stream);
@@ -52,6 +59,7 @@ export class Transcript {
   }
 
   #read(text: string, stream: Stream): string {
+    if (stream === "stderr") this.#stderr = (this.#stderr + text.slice(-MAX_STDERR)).slice(-MAX_STDERR);
     if (this.#parse) {
       return this.#lines[stream]
         .push(text)

@@ -114,7 +114,7 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
     ...usage,
     halt: supervisor.halt,
     finalMessage: transcript.finalMessage,
-    failure: transcript.failure,
+    failure: transcript.failure ?? ((ran.ending.code && transcript.stderrTail) || undefined),
     notes,
     blocked: plainText(blocked ?? "").trim() || undefined,
     taskPlan,
