@@ -84,6 +84,7 @@ test("the cookie is not the token, and does not open what workers use", async ()
   expect(proxied.headers["set-cookie"]?.[0]).toContain("; Secure");
 
   expect(await statusOf("GET /api/v1/runs", { cookie })).toBe(200);
+  expect(await statusOf("POST /api/v1/runs", { cookie, "x-loopyard": "1" })).toBe(401);
   expect(await statusOf("GET /api/v1/work/installation", { cookie })).toBe(401);
   expect(await statusOf("GET /git/runs/yard-1.git/info/refs?service=git-upload-pack", { cookie })).toBe(401);
 });
