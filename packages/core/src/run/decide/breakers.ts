@@ -15,7 +15,7 @@ const PARKED_IN_A_ROW = 5;
 export function trippedBreaker(loop: LoopFacts): Stop | undefined {
   if (loop.halt) return loop.halt;
   const stop = noProgress(loop) ?? spentCap(loop);
-  if (stop && loop.setback) {
+  if (stop && loop.setback && !backOnPlan(loop)) {
     const { conflicts, failures } = loop.setback;
     const why =
       loop.head?.merging || failures.length === 0 ? `it conflicts in ${conflicts.join(", ")}` : failures[0]?.problem;
@@ -23,6 +23,11 @@ export function trippedBreaker(loop: LoopFacts): Stop | undefined {
   }
   if (stop || loop.passesUsed < (loop.trialEnd ?? Number.POSITIVE_INFINITY)) return stop;
   return { reason: "pass-limit", message: "It has had the passes that --passes allowed." };
+}
+
+/** The loop has answered the gate, and what holds it up now is its open tasks. */
+function backOnPlan({ setback, head, plan }: LoopFacts): boolean {
+  return setback?.answered === true && !head?.merging && (plan?.open ?? 0) > 0;
 }
 
 function spentCap(loop: LoopFacts): Stop | undefined {
@@ -42,7 +47,7 @@ function noProgress(loop: LoopFacts): Stop | undefined {
     return stuck(`No planning pass wrote a usable ${loop.spec.plan?.file}.`);
   }
   if (stall.parked >= PARKED_IN_A_ROW) return stuck(`It got nowhere on ${stall.parked} tasks in a row.`);
-  if (plan && plan.open > 0 && !plan.next && !loop.setback) {
+  if (plan && plan.open > 0 && !plan.next && (!loop.setback || backOnPlan(loop))) {
     return stuck(`${plural(plan.open, "task is", "tasks are")} left, parked, blocked or waiting on one that is.`);
   }
   if (stall.passes < stuckAfter) return undefined;
