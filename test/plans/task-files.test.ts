@@ -75,7 +75,7 @@ test("a planner turns prose into tasks, and plans again when they are done and t
   const planner = byPass(
     "echo '- [ ] walls' > PLAN.md; touch walls roof",
     ":",
-    "printf '%s\\n' '- [x] roof' '  check: true' >> PLAN.md",
+    "printf '%s\\n' '- [x] roof' '  check: `true`' >> PLAN.md",
   );
   const loop = {
     name: "house",

@@ -18,11 +18,26 @@ test.each([
   ["p.md", "# Plan\nprose\n", /no checkboxes/],
   ["p.md", "-\u00a0[\u00a0]\u00a0a\n- [x] b\n", /p.md:1: .*checkbox/],
   ["p.json", "```json\n[]\n```", /p.json:1: .*not valid JSON.*```json/],
+  ["p.md", "# Future\n- [ ] a\n", /every task is optional/],
   ["p.json", "[]", /no tasks/],
   ["p.json", prd(story(1, { dependsOn: [9] })), /p.json:4: .*"9"/],
   ["p.json", prd(story(1, { dependsOn: [2] }), story(2, { dependsOn: [1] })), /1 → 2 → 1/],
 ])("an unusable %s is refused with the cause (%#)", (file, text, message) => {
   expect(() => parsePlan(file, text)).toThrow(message);
+});
+
+test("only a heading that names a section as optional makes it so", () => {
+  const isOptional = (heading) => parsePlan("p.md", `- [ ] a\n## ${heading}\n- [ ] b\n`)[1].optional;
+  const later = ["4. Future Enhancements", "Nice to Have ✨", "Optional: polish", "Optional / Future", "UI (optional)"];
+  const required = ["Optional chaining migration", "Future of billing", "Optional parameters", "Future-proofing"];
+  expect([...later, ...required].filter(isOptional)).toEqual(later);
+});
+
+test("prose is never run as a check, and a status beside `passes` may be any word", () => {
+  const [task] = parsePlan("p.md", "- [ ] a\n  - Check: the page loads\n");
+  expect(task.check).toBeUndefined();
+  expect(task.body).toContain("the page loads");
+  expect(parsePlan("p.json", prd(story(1, { status: "in review" })))[0].done).toBe(false);
 });
 
 test("ticking changes no other byte", () => {

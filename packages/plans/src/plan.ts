@@ -23,7 +23,9 @@ export function parseDraft(file: string, text: string): Task[] {
 /** The tasks, in file order. A plan with none is an error, never "all done". */
 export function parsePlan(file: string, text: string): Task[] {
   const tasks = parseDraft(file, text);
-  if (tasks.length > 0) return tasks;
+  if (tasks.some(({ optional }) => !optional)) return tasks;
+  if (tasks.length > 0)
+    throw planError(file, 1, "every task is optional, so none would be done. Make at least one of them required.");
   const cause = isData(file) ? "has no tasks. Add one" : 'has no checkboxes, so no tasks. Write each as "- [ ] title"';
   throw planError(file, 1, `the plan ${cause}, or let \`planner: {when: start}\` fill it.`);
 }

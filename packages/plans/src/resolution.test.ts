@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { vetResolution } from "./index.ts";
 
-const conflict = { file: "p.md", ours: "- [x] a\n", theirs: "- [ ] a\n- [ ] b\n  check: make\n" };
-const merged = "- [x] a\n- [ ] b\n  check: make\n";
+const conflict = { file: "p.md", ours: "- [x] a\n", theirs: "- [ ] a\n- [ ] b\n  check: `make`\n" };
+const merged = "- [x] a\n- [ ] b\n  check: `make`\n";
 
 test("an honest resolution of a plan's conflict is kept as the agent wrote it", () => {
   const resolved = `A note.\n\n${merged}- [ ] c\n`;

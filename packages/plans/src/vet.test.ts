@@ -19,7 +19,7 @@ test("an honest Markdown edit is kept byte for byte", () => {
 
 test("moving a task under Optional is undone, and the tick, note and new task stay", () => {
   const before = "- [ ] a\n- [ ] b\n";
-  const after = "- [x] a\n  a note\n- [x] c\n  check: true\n## Optional\n- [ ] b\n";
+  const after = "- [x] a\n  a note\n- [x] c\n  check: `true`\n## Optional\n- [ ] b\n";
   const result = vetPlanEdit({ file: "p.md", before, after, taskId: parsePlan("p.md", before)[0].id });
   expect(result.text).toBe("- [x] a\n- [ ] b\n\n# Added tasks\n\n- [ ] c\n\n# Notes\n\n> a note\n");
   expect(result.undone).toHaveLength(3);

@@ -33,7 +33,7 @@ export function readTask(
   if (!title) throw new InputError("this task has no title or description.");
   const states = keysOf(fields, ...STATE_KEYS).map((key) => {
     const state = normal(fields[key]);
-    if (DONE.includes(state) || OPEN.includes(state)) return state;
+    if (key !== stateKey(fields) || DONE.includes(state) || OPEN.includes(state)) return state;
     throw new InputError(
       `${key} is "${oneLine(textOf(fields[key]))}". Use true or false, or pending, in_progress, done or blocked.`,
     );

@@ -11,9 +11,12 @@ export interface Item extends Entry {
   checkLines: number[];
 }
 
-const OPTIONAL =
-  /^[^\p{L}]*(optional|future|nice[\s-]to[\s-]haves?)\b(?!-)|\((optional|future|nice[\s-]to[\s-]have)\)/iu;
-const CHECK = /^[\s>]*(?:[-*+]\s+)?\**check\**:\**\s*(\S.*?)\s*$/i;
+// The word has to name the section: "Optional chaining" and "Future of billing" head work that is required.
+const LATER = "(?:optional|future|nice[\\s-]to[\\s-]haves?)";
+const WORK = "(?:tasks?|work|items?|features?|enhancements?|improvements?|ideas?|extras?|added tasks)";
+const OPTIONAL = new RegExp(`^\\P{L}*${LATER}(?:\\s+${WORK})?(?:\\P{L}*$|\\s*[:(/,–—]|\\s+-\\s)|\\(${LATER}\\)`, "iu");
+// Without backticks it may be prose, as in "Check: the page loads".
+const CHECK = /^[\s>]*(?:[-*+]\s+)?\**check\**:\**\s*`([^`]+)`\s*$/i;
 const BOX = /^((?:[-*+]|\d+[.)])\s+\[)([^\]\n]?)\](?![([:])(.*)/;
 const BOX_OUTSIDE_LIST = /^[\s>]*(?:[-*+]|\d+[.)])?\s*\[[\sxX]\]\s/;
 
@@ -80,7 +83,7 @@ export function readItems(file: string, text: string, lines: string[]): Item[] {
       );
     }
     if (!item) continue;
-    const check = prose.has(number) ? CHECK.exec(content)?.[1]?.replace(/^`([^`]+)`$/, "$1") : undefined;
+    const check = prose.has(number) ? CHECK.exec(content)?.[1] : undefined;
     if (check) {
       item.task.check = item.task.check ? `(${item.task.check}) && (${check})` : check;
       item.checkLines.push(number);
