@@ -9,8 +9,7 @@ import { BASE_IMAGE, ensureRedisImage } from "../../scripts/setup/images.mjs";
 import { acquire } from "../../scripts/setup/lock.mjs";
 import { checkout } from "../../scripts/setup/machine.mjs";
 import { privateEngine, startEngine, stopEngine } from "../../scripts/setup/private-engine.mjs";
-import { docker } from "../support/docker.ts";
-import { Process } from "../support/index.ts";
+import { docker, Process } from "../support/index.ts";
 
 const PROJECT = "loopyard-test";
 
@@ -62,7 +61,11 @@ export async function startMachine() {
   for (const name of [...Object.values(images), `${PROJECT}-controller`, `${PROJECT}-worker`]) {
     if ((await imageId(builder, name)) !== (await imageId(engine.host, name))) stale.push(name);
   }
-  if (stale.length > 0) await copyImages(builder, engine.host, stale);
+  if (stale.length > 0) {
+    await copyImages(builder, engine.host, stale);
+    // The runtime that an earlier build left for its sandboxes.
+    await docker("/volumes/prune", engine.host, "POST");
+  }
 
   return {
     host: engine.host,

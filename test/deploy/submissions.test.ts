@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { outcomes, shell, startLatch, startYard } from "../support/index.ts";
+import { outcomes, shell, startLatch, startYard, TestRepo } from "../support/index.ts";
 
 test("a schedule outlives its server, never overlaps itself, and each run builds on the last", async () => {
   await using latch = await startLatch();
@@ -25,7 +25,8 @@ test("a schedule outlives its server, never overlaps itself, and each run builds
   const server = await serve();
   expect((await remote("schedules")).stdout).toContain(schedule.id);
 
-  expect(await remote("run", "--new", "--detach")).toMatchObject({ code: 0 });
+  // A trial runs now.
+  expect(await remote("run", "--passes", "2", "--detach")).toMatchObject({ code: 0 });
   await latch.reached("1");
   // A manifest's cron line cannot be quicker than a minute, but the API takes a field for seconds.
   const spec = await get("/work/runs/yard-1/spec");
@@ -46,6 +47,25 @@ test("a schedule outlives its server, never overlaps itself, and each run builds
   const [second, earlier, ...others] = await get("/runs");
   expect(others).toEqual([]);
   expect(Date.parse(second.createdAt)).toBeGreaterThanOrEqual(Date.parse(earlier.finishedAt));
+  const stranger = TestRepo.create(join(yard.root, "another"), { "README.md": "Another project." });
+  expect(await yard.start(["pull"], { env, cwd: stranger.dir }).ended).toMatchObject({ code: 2 });
+  yard.repo.commit({ "mine.txt": "Meanwhile." });
+  const diverged = await remote("pull");
+  expect(diverged).toMatchObject({ code: 1, stdout: expect.stringContaining("loopyard/yard-2-landed") });
+  yard.repo.git("merge", "--no-edit", "loopyard/yard-2-landed");
   expect(await remote("pull")).toMatchObject({ code: 0 });
   expect(yard.repo.show("nights.txt")).toBe("night\nnight");
+});
+
+test("joining a trial from a second terminal leaves its cap in place", async () => {
+  await using latch = await startLatch();
+  const agent = shell(`echo more >> notes.txt; ${latch.wait("pass")}`);
+  const loop = { name: "endless", prompt: "Go on.", agent, network: [latch.host], checks: ["false"] };
+  await using yard = await startYard({ manifest: { loops: [loop] } });
+  expect(await yard.cli("run", "--passes", "1", "--detach")).toMatchObject({ code: 0 });
+  await latch.reached("pass");
+  const follower = yard.startRun();
+  await follower.untilOutput(/is on a trial/);
+  latch.release("pass");
+  expect(outcomes((await follower.result()).run)).toEqual({ endless: "pass-limit: accepted" });
 });
