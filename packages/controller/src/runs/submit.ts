@@ -56,9 +56,7 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
       notices.push(...amendment.notices);
       if (amendment.spec) await run.record({ type: "amended", spec: amendment.spec });
       if (joined && request.passes === undefined && isOnTrial(run)) {
-        notices.push(
-          `${run.id} is on a trial of ${run.facts.trialPasses} passes. \`loopyard run\` after that goes on.`,
-        );
+        notices.push(`${run.id} is on a trial, and stays on it. \`loopyard run\` after the trial goes on.`);
       } else await run.record({ type: "attended", trialPasses: request.passes });
     });
     return { id: run.id, joined: joined !== undefined, notices, schedule: null };
