@@ -1,11 +1,14 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   oxc: { target: "node20" },
   test: {
     include: ["packages/*/{src,test}/**/*.test.{ts,tsx}", "test/**/*.test.ts"],
+    // Most tests spend much of their time waiting on containers.
+    maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
     // Timeouts only catch hangs: speed is measured by scripts/bench.
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
+    testTimeout: 480_000,
+    hookTimeout: 480_000,
   },
 });

@@ -71,11 +71,10 @@ export async function nodeRecipe(project: Project): Promise<Recipe> {
     `${project.read(".yarnrc.yml")}\n${project.read(".yarnrc")}`,
   )?.[1];
   const configured = await project.setting("npm", "config", "get", "registry", "--workspaces=false");
-  const registry = registryOf([yarnRegistry, configured], "https://npmreg.example.com/");
+  const registry = registryOf([yarnRegistry, configured], "https://registry.example.com/");
   const isYarn = manager.name === "yarn";
-  const env: Recipe["env"] = registry.isUsual ? {} : { npm_config_registry: registry.url };
-  if (isYarn && !registry.isUsual)
-    env[project.has(".yarnrc.yml") ? "YARN_NPM_REGISTRY_SERVER" : "YARN_REGISTRY"] = registry.url;
+  const env: Recipe["env"] = { npm_config_registry: registry.url };
+  if (isYarn) env[project.has(".yarnrc.yml") ? "YARN_NPM_REGISTRY_SERVER" : "YARN_REGISTRY"] = registry.url;
   const packages = json.workspaces || project.has("pnpm-workspace.yaml") ? "**/package.json" : "package.json";
   return {
     label: `Node with ${manager.name}`,

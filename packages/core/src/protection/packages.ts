@@ -52,7 +52,7 @@ function lockedSources(file: string, text: string): [name: string, source: strin
     const url = String(where ?? "");
     const tarball = url.indexOf(`/${name}/-/`);
     if (!url.startsWith("http") || tarball < 0) return isRedirect(url) ? url : "";
-    return `registry ${url.slice(0, tarball)}`.replace(/^registry https:\/\/registry\.(npmjs\.org|yarnpkg\.com)$/, "");
+    return `registry ${url.slice(0, tarball)}`.replace(/^registry https:\/\/registry\.(npmjs|yarnpkg)\.(org|com)$/, "");
   };
   if (file === "yarn.lock") {
     return [...text.matchAll(/^"?(@?[^@\s"]+)@.*\r?\n(?: .*\r?\n)*? +(?:resolved|resolution:) "(.*)"/gm)].map(
