@@ -65,10 +65,7 @@ test("only a verdict on the commit ends a loop, and every pass starts empty", as
     loop("boaster", shell("echo '<promise>COMPLETE</promise>'")),
     { ...loop("hider", shell("touch ignored.txt"), "test -f ignored.txt"), limits: { stuckAfter: 1 } },
     {
-      ...loop(
-        "editor",
-        byPass("echo 1 > test/sum.test.js; mv test moved; touch editor.txt", "touch editor.txt"),
-      ),
+      ...loop("editor", byPass("echo 1 > test/sum.test.js; mv test moved; touch editor.txt", "touch editor.txt")),
       protect: ["test/sum.test.js"],
     },
     loop(
