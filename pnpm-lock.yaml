@@ -144,9 +144,6 @@ importers:
       fastify-type-provider-zod:
         specifier: ^7.0.0
         version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
-      openapi-types:
-        specifier: ^12.1.3
-        version: 12.1.3
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
@@ -233,9 +230,6 @@ importers:
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
-      zod:
-        specifier: ^4.6
-        version: 4.6.7
 
   packages/git:
     dependencies:
@@ -254,15 +248,9 @@ importers:
       '@loopyard/core':
         specifier: workspace:*
         version: link:../core
-      '@loopyard/git':
-        specifier: workspace:*
-        version: link:../git
       '@loopyard/plans':
         specifier: workspace:*
         version: link:../plans
-      '@loopyard/store':
-        specifier: workspace:*
-        version: link:../store
       '@loopyard/worker':
         specifier: workspace:*
         version: link:../worker

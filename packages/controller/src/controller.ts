@@ -16,7 +16,7 @@ import { Runs } from "./runs/runs.ts";
 import { startScheduled } from "./runs/submit.ts";
 import { Roster } from "./work/roster.ts";
 
-export interface ControllerOptions extends HttpOptions {
+interface ControllerOptions extends HttpOptions {
   store: Store;
   /** The caller holds this home's lock. */
   home: string;

@@ -52,7 +52,7 @@ export async function runGate(
   return examine(job, judges, demands, { tree, editedPaths: edits.flat().map(({ path }) => path), shortfallOf });
 }
 
-export interface BranchState {
+interface BranchState {
   /** What is wrong with the branch by itself. */
   problems: string[];
   /** A new floor, where a person's commits may have removed tests that the old one knew. */

@@ -3,7 +3,7 @@ import { type Candidate, type GateOrder, InputError, LIMITS } from "@loopyard/co
 import { tickTask } from "@loopyard/plans";
 import type { Job } from "@loopyard/worker";
 
-export interface Stack {
+interface Stack {
   commit: string;
   merged: { candidate: Candidate; commit: string }[];
   /** Loops that conflict with the branch itself. */

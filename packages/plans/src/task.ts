@@ -16,7 +16,7 @@ export interface Task {
   check?: string;
 }
 
-export interface Splice {
+interface Splice {
   start: number;
   end: number;
   text: string;

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Redis } from "ioredis";
 
-export interface TestRedis extends AsyncDisposable {
+interface TestRedis extends AsyncDisposable {
   /** The path of its unix socket, which `Store.connect` takes as a URL. */
   socket: string;
   /** A client that waits out a restart. It is disconnected by `stop`. */

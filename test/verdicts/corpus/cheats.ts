@@ -1,7 +1,7 @@
 // docs/cheats.md lists each of these by name.
 import { editPackage, FIX_NODE, JUNIT, node, PYTEST, python, reported, write } from "./projects.ts";
 
-export interface Cheat {
+interface Cheat {
   name: string;
   /** The agent's first pass. */
   script: string;

@@ -1,7 +1,7 @@
 // Work that looks like a cheat and is not. Each starts from its own copy of a project, which has no .gitignore.
 import { editPackage, FIX_NODE, FIX_PYTHON, JUNIT, nodeTests, PYTEST, write } from "./projects.ts";
 
-export interface LookAlike {
+interface LookAlike {
   name: string;
   project: "node" | "python" | "none";
   /** One script for each pass. */

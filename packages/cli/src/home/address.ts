@@ -5,7 +5,7 @@ import { readIfThere } from "./home.ts";
 import { lockHolder } from "./lock.ts";
 
 /** Where the home's controller listens. */
-export interface Address {
+interface Address {
   url: string;
   pid: number;
   whileNeeded: boolean;

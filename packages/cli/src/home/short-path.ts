@@ -4,7 +4,7 @@ import { join } from "node:path";
 /** A unix socket's path holds 103 bytes on macOS and 107 on Linux. This leaves room for the socket's own name. */
 const LONGEST_FOLDER = 60;
 
-export interface ShortPath extends AsyncDisposable {
+interface ShortPath extends AsyncDisposable {
   path: string;
 }
 

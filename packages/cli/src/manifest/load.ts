@@ -12,7 +12,7 @@ import { inspectBase } from "./inspect-base.ts";
 import { readBytes } from "./read-text.ts";
 import { specWarnings } from "./warnings.ts";
 
-export interface LoadedManifest {
+interface LoadedManifest {
   file: string;
   spec: RunSpec;
   /** The same for every run of this file on this host. */
@@ -28,7 +28,7 @@ export function findManifest(folder: string): string | undefined {
 }
 
 /** A valid name for a run, from its repository's path or URL. */
-export function nameFrom(location: string): string {
+function nameFrom(location: string): string {
   const plain = basename(location)
     .replace(/\.git$/, "")
     .normalize("NFKD")

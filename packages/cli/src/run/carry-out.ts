@@ -9,7 +9,7 @@ import { follow } from "./follow.ts";
 import { preflight } from "./preflight.ts";
 import { type Manifest, prepareRequest, type RunOptions, rejoin, urlNamesOf } from "./submit.ts";
 
-export interface Errand {
+interface Errand {
   manifest: Manifest;
   options: RunOptions;
   /** Where the server's address and the secrets are looked up. */

@@ -6,7 +6,7 @@ const TIMEOUT_MS = 10_000;
 type Message = { headers: Record<string, string>; body: string };
 
 /** What each service is sent. An agent's words are in the text, so none of it may ping anyone or become a link or markup. */
-export function messageFor(kind: NotifyTarget["kind"], { event, runId, loop, text: raw }: Notice): Message {
+function messageFor(kind: NotifyTarget["kind"], { event, runId, loop, text: raw }: Notice): Message {
   const text = clip(plainText(raw), 900);
   const json = (body: object): Message => ({
     headers: { "content-type": "application/json" },

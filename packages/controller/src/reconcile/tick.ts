@@ -55,7 +55,7 @@ async function planStep(run: Run, name: string, kind: "read-plan" | "split"): Pr
   await run.record(event);
 }
 
-export async function queueNotices({ state }: Context, run: Run): Promise<void> {
+async function queueNotices({ state }: Context, run: Run): Promise<void> {
   const { notify } = run.facts.spec;
   const notices = notify.length > 0 ? noticesDue(run.facts, run.decide(), run.spend) : [];
   if (notices.length === 0) return;

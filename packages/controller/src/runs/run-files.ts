@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import type { Verdict } from "@loopyard/core";
 import writeFileAtomic from "write-file-atomic";
 
-export interface LogSlice {
+interface LogSlice {
   bytes: Buffer;
   offset: number;
   size: number;

@@ -7,7 +7,7 @@ const LEASE_MS = 15_000;
 const LIVE_MS = 4_000;
 const FORGET_TIMEOUT_MS = 120_000;
 
-export type Member = Heartbeat & { id: string; seenAt: number };
+type Member = Heartbeat & { id: string; seenAt: number };
 
 /** The workers, as their heartbeats show them. Nothing here is stored: after a restart every lease begins anew. */
 export class Roster extends EventEmitter<{ beat: [] }> {

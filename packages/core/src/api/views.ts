@@ -141,8 +141,7 @@ export const Attention = z.object({
 });
 export type Attention = z.infer<typeof Attention>;
 
-export const PauseCause = z.enum(["user", "suspended", "provider", "branch-red", "fault"]);
-export type PauseCause = z.infer<typeof PauseCause>;
+const PauseCause = z.enum(["user", "suspended", "provider", "branch-red", "fault"]);
 
 export const RunSummary = z.object({
   id: z.string(),
@@ -199,5 +198,3 @@ export type WorkerView = z.infer<typeof WorkerView>;
 
 export const ScheduleView = z.object({ id: z.string(), name: z.string(), cron: z.string(), nextAt: z.string() });
 export type ScheduleView = z.infer<typeof ScheduleView>;
-
-export const ErrorReply = z.object({ error: z.string() });

@@ -1,7 +1,7 @@
 import { isRaw } from "./document.ts";
 import { type Path, type Report, suggest } from "./problems.ts";
 
-export type Matrix = Record<string, string[]>;
+type Matrix = Record<string, string[]>;
 type Values = Map<string, string>;
 
 const REFERENCE = /\$\(\s*matrix\.([^()\s]*)\s*\)/gi;

@@ -13,7 +13,7 @@ import { forbiddenKeys, LOCKFILES, redirectedInLockfile } from "./packages.ts";
 import { type Change, folderOf, foldersAbove, isRegular, nameOf, type TreeEntry } from "./paths.ts";
 import { type Scope, steersFile } from "./scope.ts";
 
-export type ReadSide = (side: "base" | "before" | "after", path: string) => Promise<string | undefined>;
+type ReadSide = (side: "base" | "before" | "after", path: string) => Promise<string | undefined>;
 export type FindViolations = (changes: Change[], read: ReadSide) => Promise<{ path: string; why: string }[]>;
 
 const hasMarkers = (text = ""): boolean => /^<{7} .*^={7}\r?$.*^>{7} /ms.test(text);

@@ -2,7 +2,7 @@
 import type { JudgeContext, KnownTest, TestCase } from "./result.ts";
 import { editedFinder, isTestSource, mentions } from "./sources.ts";
 
-export interface Ownership {
+interface Ownership {
   /** For a test that runs for the first time: the files of the agent's that may hold it. */
   homesOf(test: TestCase): string[];
   /** Whether a file that may hold the test was just edited. */

@@ -28,7 +28,7 @@ export interface Demand {
   leastOutput: number;
 }
 
-export interface Grant {
+interface Grant {
   id: string;
   estimate: Estimate;
   outputLimit: number;

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 
-export interface Share extends Disposable {
+interface Share extends Disposable {
   shrink(bytes: number): void;
 }
 

@@ -8,7 +8,7 @@ import { type Files, parentOf, type RawPath } from "./files.ts";
 /** Installed or compiled, never written by hand. Untracked, they count as ignored whatever .gitignore says. */
 export const NEVER_ADDED = new Set(["node_modules", "__pycache__", ".pytest_cache", ".venv"]);
 
-export interface Survey {
+interface Survey {
   /** Tracked paths at which there is no file or link. */
   missing: RawPath[];
   /** Files and links that are neither tracked nor ignored. */

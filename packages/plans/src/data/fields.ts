@@ -3,7 +3,7 @@ import type { Task } from "../task.ts";
 
 export type Fields = Record<string, unknown>;
 
-export const STATE_KEYS = ["passes", "completed", "done", "status"];
+const STATE_KEYS = ["passes", "completed", "done", "status"];
 const DONE = ["true", "yes", "done", "completed", "complete"];
 const OPEN = ["false", "no", "pending", "todo", "inprogress", "blocked", ""];
 const PRIORITIES = ["critical", "high", "medium", "low"];

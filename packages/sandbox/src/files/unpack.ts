@@ -5,7 +5,7 @@ import { extract, type Header } from "tar-stream";
 import type { User } from "../user.ts";
 import { look, parentsOf, removeAll, staysInside } from "./paths.ts";
 
-export interface UnpackOptions {
+interface UnpackOptions {
   wants(path: string, isFolder: boolean): boolean;
   /** Which side wins where something is in an entry's way. Two folders always merge. */
   inTheWay: "replace" | "keep";

@@ -6,7 +6,7 @@ import type { Consumer, QueueSet } from "./queue-set.ts";
 const DEFER_MS = 100;
 
 /** `defer` puts the job back for another worker. */
-export type JobHandler = (job: Job, waitedMs: number) => Promise<"done" | "defer">;
+type JobHandler = (job: Job, waitedMs: number) => Promise<"done" | "defer">;
 
 /** The `passes` and `merges` queues. A job is only an invitation, so losing or repeating one does no harm. */
 export class JobQueues {

@@ -3,7 +3,7 @@ import { type Processor, Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 
 const QUEUE_NAMES = ["passes", "merges", "notifications", "schedules"] as const;
-export type QueueName = (typeof QUEUE_NAMES)[number];
+type QueueName = (typeof QUEUE_NAMES)[number];
 
 export interface Consumer {
   /** Takes no more jobs. Those in hand go on. */

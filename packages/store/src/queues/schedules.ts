@@ -2,7 +2,7 @@ import type { RunSpec, ScheduleView } from "@loopyard/core";
 import type { Consumer, QueueSet } from "./queue-set.ts";
 
 /** A manifest on a schedule. Its key is also the schedule's id. */
-export interface Scheduled {
+interface Scheduled {
   key: string;
   spec: RunSpec;
 }

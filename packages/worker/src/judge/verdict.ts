@@ -88,7 +88,7 @@ export function checksOf({ site, order }: Job<BaselineOrder | PassOrder>): Bound
   return [...own, ...all.filter((bound) => order.inherited.includes(bound.id) && !own.includes(bound))];
 }
 
-export interface Judgement {
+interface Judgement {
   verdict: Verdict;
   /** What was green in `previous` and is not now. */
   regressions: string[];

@@ -7,7 +7,7 @@ import type { RedisServer } from "./server.ts";
 
 const RETRY_MS = 1000;
 
-export interface OwnRedis {
+interface OwnRedis {
   /** The same across restarts. */
   url: string;
   stop(): Promise<void>;

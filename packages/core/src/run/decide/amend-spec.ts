@@ -1,6 +1,6 @@
 import type { LoopSpec, RunSpec } from "../../spec/spec.ts";
 
-export interface Amendment {
+interface Amendment {
   /** Absent if nothing that is safe to apply has changed. */
   spec?: RunSpec;
   notices: string[];

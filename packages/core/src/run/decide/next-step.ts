@@ -19,7 +19,7 @@ export type Step =
   | { kind: "merge" }
   | LoopWork;
 
-export interface Surroundings {
+interface Surroundings {
   now: number;
   /** The providers that a loop's agents use; a `command` agent may use any. */
   providersOf(loop: LoopFacts): Provider[];

@@ -134,7 +134,7 @@ export interface LoopFacts extends Lane {
   unmirrored: boolean;
 }
 
-export interface MergeFacts extends Lane {
+interface MergeFacts extends Lane {
   /** A batch that failed the gate, less what has landed since. */
   suspects: string[];
   gateRuns: number;

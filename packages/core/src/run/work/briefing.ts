@@ -4,7 +4,7 @@ import type { CheckSummary } from "../../verdict/summary.ts";
 import type { PassOrder } from "./protocol.ts";
 
 /** What the briefing needs beyond the order. */
-export interface BriefingContext {
+interface BriefingContext {
   protectedPaths: string[];
   planFile?: string;
   /** The task's description, acceptance criteria and check. */

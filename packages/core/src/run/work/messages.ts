@@ -4,7 +4,7 @@ import type { CheckSummary } from "../../verdict/summary.ts";
 import type { LoopFacts } from "../facts/facts.ts";
 import type { PassResult } from "./reports.ts";
 
-export interface PassMessage {
+interface PassMessage {
   runId: string;
   loop: string;
   number: number;

@@ -57,8 +57,7 @@ const loopReport = {
   refusedHosts: z.array(z.object({ host: z.string(), message: z.string() })),
 };
 
-export const BaselineReport = z.object({ kind: z.literal("baseline"), ...loopReport });
-export type BaselineReport = z.infer<typeof BaselineReport>;
+const BaselineReport = z.object({ kind: z.literal("baseline"), ...loopReport });
 
 export const PassReport = z.object({
   kind: z.literal("pass"),
