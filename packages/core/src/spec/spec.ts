@@ -141,7 +141,6 @@ export const Price = z.object({
   cacheRead: z.number().nonnegative().optional(),
   cacheWrite: z.number().nonnegative().optional(),
 });
-type Price = z.infer<typeof Price>;
 
 export const NotifyTarget = z.object({ kind: z.enum(["ntfy", "slack", "discord", "webhook"]), urlEnv: z.string() });
 export type NotifyTarget = z.infer<typeof NotifyTarget>;
