@@ -1,4 +1,4 @@
-import { agentModel } from "@loopyard/agents";
+import { providersOf } from "@loopyard/agents";
 import { LOST_PASS, messageOf, type PassOrder, type PassReport } from "@loopyard/core";
 import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
 import { ImageError } from "@loopyard/sandbox";
@@ -85,10 +85,6 @@ async function assessUnlessCancelled(
 /** Without its key an agent would only burn passes. */
 function missingKey({ site, order, secretsFor }: Job<PassOrder>): string | undefined {
   const upstreams = upstreamsFrom(secretsFor(order.runId));
-  const { agent, planner, checks } = site.loopSpec(order.specName);
-  const agents = [agent, planner?.agent, ...checks.map((check) => (check.kind === "review" ? check.agent : undefined))];
-  const missing = agents
-    .map((each) => each && agentModel(each)?.provider)
-    .find((provider) => provider && !upstreams[provider]);
+  const missing = providersOf(site.loopSpec(order.specName)).find((provider) => !upstreams[provider]);
   return missing && missingKeyMessage(missing);
 }
