@@ -15,7 +15,7 @@ import type { Run } from "../runs/run.ts";
 export async function orderFor(run: Run, name: string | null, work: Work, token: string): Promise<Order> {
   const { facts, files } = run;
   const { tip, upstream } = facts;
-  const base = { runId: run.id, token, revision: facts.revision };
+  const base = { runId: run.id, token, revision: facts.revision, runBase: facts.base };
   if (work.kind === "gate") {
     const candidates = await Promise.all(work.loops.map((each) => candidateOf(run, run.loop(each))));
     return {

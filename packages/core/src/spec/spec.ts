@@ -35,20 +35,31 @@ export type ImageSpec = z.infer<typeof ImageSpec>;
 const Attachment = z.object({ blob: BlobId, at: z.string() });
 export type Attachment = z.infer<typeof Attachment>;
 
+const timeoutMs = z.number().positive();
+
+const SetupSpec = z.object({
+  run: z.string(),
+  inputs: z.array(z.string()),
+  network: z.array(z.string()),
+  /** Absent: 30 minutes. */
+  timeoutMs: timeoutMs.optional(),
+});
+export type SetupSpec = z.infer<typeof SetupSpec>;
+
 /** Everything about a container that can change what a check says. */
 export const Environment = z.object({
   image: ImageSpec,
-  setup: z.object({ run: z.string(), inputs: z.array(z.string()), network: z.array(z.string()) }).optional(),
+  setup: SetupSpec.optional(),
   start: z.string().optional(),
   /** `at` is an absolute path in the container. */
   references: z.array(Attachment),
+  /** Untracked files for every checkout. `at` is from the repository's root, and so are the names in the blob. */
+  files: z.array(Attachment).optional(),
   env: z.record(z.string(), z.string()),
   memoryBytes: z.number().positive(),
   cpus: z.number().positive().optional(),
 });
 export type Environment = z.infer<typeof Environment>;
-
-const timeoutMs = z.number().positive();
 
 const CommandCheck = z.object({
   kind: z.literal("command"),
@@ -166,6 +177,8 @@ export const RunSpec = z.object({
   prices: z.record(z.string(), Price),
   /** The manifest's path in the repository, if it lies there. */
   manifestPath: z.string().optional(),
+  /** The user's own ignore rules, from `core.excludesFile` and `.git/info/exclude`, as the text of a .gitignore. */
+  ignoreRules: z.string().optional(),
   loops: z.array(LoopSpec).min(1).max(LIMITS.loopsPerRun),
   merge: z.object({
     checks: z.array(JudgedCheck),

@@ -20,6 +20,8 @@ interface OrderBase {
   runId: string;
   token: string;
   revision: number;
+  /** The user's commit that the run started from. No agent of this run has had a hand in it. */
+  runBase: string;
 }
 
 interface LoopOrder extends OrderBase {
@@ -119,6 +121,10 @@ export type Salvage = z.infer<typeof Salvage>;
 
 export const Activity = z.object({
   text: z.string().max(400),
+  /** When the command that `text` names began. */
+  since: z.number().optional(),
+  /** The last line that the command printed. */
+  line: z.string().max(400).optional(),
   /** Set while the gateway holds the agent's request for the provider's sake. */
   waitingUntil: z.number().optional(),
 });
