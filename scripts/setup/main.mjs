@@ -49,7 +49,7 @@ async function forCommand() {
 async function forTests() {
   const variables = await forCommand();
   const browser = CHROMIUM_NAMES.some(findProgram) ? {} : { chromium: "chromium" };
-  await ensurePrograms({ "redis-server": "redis-server", ...browser }, "for the tests");
+  await ensurePrograms({ "redis-server": "redis-server", "git-lfs": "git-lfs", ...browser }, "for the tests");
   if (isPlainHost(variables.DOCKER_HOST)) await ensurePythonImage(variables.DOCKER_HOST);
   return variables;
 }
