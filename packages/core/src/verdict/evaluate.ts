@@ -1,14 +1,16 @@
 import type { CommandCheck, JudgedCheck, ScoreCheck } from "../spec/spec.ts";
 import { oneLine, plural } from "../text.ts";
+import { explain } from "./explain.ts";
 import { sortFiles } from "./hollow-files.ts";
 import { type Report, readReports } from "./junit.ts";
 import { rememberTests } from "./known-tests.ts";
 import { type CheckResult, type JudgeContext, type Observation, pendingCheck, type TestCase } from "./result.ts";
-import type { CheckSummary } from "./summary.ts";
+import type { CheckSummary, TestFailure } from "./summary.ts";
 
 type Finding = Omit<CheckResult, "summary" | "output"> & { summary: Partial<CheckSummary> };
 
 const NAMES_SHOWN = 10;
+const FAILURES_KEPT = 50;
 const shown = (names: string[]): string[] | undefined =>
   names.length > 0 ? names.slice(0, NAMES_SHOWN).map((name) => oneLine(name)) : undefined;
 const exitCode = ({ exit }: Observation): number | undefined => (exit.kind === "exit" ? exit.code : undefined);
@@ -31,6 +33,20 @@ function failuresPrinted({ output }: Observation): string {
   const last = [...output.matchAll(/^[#ℹ] fail (\d{1,4})$|\b(\d{1,4}) (?:failed|failing)\b/gm)].at(-1);
   const count = Number(last?.[1] ?? last?.[2]);
   return count > 0 ? `${plural(count, "test")} failed` : "at least 1 test failed";
+}
+
+/** What has just begun to fail comes first, as the reason for a rollback. Then files come before single tests. */
+function explainFailures(report: Report, broken: string[], previous: CheckResult | undefined): TestFailure[] {
+  const files = new Set(broken);
+  const old = new Set([...failed(previous?.known ?? []), ...(previous?.broken ?? [])]);
+  const rank = (test: string): number => (old.has(test) ? 2 : 0) + (files.has(test) ? 0 : 1);
+  const silent = report.hollow
+    .filter((file) => files.has(file))
+    .map((test) => ({ test, message: "The file ended before it ran any test.", body: "" }));
+  return [...report.failures, ...silent]
+    .sort((a, b) => rank(a.test) - rank(b.test))
+    .slice(0, FAILURES_KEPT)
+    .map(explain);
 }
 
 function judgeTests(
@@ -66,7 +82,9 @@ function judgeTests(
     ran < needed && `${plural(ran, "test")} ran, of at least ${needed}`,
   ].filter(Boolean);
   const problems = failing.length > 0 ? [`${plural(failing.length, "test")} failed`, ...incomplete] : incomplete;
+  const failures = check.hidden ? [] : explainFailures(report, broken, context.previous);
   return {
+    failures: failures.length > 0 ? failures : undefined,
     known,
     broken,
     hollow,

@@ -10,6 +10,19 @@ interface Element {
   testsuites?: Element[];
   testsuite?: Element[];
   testcase?: Element[];
+  failure?: Reason[];
+  error?: Reason[];
+}
+
+/** A <failure> or <error>. Its content is left as it was written, and is a bare string if there are no attributes. */
+type Reason = string | { "@message"?: string; "#text"?: string };
+
+/** A failure in the runner's own words, decoded and otherwise untouched. */
+export interface ReportedFailure {
+  /** The id of a test, or the name of a file that failed as a whole. */
+  test: string;
+  message: string;
+  body: string;
 }
 
 export interface Report {
@@ -20,6 +33,7 @@ export interface Report {
   hollow: string[];
   /** Tests that the runner itself retried until they passed. */
   flaky: string[];
+  failures: ReportedFailure[];
   problem?: string;
 }
 
@@ -28,6 +42,8 @@ const parser = new XMLParser({
   attributeNamePrefix: "@",
   // Entities are decoded below, so that a report cannot define its own.
   processEntities: false,
+  // The parser would join CDATA to the text around it, and only that text has entities.
+  stopNodes: ["*.failure", "*.error"],
   isArray: (_name, _path, _leaf, isAttribute) => !isAttribute,
 });
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'" };
@@ -37,6 +53,17 @@ function decode(text = ""): string {
   return text.replace(/&(?:[a-z]+|#(\d{1,6}|x[\da-fA-F]{1,5}));/g, (entity, code?: string) =>
     code ? String.fromCodePoint(Number(code.replace("x", "0x"))) : (ENTITIES[entity] ?? entity),
   );
+}
+
+function decodeContent(xml = ""): string {
+  const pieces = xml.split(/<!\[CDATA\[(.*?)\]\]>/s);
+  return pieces.map((piece, index) => (index % 2 === 0 ? decode(piece) : piece)).join("");
+}
+
+function failureOf(test: string, { failure = [], error = [] }: Element): ReportedFailure {
+  const reasons = [...failure, ...error].map((each) => (typeof each === "string" ? { "#text": each } : each));
+  const body = reasons.map((each) => decodeContent(each["#text"])).join("\n");
+  return { test, message: decode(reasons[0]?.["@message"]), body };
 }
 
 function outcomeOf(element: Element): Outcome {
@@ -49,18 +76,25 @@ function standsForFile(name: string, classname: string, suites: string[]): boole
   const node = suites.length === 0 && SOURCE_FILE.test(name);
   const vitest = name === classname && SOURCE_FILE.test(name);
   const pytest = classname === "" && suites.at(-1) === "pytest";
-  return node || vitest || pytest;
+  const jest = classname === "Test suite failed to run" && name !== classname;
+  return node || vitest || pytest || jest;
 }
 
 /** What Go's writers and jest-junit call the case that they make up for a package or file which could not run. */
 const STAND_IN = /^(TestMain$|Failure$|\[(build|setup) failed\]|Test suite failed to run)/;
 
-const emptyReport = (): Report => ({ tests: [], broken: [], hollow: [], flaky: [] });
+const emptyReport = (): Report => ({ tests: [], broken: [], hollow: [], flaky: [], failures: [] });
 
 /** Reads one run's JUnit files. It counts cases, and never trusts the totals. */
 export function readReports(files: Observation["reports"]): Report {
   const report = emptyReport();
   const seen = new Map<string, number>();
+  const addBroken = (file: string, element: Element): void => {
+    // jest-junit writes two cases for one file, and the first is the readable one.
+    if (report.broken.at(-1) === file) return;
+    report.broken.push(file);
+    report.failures.push(failureOf(file, element));
+  };
   const visit = (parent: Element, suites: string[]): void => {
     const hasTodos = Number(parent["@tests"]) < (parent.testcase?.length ?? 0);
     for (const element of parent.testcase ?? []) {
@@ -69,11 +103,12 @@ export function readReports(files: Observation["reports"]): Report {
       const body = typeof element === "object" ? element : {};
       const outcome = outcomeOf(body);
       if (standsForFile(name, classname, suites)) {
-        report[outcome === "failed" ? "broken" : "hollow"].push(name);
+        if (outcome === "failed") addBroken(name, body);
+        else report.hollow.push(name);
         continue;
       }
       if (outcome === "failed" && classname !== "test" && STAND_IN.test(name)) {
-        report.broken.push(decode(element["@file"]) || suites.at(-1) || classname || name);
+        addBroken(decode(element["@file"]) || suites.at(-1) || classname || name, body);
         continue;
       }
       // node:test gives every case the class "test".
@@ -86,6 +121,7 @@ export function readReports(files: Observation["reports"]): Report {
       const todo = hasTodos && element["@time"] === "0" ? { maybeTodo: true as const } : {};
       const id = count > 1 ? `${key} (#${count})` : key;
       report.tests.push({ ...todo, id, name, origin, outcome });
+      if (outcome === "failed") report.failures.push(failureOf(id, body));
       if (outcome === "passed" && ("flakyFailure" in body || "flakyError" in body)) report.flaky.push(id);
     }
     for (const suite of parent.testsuite ?? []) visit(suite, [...suites, decode(suite["@name"])]);

@@ -1,6 +1,6 @@
 import type { Check } from "../spec/spec.ts";
 import { oneLine } from "../text.ts";
-import type { CheckSummary } from "./summary.ts";
+import type { CheckSummary, TestFailure } from "./summary.ts";
 
 /** What a judge saw of one run of a check. */
 export interface Observation {
@@ -46,6 +46,8 @@ export interface CheckResult {
   summary: CheckSummary;
   /** Empty for a hidden check. */
   output: string;
+  /** The first failures of the report, those that are new before the others. Absent for a hidden check. */
+  failures?: TestFailure[];
   known?: KnownTest[];
   /** Test files that failed as a whole. */
   broken?: string[];
@@ -81,5 +83,6 @@ function nameCheck(check: Check, id: string): Pick<CheckSummary, "kind" | "label
 
 /** A check that was not run. It keeps the memory of `previous`. */
 export function pendingCheck(check: Check, id: string, previous?: CheckResult): CheckResult {
-  return { ...previous, onlyFlakes: false, summary: { id, ...nameCheck(check, id), status: "pending" }, output: "" };
+  const summary: CheckSummary = { id, ...nameCheck(check, id), status: "pending" };
+  return { ...previous, onlyFlakes: false, summary, output: "", failures: undefined };
 }

@@ -23,3 +23,7 @@ export const CheckSummary = z.object({
   score: z.number().optional(),
 });
 export type CheckSummary = z.infer<typeof CheckSummary>;
+
+/** Why a test, or a file of tests, failed, as plain text. It is too large for events, so it is no part of a summary. */
+export const TestFailure = z.object({ test: z.string(), message: z.string(), stack: z.string() });
+export type TestFailure = z.infer<typeof TestFailure>;
