@@ -1,6 +1,7 @@
 import { agentModel } from "@loopyard/agents";
 import {
   type Check,
+  type Environment,
   formatDuration,
   formatUsd,
   type LoopSpec,
@@ -31,7 +32,14 @@ export async function validate(given: string | undefined, options: { json?: bool
   const lines = [
     `${name}: ${plural(loops.length, "loop")} from ${branch}, landing on ${merge.into}, up to ${spec.parallel} at once`,
     ...loops.flatMap((loop) => ["", loop.name, ...describeLoop(loop), ...rows("protected", loop.protected)]),
-    ...(merge.checks.length > 0 ? ["", "At the gate", ...rows("checks", merge.checks.map(describeCheck))] : []),
+    ...(merge.checks.length > 0
+      ? [
+          "",
+          "At the gate",
+          ...rows("files", pathsOf(merge.environment)),
+          ...rows("checks", merge.checks.map(describeCheck)),
+        ]
+      : []),
     "",
     ...(baseFiles ? [] : ["The repository is a URL, so its plans and test files are read when the run starts."]),
     ...warnings.map((warning) => `Warning: ${warning}`),
@@ -42,15 +50,20 @@ export async function validate(given: string | undefined, options: { json?: bool
 }
 
 /** A loop in `validate --json`. Fields may be added, never changed, so the spec itself stays out. */
-function loopDocument({ name, after, agent, plan, limits, checks }: LoopSpec): object {
+function loopDocument({ name, after, agent, plan, limits, checks, environment }: LoopSpec): object {
   return {
     name,
     after,
     agent: { kind: agent.kind, model: agentModel(agent)?.model ?? null },
     plan: plan ? { file: plan.file, split: plan.split } : null,
     budgetUsd: limits.budgetUsd,
+    files: pathsOf(environment),
     checks: checks.map((check) => ({ kind: check.kind, description: describeCheck(check) })),
   };
+}
+
+function pathsOf({ files = [] }: Environment): string[] {
+  return files.map(({ at }) => at);
 }
 
 function rows(label: string, values: (string | false | undefined)[]): string[] {
@@ -71,7 +84,8 @@ function describeLoop({ agent, environment, limits, plan, planner, ...loop }: Lo
       image.kind === "named" && image.name,
       image.kind === "build" && `built from ${image.dockerfile}`,
     ]),
-    ...rows("setup", [setup?.run]),
+    ...rows("setup", [setup?.run, setup?.timeoutMs !== undefined && `for at most ${formatDuration(setup.timeoutMs)}`]),
+    ...rows("files", pathsOf(environment)),
     ...rows("network", [loop.network.join(", ") || "none"]),
     ...rows("plan", [plan?.file, plan?.split && "one loop for each task", planner && `planner: ${planner.when}`]),
     ...rows("limits", [`${passes}, ${formatDuration(limits.passTimeoutMs)} each, ${formatUsd(limits.budgetUsd)}`]),

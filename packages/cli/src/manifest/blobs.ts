@@ -63,13 +63,16 @@ export function withoutTimes(tar: Readable): Readable {
   return output;
 }
 
-/** Times, owners and the umask are left out, so that the same content makes the same archive. */
-export function tarOf(root: string, paths: string[]): Readable {
+/**
+ * Times, owners and the umask are left out, so that the same content makes the same archive.
+ * Each entry's name is its path, below `prefix`. The path "" is `root` itself.
+ */
+export function tarOf(root: string, paths: string[], prefix = ""): Readable {
   const archive = pack();
   const output = new PassThrough();
   const fill = async (): Promise<void> => {
-    for (const name of paths) {
-      const path = join(root, name);
+    for (const each of paths) {
+      const [name, path] = [join(prefix, each), join(root, each)];
       const info = await lstat(path).catch(unreadable(path));
       const header = { name, mtime: new Date(0), mode: info.isFile() && !(info.mode & 0o100) ? 0o644 : 0o755 };
       if (info.isDirectory()) archive.entry({ ...header, type: "directory" });

@@ -3,19 +3,20 @@ import { existsSync, realpathSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { agentModel } from "@loopyard/agents";
-import { InputError, LIMITS, type Manifest, type ManifestFiles } from "@loopyard/core";
+import { type Attachment, InputError, LIMITS, type Manifest, type ManifestFiles, type TreeEntry } from "@loopyard/core";
 import { refuseUnknownModel } from "@loopyard/gateway";
 import { committedAt, everTracked, readSource, topLevel } from "@loopyard/git";
 import { addBlob, type Blob, tarOf, walk, withoutTimes } from "./blobs.ts";
 import { contextPaths } from "./build-context.ts";
 import { inside } from "./inside.ts";
 import { readBytes, unreadable } from "./read-text.ts";
+import { packUntracked } from "./untracked.ts";
 
 interface Context {
   /** The manifest's folder. */
   folder: string;
   /** Absent when the repository is a URL. */
-  local?: { root: string; branch: string };
+  local?: { root: string; branch: string; baseFiles: TreeEntry[] };
   blobs: Map<string, Blob>;
   warnings: string[];
 }
@@ -41,6 +42,7 @@ export function filesOf(manifest: Manifest, { folder, local, blobs, warnings }: 
     .flatMap(({ hidden }) => (hidden ? [resolve(folder, hidden.from)] : []))
     .filter(existsSync)
     .map((path) => realpathSync(path));
+  const packed = new Map<string, Promise<Attachment>>();
 
   return {
     prompt: once(async (path) => {
@@ -79,6 +81,13 @@ export function filesOf(manifest: Manifest, { folder, local, blobs, warnings }: 
       }
       return addBlob(blobs, path, () => withoutTimes(readSource(root, tree).tar(tree)));
     }),
+
+    untracked({ from, at }): Promise<Attachment> {
+      const key = JSON.stringify([from, at]);
+      const result = packed.get(key) ?? packUntracked(resolve(folder, from), at, { local, hiddenFolders, blobs });
+      packed.set(key, result);
+      return result;
+    },
 
     build: once(async (path) => {
       if (!(await stat(path).catch(unreadable(path))).isFile())

@@ -21,9 +21,9 @@ export async function inspectBase(
   spec: RunSpec,
   root: string,
   commit: string,
-): Promise<{ warnings: string[]; baseFiles: TreeEntry[] }> {
+  baseFiles: TreeEntry[],
+): Promise<string[]> {
   const source = readSource(root, commit);
-  const baseFiles = await source.listFiles(commit);
   const texts = new Map<string, Promise<string | undefined>>();
   const read = (path: string): Promise<string | undefined> => {
     const text =
@@ -40,7 +40,9 @@ export async function inspectBase(
       const { file } = loop.plan;
       const text = await read(file);
       if (text === undefined && (await isIgnored(root, file)))
-        throw new InputError(`git ignores ${file}, so no pass could commit it. Take it out of .gitignore.`);
+        throw new InputError(
+          `git ignores ${file}, so no pass could commit it. \`git check-ignore -v ${file}\` shows the rule to remove.`,
+        );
       warnings.push(...planWarnings(spec, loop, file, text));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -48,7 +50,7 @@ export async function inspectBase(
     }
   }
   manifest.throwIfProblems();
-  return { warnings, baseFiles };
+  return warnings;
 }
 
 function planWarnings(spec: RunSpec, loop: LoopSpec, file: string, text: string | undefined): string[] {

@@ -93,7 +93,9 @@ test("validate --json keeps its shape", async () => {
     into: "trunk",
     parallel: 4,
     maxSpendUsd: 25,
-    loops: [{ name: "a", after: [], agent: { kind: "command", model: null }, plan: null, budgetUsd: 25, checks }],
+    loops: [
+      { name: "a", after: [], agent: { kind: "command", model: null }, plan: null, budgetUsd: 25, files: [], checks },
+    ],
     warnings: [expect.stringContaining("exit code alone")],
   });
 });

@@ -4,7 +4,7 @@ import { realpath } from "node:fs/promises";
 import { hostname } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { buildSpec, InputError, isGitUrl, LIMITS, parseManifest, type RunSpec, type TreeEntry } from "@loopyard/core";
-import { inspectSource } from "@loopyard/git";
+import { inspectSource, readSource, usersIgnoreRules } from "@loopyard/git";
 import type { Blob } from "./blobs.ts";
 import { filesOf } from "./files.ts";
 import { inside } from "./inside.ts";
@@ -56,7 +56,9 @@ export async function loadManifest(given: string | undefined, cwd: string): Prom
     remote ? repo : resolve(folder, repo),
     manifest.settings.branch,
   );
-  const local = remote ? undefined : { root: await realpath(root), branch };
+  const local = remote
+    ? undefined
+    : { root: await realpath(root), branch, baseFiles: await readSource(root, commit).listFiles(commit) };
   const blobs = new Map<string, Blob>();
   const warnings = dirty
     ? [`${root} has uncommitted work, which the run will not see: it starts from the last commit of ${branch}.`]
@@ -64,12 +66,17 @@ export async function loadManifest(given: string | undefined, cwd: string): Prom
   const source = remote ? ({ kind: "url", url: root } as const) : ({ kind: "local", path: root } as const);
   const manifestPath = local && inside(local.root, join(folder, basename(file)));
   const files = filesOf(manifest, { folder, local, blobs, warnings });
-  const spec = await buildSpec(manifest, { name: name ?? nameFrom(root), source, branch, manifestPath }, files);
+  const ignoreRules = await usersIgnoreRules(local?.root);
+  const spec = await buildSpec(
+    manifest,
+    { name: name ?? nameFrom(root), source, branch, manifestPath, ignoreRules },
+    files,
+  );
 
-  const base = local && (await inspectBase(manifest, spec, root, commit));
-  warnings.push(...specWarnings(spec), ...(base?.warnings ?? []));
+  const baseWarnings = local ? await inspectBase(manifest, spec, root, commit, local.baseFiles) : [];
+  warnings.push(...specWarnings(spec), ...baseWarnings);
   const key = createHash("sha256")
     .update(`${hostname()}\0${await realpath(file)}`)
     .digest("hex");
-  return { file, spec, key, blobs, warnings: [...new Set(warnings)], baseFiles: base?.baseFiles };
+  return { file, spec, key, blobs, warnings: [...new Set(warnings)], baseFiles: local?.baseFiles };
 }

@@ -4,14 +4,7 @@ const NAMES_SHOWN = 8;
 
 /** What is worth saying of a manifest by itself. Each thing is said once, however many loops it concerns. */
 export function specWarnings({ loops }: RunSpec): string[] {
-  const blind = loops.flatMap(({ environment: { setup } }) => (setup?.inputs.length === 0 ? [setup.run] : []));
-  return [
-    ...exitCodeWarning(loops),
-    ...[...new Set(blind)].map(
-      (run) =>
-        `A setup has no \`inputs\`, so it sees only the base commit and a dependency that an agent adds is never installed: ${run}`,
-    ),
-  ];
+  return exitCodeWarning(loops);
 }
 
 function exitCodeWarning(loops: LoopSpec[]): string[] {

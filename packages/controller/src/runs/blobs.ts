@@ -9,15 +9,15 @@ import { bindChecks, InputError, LIMITS, type RunSpec } from "@loopyard/core";
 export function blobsOf(spec: RunSpec): Set<string> {
   const environments = [spec.merge.environment, ...spec.loops.map(({ environment }) => environment)];
   return new Set([
-    ...environments.flatMap(({ image, references }) => [
+    ...environments.flatMap(({ image, references, files = [] }) => [
       ...(image.kind === "build" ? [image.context] : []),
-      ...references.map(({ blob }) => blob),
+      ...[...references, ...files].map(({ blob }) => blob),
     ]),
     ...[...bindChecks(spec).values()].flatMap(({ check }) => (check.kind === "command" && check.hidden?.blob) || []),
   ]);
 }
 
-/** The folders that manifests name (hidden tests, references, build contexts), as tar archives named by their hash. */
+/** What manifests name (hidden tests, references, `files`, build contexts), as tar archives named by their hash. */
 export class Blobs {
   constructor(private readonly dir: string) {}
 
@@ -43,7 +43,7 @@ export class Blobs {
       }
     }
     try {
-      await pipeline(body, measure, createWriteStream(partial));
+      await pipeline(body, measure, createWriteStream(partial, { mode: 0o600 }));
       if (hash.digest("hex") !== id)
         throw new InputError("The upload does not match its hash. Did the folder change meanwhile?");
       await rename(partial, this.pathOf(id));

@@ -1,20 +1,31 @@
 import { InputError } from "../errors.ts";
-import type { AgentSpec, Check, Environment, ImageSpec, LoopLimits, LoopSpec, RunSpec } from "../spec/spec.ts";
+import type {
+  AgentSpec,
+  Attachment,
+  Check,
+  Environment,
+  ImageSpec,
+  LoopLimits,
+  LoopSpec,
+  RunSpec,
+} from "../spec/spec.ts";
+import { overlap } from "./clashes.ts";
 import type { Manifest } from "./parse.ts";
 import type { Path, Report } from "./problems.ts";
 import { agentOf, within } from "./rules.ts";
-import type { CheckEntry, Defaults, LoopEntry } from "./schema.ts";
+import type { CheckEntry, Defaults, FileEntry, LoopEntry } from "./schema.ts";
 
 /** Reads what a manifest names. Paths are as written. An InputError is reported against the key. */
 export interface ManifestFiles {
   prompt(path: string): Promise<string>;
   hidden(from: string): Promise<string>;
   reference(from: string): Promise<string>;
+  untracked(entry: FileEntry): Promise<Attachment>;
   build(dockerfile: string): Promise<ImageSpec>;
   vetAgent(agent: AgentSpec): Promise<void>;
 }
 
-type Origin = Pick<RunSpec, "name" | "source" | "branch" | "manifestPath">;
+type Origin = Pick<RunSpec, "name" | "source" | "branch" | "manifestPath" | "ignoreRules">;
 
 const MINUTE = 60_000;
 
@@ -104,14 +115,37 @@ async function environmentOf(entry: Defaults, files: ManifestFiles, report: Repo
   return {
     image: built ?? (image?.name ? { kind: "named", name: image.name } : { kind: "default" }),
     setup: setup?.run
-      ? { run: setup.run, inputs: setup.inputs ?? [], network: setup.network ?? entry.network ?? [] }
+      ? {
+          run: setup.run,
+          inputs: setup.inputs ?? [],
+          network: setup.network ?? entry.network ?? [],
+          timeoutMs: setup.timeout,
+        }
       : undefined,
     start,
     references,
+    files: await untrackedOf(entry.files, files, report),
     env,
     memoryBytes: limits?.memory ?? 4 * 1024 ** 3,
     cpus: limits?.cpus,
   };
+}
+
+async function untrackedOf(
+  entries: FileEntry[] | undefined,
+  files: ManifestFiles,
+  report: Report,
+): Promise<Environment["files"]> {
+  const found: Attachment[] = [];
+  for (const [index, entry] of (entries ?? []).entries()) {
+    const attachment = await attempt(files.untracked(entry), report, "files", index);
+    if (!attachment) continue;
+    const other = found.find(({ at }) => overlap(at, attachment.at));
+    if (other?.at === attachment.at) report(["files", index], `${other.at} is used twice`);
+    else if (other) report(["files", index], `${attachment.at} overlaps ${other.at}, an earlier entry; keep one`);
+    found.push(attachment);
+  }
+  return found.length > 0 ? found : undefined;
 }
 
 async function checksOf(

@@ -54,7 +54,7 @@ export function parseManifest(file: string, text: string): Manifest {
 
 function readDefaults(raw: unknown, hasGate: boolean, report: Report): Defaults | undefined {
   if (!isRaw(raw)) return validate(Defaults, raw, report);
-  for (const key of ["image", "setup", "start", "references", "network", "env"]) {
+  for (const key of ["image", "setup", "start", "references", "files", "network", "env"]) {
     if (hasGate && usesMatrix(raw[key]))
       report([key], "cannot use a matrix, since `merge.checks` run with it too; move it to the loop");
   }

@@ -45,6 +45,15 @@ const check = v.orText(
 );
 export type CheckEntry = z.output<typeof check>;
 
+const file = v.orText(
+  "from",
+  v.map({
+    from: v.text.describe("A file or folder, relative to the manifest."),
+    at: opt(v.repoPath, "Where it appears, from the repository's root. Default: where it lies in the repository."),
+  }),
+);
+export type FileEntry = z.output<typeof file>;
+
 const prompts = {
   prompt: opt(v.text, "The prompt itself."),
   promptFile: opt(v.text, "A file with the prompt, relative to the manifest."),
@@ -75,11 +84,19 @@ export const Defaults = v.map({
       "run",
       v.map({
         run: opt(v.command, "The command, such as npm ci."),
-        inputs: opt(z.array(v.repoGlob), "Globs of the files whose change makes it run again."),
+        inputs: opt(
+          z.array(v.repoGlob),
+          "Globs of files whose mere presence setup tests. It is skipped while none exists.",
+        ),
         network: opt(v.hosts, "Hosts that setup may reach. Default: the loop's."),
+        timeout: opt(v.duration, "Setup fails after this long. Default: 30m."),
       }),
     ),
-    "Installs dependencies, once for each image, command and inputs.",
+    "Installs and builds on the tree being judged. It runs again when a file that it read changes.",
+  ),
+  files: opt(
+    z.array(file),
+    "Untracked files, such as .env, for every checkout. Never committed; the agent can read them.",
   ),
   start: opt(v.command, "Runs first in every sandbox and judge."),
   references: opt(z.array(v.map({ from: v.text, at: v.mountPoint })), "Read-only exports of other repositories' HEAD."),

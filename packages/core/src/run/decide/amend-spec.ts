@@ -21,7 +21,7 @@ export function amendSpec(current: RunSpec, edited: RunSpec): Amendment {
       if (same(from[key], to[key])) continue;
       const isSafe = safe.includes(key);
       if (isSafe) result[key] = to[key];
-      (isSafe ? applied : refused).push(`${key === "environment" ? "image, setup or env" : key}${where}`);
+      (isSafe ? applied : refused).push(`${key === "environment" ? "image, setup, files or env" : key}${where}`);
     }
     return result;
   }
@@ -34,7 +34,9 @@ export function amendSpec(current: RunSpec, edited: RunSpec): Amendment {
   const added = edited.loops.filter((loop) => !current.loops.some(({ name }) => name === loop.name));
   applied.push(...added.map(({ name }) => `the new loop ${name}`));
   const merge = { ...current.merge, environment: reaching(current.merge.environment, edited.merge.environment) };
-  const taken = take({ ...current, merge }, { ...edited, loops: current.loops }, SAFE_RUN_KEYS, "");
+  // These come from the user's disk, so a change to them is no news about the manifest.
+  const { ignoreRules } = edited;
+  const taken = take({ ...current, merge, ignoreRules }, { ...edited, loops: current.loops }, SAFE_RUN_KEYS, "");
   const spec = { ...taken, loops: [...loops, ...added] };
 
   const notices = [];
@@ -52,9 +54,10 @@ function withReach(loop: LoopSpec, next: LoopSpec): LoopSpec {
   return { ...loop, environment: reaching(loop.environment, next.environment) };
 }
 
-/** The hosts that setup may reach, and the limits on memory and CPU, are as safe to change as any limit. */
+/** Setup's hosts and timeout, and the limits on memory and CPU, are as safe to change as any limit. */
 function reaching(from: LoopSpec["environment"], to: LoopSpec["environment"]): LoopSpec["environment"] {
-  const setup = from.setup && { ...from.setup, network: to.setup?.network ?? from.setup.network };
+  const setup =
+    from.setup && to.setup ? { ...from.setup, network: to.setup.network, timeoutMs: to.setup.timeoutMs } : from.setup;
   return { ...from, setup, memoryBytes: to.memoryBytes, cpus: to.cpus };
 }
 

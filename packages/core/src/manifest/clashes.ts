@@ -1,0 +1,21 @@
+import type { TreeEntry } from "../protection/paths.ts";
+
+const isBelow = (path: string, folder: string): boolean => path.startsWith(`${folder}/`);
+
+/** Whether two paths from the repository's root are the same, or one lies in the other. */
+export function overlap(a: string, b: string): boolean {
+  return a === b || isBelow(a, b) || isBelow(b, a);
+}
+
+/** Why an entry of `files` cannot lie at this path. All at and below the path stays out of commits, so git may track none of it. */
+export function clashOf(at: string, branch: string, tree: TreeEntry[]): string | undefined {
+  const tracked = tree.find(({ path }) => overlap(path, at));
+  if (!tracked) return undefined;
+  const { path, mode } = tracked;
+  if (path === at)
+    return `${branch} tracks ${at}, and \`files\` is for untracked files. Remove the entry, or change its \`at\`.`;
+  if (isBelow(path, at))
+    return `${at} is a folder in which ${branch} tracks ${path}. Name the untracked files in it one by one.`;
+  const kind = mode === "160000" ? "a submodule" : mode === "120000" ? "a link" : "a file";
+  return `${at} would lie inside ${path}, which is ${kind} on ${branch}. Give it another \`at\`.`;
+}
