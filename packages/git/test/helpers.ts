@@ -103,7 +103,7 @@ export async function serve(repo: Repo) {
       advertise: method === "GET",
       protocol: headers["git-protocol"]?.toString(),
       body: headers["content-encoding"] === "gzip" ? request.pipe(createGunzip()) : request,
-      mayPush: (ref) => ref === "refs/heads/trunk",
+      mayPush: (ref) => ref === "refs/heads/trunk" || !ref.startsWith("refs/heads/"),
     });
     await pipeline(body, response.setHeader("content-type", contentType));
   });

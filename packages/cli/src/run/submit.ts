@@ -28,13 +28,10 @@ export async function prepareRequest(
   for (const [id, blob] of manifest.blobs) await api.upload(id, () => blob.open(), signal);
   let { spec } = manifest;
   if (!isLocal && spec.source.kind === "local") {
-    const { pushBranch, sourceRefs } = await import("@loopyard/git");
+    const { pushBranches } = await import("@loopyard/git");
     const id = manifest.key;
     const remote = { url: `${api.url}/git/sources/${id}.git`, token: api.token };
-    const present = await sourceRefs(spec.source.path, "refs/heads/");
-    for (const branch of new Set([spec.branch, spec.merge.into])) {
-      if (present.has(`refs/heads/${branch}`)) await pushBranch(spec.source.path, branch, remote);
-    }
+    await pushBranches(spec.source.path, [spec.branch, spec.merge.into], remote);
     spec = { ...spec, source: { kind: "pushed", id } };
   }
   return {

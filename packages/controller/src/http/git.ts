@@ -43,7 +43,7 @@ export function gitRoutes(app: App, { runs, home }: Context): void {
         protocol: headers["git-protocol"]?.toString(),
         body: headers["content-encoding"] === "gzip" ? pipeline(raw, createGunzip(), () => {}) : raw,
         // Only the controller moves a yard repo's refs.
-        mayPush: (ref) => kind === "sources" && ref.startsWith("refs/heads/"),
+        mayPush: (ref) => kind === "sources" && /^refs\/(heads|tags|submodules|lfs)\//.test(ref),
       },
     );
     return reply.type(contentType).send(body);

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
 import { commitFiles, newProject, newRepo, serve } from "../../test/helpers.ts";
-import { pushBranch } from "../index.ts";
+import { pushBranches } from "../index.ts";
 
 test("a large pack is pushed, and fetched by many loops at once", async () => {
   const [yard, first, second] = [await newRepo(), await newRepo(), await newRepo()];
@@ -35,11 +35,11 @@ test("a laptop sends its branch, rewritten or not, and a wrong token is not repe
   const { root, user } = await newProject();
   const copy = await newRepo();
   const { remote } = await serve(copy);
-  await pushBranch(root, "trunk", remote);
+  await pushBranches(root, ["trunk"], remote);
   user("git commit -q --amend -m Again");
-  await pushBranch(root, "trunk", remote);
+  await pushBranches(root, ["trunk"], remote);
   expect(await copy.resolve("trunk")).toBe(user("git rev-parse HEAD"));
-  const refusal = await pushBranch(root, "trunk", { ...remote, token: "wrong-token" }).catch((error) => error);
+  const refusal = await pushBranches(root, ["trunk"], { ...remote, token: "wrong-token" }).catch((error) => error);
   expect(refusal.kind).toBe("credentials");
   expect(`${refusal.stack}${JSON.stringify(refusal)}`).not.toContain("wrong-token");
 });

@@ -12,7 +12,7 @@ export interface Remote {
 }
 
 /** A transfer reports progress, so this limits silence rather than length. */
-const silenceMs = 120_000;
+export const silenceMs = 120_000;
 
 /** Git's rule: a scheme, or a colon before any slash, as in `host:path`. */
 export function isUrl(location: string): boolean {
@@ -20,7 +20,7 @@ export function isUrl(location: string): boolean {
 }
 
 /** A Loopyard server is reached with its token. Any other remote, with the user's own config and credentials. */
-function reaching(place: Place, { url, token }: Remote): Place {
+export function reaching(place: Place, { url, token }: Remote): Place {
   const password = /:\/\/[^/:]*:([^/]+)@/.exec(url)?.[1];
   const secrets = [token, password].filter((secret): secret is string => Boolean(secret));
   if (token === undefined) {

@@ -2,7 +2,7 @@ import type { Repo } from "../repo/repo.ts";
 import { branchRef, shellLine } from "../run/arguments.ts";
 import { failedWith, withoutCredentials } from "../run/errors.ts";
 import type { Offer, Publication } from "./publication.ts";
-import { takeIn } from "./transfer.ts";
+import { takeIn } from "./take-in.ts";
 
 const SEEN = "refs/publishing/seen";
 

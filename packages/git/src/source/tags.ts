@@ -1,0 +1,33 @@
+// The user's tags. One that points outside the branch's history would bring another branch's commits with it.
+import type { Repo } from "../repo/repo.ts";
+import { run, runForLine } from "../run/run.ts";
+import { lookUp } from "./transfer.ts";
+import { TAGS, type Upstream } from "./upstream.ts";
+
+/** Each loose ref is a file that every fetch has to open. */
+const MOST_LOOSE_TAGS = 64;
+
+/** Makes the tags of `repo` those of the user's that point into the history of `tips`, which `repo` has. */
+export async function takeInTags(repo: Repo, upstream: Upstream, tips: string[]): Promise<void> {
+  const [wanted, present] = await Promise.all([tagsInHistory(repo, upstream, tips), repo.listRefs(TAGS)]);
+  const added = [...wanted].filter(([ref, oid]) => present.get(ref) !== oid);
+  const oids = added.map(([, oid]) => oid);
+  const found = await lookUp(repo.place, oids);
+  const annotations = oids.filter((_, at) => !found[at]);
+  if (annotations.length > 0) await upstream.copyTo(repo, annotations);
+
+  // Apart, because one transaction cannot both delete v1 and create v1/rc.
+  const dropped = [...present.keys()].filter((ref) => !wanted.has(ref));
+  await repo.updateRefs(dropped.map((ref) => ({ ref, to: null })));
+  await repo.updateRefs(added.map(([ref, to]) => ({ ref, to })));
+  if (added.length > MOST_LOOSE_TAGS) await run(repo.place, ["pack-refs", "--all"]);
+}
+
+async function tagsInHistory(repo: Repo, upstream: Upstream, tips: string[]): Promise<Map<string, string>> {
+  if (upstream.tags.size === 0) return upstream.tags;
+  const targets = (await upstream.peelTags()).map((oid) => `${oid ?? "0".repeat(40)}^{commit}`);
+  const commits = await lookUp(repo.place, targets);
+  const input = `${[...commits.filter(Boolean), ...tips.map((tip) => `^${tip}`)].join("\n")}\n`;
+  const outside = new Set((await runForLine(repo.place, ["rev-list", "--stdin"], { input })).split("\n"));
+  return new Map([...upstream.tags].filter((_, at) => commits[at] && !outside.has(commits[at])));
+}

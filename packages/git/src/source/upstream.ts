@@ -1,0 +1,54 @@
+// The user's repository as something to take objects from, whether it is a folder or a URL.
+import { parseRefs } from "../repo/refs.ts";
+import type { Repo } from "../repo/repo.ts";
+import { isUrl, listRemote } from "../repo/transport.ts";
+import { runForLine } from "../run/run.ts";
+import { type LocalRepo, openLocal } from "./local.ts";
+import { copyIn, inBatches, lookUp } from "./transfer.ts";
+
+export const TAGS = "refs/tags/";
+
+export interface Upstream {
+  /** The tips of the branches that were asked for and exist, by full name. */
+  heads: Map<string, string>;
+  /** Every tag, by full name. */
+  tags: Map<string, string>;
+  /** What each tag leads to, past any annotation, in the order of `tags`. */
+  peelTags(): Promise<(string | undefined)[]>;
+  /** Copies objects that the refs name, with their history. */
+  copyTo(repo: Repo, oids: string[]): Promise<void>;
+  local?: LocalRepo;
+}
+
+/** Lists the refs once. `heads` are full names. */
+export async function openUpstream(location: string, heads: string[]): Promise<Upstream> {
+  if (isUrl(location)) {
+    const { refs } = await listRemote(location, "refs/");
+    const listed = select(refs, heads);
+    return {
+      ...listed,
+      peelTags: async () => [...listed.tags].map(([ref, oid]) => refs.get(`${ref}^{}`) ?? oid),
+      copyTo: async (repo, oids) => {
+        // By id, since by now a tag's name may stand for a commit of another branch.
+        for (const batch of inBatches(oids)) await repo.fetch({ url: location }, batch);
+      },
+    };
+  }
+  const local = await openLocal(location);
+  const text = await runForLine(local.place, ["for-each-ref", "--format=%(objectname)%09%(refname)", TAGS, ...heads]);
+  const listed = select(parseRefs(text, "refs/"), heads);
+  const peeled = [...listed.tags.values()].map((oid) => `${oid}^{}`);
+  return {
+    ...listed,
+    local,
+    peelTags: () => lookUp(local.place, peeled),
+    copyTo: (repo, oids) => copyIn(repo, local.place, oids),
+  };
+}
+
+function select(refs: Map<string, string>, heads: string[]): Pick<Upstream, "heads" | "tags"> {
+  return {
+    heads: new Map([...refs].filter(([ref]) => heads.includes(ref))),
+    tags: new Map([...refs].filter(([ref]) => ref.startsWith(TAGS) && !ref.endsWith("^{}"))),
+  };
+}
