@@ -2,7 +2,7 @@ version: 1
 name: migration
 parallel: 4
 defaults:
-  setup: { run: npm ci, inputs: [package.json, package-lock.json], network: [registry.example.com] } # your registry
+  setup: { run: npm ci, network: [registry.example.com] } # your registry
 loops:
   - name: typescript
     promptFile: PROMPT.md

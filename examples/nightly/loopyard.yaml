@@ -2,7 +2,7 @@ version: 1
 name: nightly
 schedule: "0 2 * * *"
 defaults:
-  setup: { run: npm ci, inputs: [package.json, package-lock.json], network: [registry.example.com] } # your registry
+  setup: { run: npm ci, network: [registry.example.com] } # your registry
 loops:
   - name: coverage
     promptFile: PROMPT.md

@@ -27,13 +27,13 @@ async function pythonRecipe(project: Project): Promise<Recipe> {
   };
 }
 
-// The Rust and Go images keep downloads outside HOME and the workspace, where setup's results would be lost.
 function rustRecipe(project: Project): Recipe {
   const own = project.read(".cargo/config.toml");
   const user = new Project(process.env.CARGO_HOME ?? join(homedir(), ".cargo")).read("config.toml");
   const mirrors = [own, user].map((config) => /^registry\s*=\s*["']sparse\+([^"']+)/m.exec(config)?.[1]);
   const index = registryOf(mirrors, "https://index.crates.io/");
   const config = `[source.crates-io]\\nreplace-with = "mirror"\\n[source.mirror]\\nregistry = "sparse+%s"\\n`;
+  // The official image sets CARGO_HOME, and lets any user write there.
   const useMirror = `mkdir -p "$CARGO_HOME" && printf '${config}' '${index.url.replaceAll("'", "%27")}' > "$CARGO_HOME/config.toml" && `;
   return {
     label: "Rust",
@@ -43,7 +43,7 @@ function rustRecipe(project: Project): Recipe {
       inputs: ["**/Cargo.toml", "Cargo.lock"],
     },
     network: index.isUsual ? [index.host, "static.crates.io"] : [index.host],
-    env: { CARGO_HOME: "/workspace/.cargo-home" },
+    env: {},
     check: { run: "cargo test --offline" },
   };
 }
@@ -59,11 +59,7 @@ async function goRecipe(project: Project): Promise<Recipe> {
       inputs: ["go.mod", "go.sum"],
     },
     network: [proxy.host, "sum.golang.org"],
-    env: {
-      GOMODCACHE: "/workspace/.go-modules",
-      GOFLAGS: "-modcacherw",
-      ...(proxy.isUsual ? {} : { GOPROXY: proxy.url }),
-    },
+    env: proxy.isUsual ? {} : { GOPROXY: proxy.url },
     check: { run: "gotestsum --junitfile junit.xml ./...", report: "junit.xml" },
   };
 }
