@@ -3,7 +3,7 @@ export { EMPTY_TREE } from "./repo/objects.ts";
 export { Repo } from "./repo/repo.ts";
 export type { Remote } from "./repo/transport.ts";
 export { checkGit } from "./run/version.ts";
-export { usersIgnoreRules } from "./source/ignore-rules.ts";
+export { ignoredFiles, usersIgnoreRules } from "./source/ignore-rules.ts";
 export { everTracked, inspectSource, readSource, sourceRefs } from "./source/inspect.ts";
 export { deleteSourceRefs, mirrorRefs } from "./source/mirror.ts";
 export { publish } from "./source/publish.ts";

@@ -1,3 +1,4 @@
+import { filesLine } from "@loopyard/core";
 import type { Recipe } from "./project.ts";
 import type { Workflow } from "./workflow.ts";
 
@@ -7,9 +8,9 @@ const list = (items: string[]): string => `[${items.map(quote).join(", ")}]`;
 function environmentLines({ image, setup, network, env }: Recipe): (string | false | undefined)[] {
   return [
     image && `  image: ${image}`,
-    "  setup: # runs once, and again when one of its inputs changes",
+    "  setup: # runs on the tree being judged, and again when a file that it read changes",
     `    run: ${quote(setup.run)}`,
-    `    inputs: ${list(setup.inputs)}`,
+    `    inputs: ${list(setup.inputs)} # setup is skipped while none of these exists`,
     `  network: ${list(network)} # all that setup and the agent can reach; checks reach nothing`,
     Object.keys(env).length > 0 && "  env:",
     ...Object.entries(env).map(([name, value]) => `    ${name}: ${quote(value)}`),
@@ -21,6 +22,7 @@ export function renderManifest(
   recipe: Recipe | undefined,
   workflow: Workflow,
   protect: string[],
+  envFiles: string[],
 ): string {
   const { promptFile, plan, plannerPromptFile } = workflow;
   const check = recipe?.check ?? { run: "make test" };
@@ -30,6 +32,8 @@ export function renderManifest(
     "defaults:",
     "  agent: { kind: claude } # or codex, gemini, opencode",
     ...(recipe ? environmentLines(recipe) : []),
+    // They may hold real secrets, so only the user can turn this on.
+    envFiles.length > 0 && `  # ${filesLine(envFiles)} # untracked files that the tests need; the agent can read them`,
     "  limits: { budgetUsd: 25 } # a hard cap for each loop",
     "loops:",
     "  - name: build",

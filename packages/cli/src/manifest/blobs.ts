@@ -20,7 +20,7 @@ export async function addBlob(blobs: Map<string, Blob>, name: string, open: () =
   for await (const chunk of open()) {
     bytes += chunk.length;
     if (bytes > LIMITS.blobBytes)
-      throw new InputError(`${name} is over the limit of 1 GB for a folder that a manifest names.`);
+      throw new InputError(`${name} is over the limit of 1 GB for a file or folder that a manifest names.`);
     hash.update(chunk);
   }
   const id = hash.digest("hex");

@@ -1,33 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { readFileSync, utimesSync } from "node:fs";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { RunSpec } from "@loopyard/core";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { repository } from "../../test/repository.ts";
 import { init } from "../commands/init.ts";
 import { validate } from "../commands/validate.ts";
 import { loadManifest } from "./load.ts";
-
-function repository(committed, untracked = {}) {
-  const parent = mkdtempSync(join(tmpdir(), "loopyard-"));
-  onTestFinished(() => rmSync(parent, { recursive: true }));
-  const root = join(parent, "My Café");
-  const write = (files) => {
-    for (const [path, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      writeFileSync(join(root, path), text);
-    }
-  };
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: root });
-  write(committed);
-  git("init", "-qb", "trunk");
-  git("add", ".");
-  git("commit", "-qm", "Start");
-  write(untracked);
-  return root;
-}
 
 test("folders travel as repeatable archives, and a build sees no secret or hidden test", async () => {
   const prompt = "\ufeffDo `it`\r\n$(now)";

@@ -6,6 +6,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { buildSpec, InputError, isGitUrl, LIMITS, parseManifest, type RunSpec, type TreeEntry } from "@loopyard/core";
 import { inspectSource, readSource, usersIgnoreRules } from "@loopyard/git";
 import type { Blob } from "./blobs.ts";
+import { withIgnoredEnvFiles } from "./env-files.ts";
 import { filesOf } from "./files.ts";
 import { inside } from "./inside.ts";
 import { inspectBase } from "./inspect-base.ts";
@@ -67,11 +68,12 @@ export async function loadManifest(given: string | undefined, cwd: string): Prom
   const manifestPath = local && inside(local.root, join(folder, basename(file)));
   const files = filesOf(manifest, { folder, local, blobs, warnings });
   const ignoreRules = await usersIgnoreRules(local?.root);
-  const spec = await buildSpec(
+  const built = await buildSpec(
     manifest,
     { name: name ?? nameFrom(root), source, branch, manifestPath, ignoreRules },
     files,
   );
+  const spec = local ? await withIgnoredEnvFiles(built, manifest, folder, local.root) : built;
 
   const baseWarnings = local ? await inspectBase(manifest, spec, root, commit, local.baseFiles) : [];
   warnings.push(...specWarnings(spec), ...baseWarnings);

@@ -34,7 +34,11 @@ export async function buildSpec(manifest: Manifest, origin: Origin, files: Manif
   const loops: LoopSpec[] = [];
   for (const { entry, report } of manifest.loops) loops.push(await loopOf(entry, files, report));
   const checks = await checksOf(merge.checks, agentOf(undefined), files, within(manifest.report, "merge"));
-  const environment = await environmentOf(manifest.defaults, files, within(manifest.report, "defaults"));
+  const environment = await environmentOf(
+    { ...manifest.defaults, checks: merge.checks },
+    files,
+    within(manifest.report, "defaults"),
+  );
   manifest.throwIfProblems();
   const gate = {
     checks: checks.filter((check) => check.kind === "command" || check.kind === "score"),
@@ -124,25 +128,28 @@ async function environmentOf(entry: Defaults, files: ManifestFiles, report: Repo
       : undefined,
     start,
     references,
-    files: await untrackedOf(entry.files, files, report),
+    files: await untrackedOf(entry, files, report),
     env,
     memoryBytes: limits?.memory ?? 4 * 1024 ** 3,
     cpus: limits?.cpus,
   };
 }
 
-async function untrackedOf(
-  entries: FileEntry[] | undefined,
-  files: ManifestFiles,
-  report: Report,
-): Promise<Environment["files"]> {
+async function untrackedOf(entry: Defaults, files: ManifestFiles, report: Report): Promise<Environment["files"]> {
+  const taken = [
+    ...(entry.checks ?? []).flatMap(({ hidden }) =>
+      hidden ? [{ at: hidden.at, by: "where hidden tests appear" }] : [],
+    ),
+    ...(entry.plan?.file ? [{ at: entry.plan.file, by: "the plan, which has to be committed" }] : []),
+  ];
   const found: Attachment[] = [];
-  for (const [index, entry] of (entries ?? []).entries()) {
-    const attachment = await attempt(files.untracked(entry), report, "files", index);
+  for (const [index, each] of (entry.files ?? []).entries()) {
+    const attachment = await attempt(files.untracked(each), report, "files", index);
     if (!attachment) continue;
-    const other = found.find(({ at }) => overlap(at, attachment.at));
-    if (other?.at === attachment.at) report(["files", index], `${other.at} is used twice`);
-    else if (other) report(["files", index], `${attachment.at} overlaps ${other.at}, an earlier entry; keep one`);
+    const { at } = attachment;
+    const other = taken.find((place) => overlap(place.at, at));
+    if (other) report(["files", index], `${at} overlaps ${other.at}, ${other.by}; remove it or change its \`at\``);
+    taken.push({ at, by: "an earlier entry" });
     found.push(attachment);
   }
   return found.length > 0 ? found : undefined;

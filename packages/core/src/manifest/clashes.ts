@@ -1,4 +1,6 @@
+import { InputError } from "../errors.ts";
 import type { TreeEntry } from "../protection/paths.ts";
+import type { RunSpec } from "../spec/spec.ts";
 
 const isBelow = (path: string, folder: string): boolean => path.startsWith(`${folder}/`);
 
@@ -18,4 +20,11 @@ export function clashOf(at: string, branch: string, tree: TreeEntry[]): string |
     return `${at} is a folder in which ${branch} tracks ${path}. Name the untracked files in it one by one.`;
   const kind = mode === "160000" ? "a submodule" : mode === "120000" ? "a link" : "a file";
   return `${at} would lie inside ${path}, which is ${kind} on ${branch}. Give it another \`at\`.`;
+}
+
+/** For a repository that the CLI could not read, because it is a URL. */
+export function refuseTrackedFiles({ loops, merge, branch }: RunSpec, tree: TreeEntry[]): void {
+  const places = new Set([...loops, merge].flatMap(({ environment }) => environment.files ?? []).map(({ at }) => at));
+  const clashes = [...places].flatMap((at) => clashOf(at, branch, tree) ?? []);
+  if (clashes.length > 0) throw new InputError(clashes.map((clash) => `files: ${clash}`).join("\n"));
 }

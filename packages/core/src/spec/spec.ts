@@ -142,6 +142,8 @@ export const LoopSpec = z.object({
   planner: z
     .object({ when: z.enum(["start", "each-task"]), agent: AgentSpec, prompt: z.string().optional() })
     .optional(),
+  /** Env files that git ignores in the user's checkout and `files` does not bring, relative to the manifest. Only for advice. */
+  ignoredEnvFiles: z.array(z.string()).optional(),
 });
 export type LoopSpec = z.infer<typeof LoopSpec>;
 

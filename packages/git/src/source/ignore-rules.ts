@@ -23,6 +23,15 @@ export async function usersIgnoreRules(root?: string): Promise<string | undefine
   return rules.flat().join("") || undefined;
 }
 
+/** The files of a checkout that a rule ignores, apart from those in a folder that is ignored whole. */
+export async function ignoredFiles(root: string): Promise<string[]> {
+  const { place, bare } = await openLocal(root);
+  if (bare) return [];
+  const args = ["status", "-z", "--ignored=matching", "--untracked-files=all", "--ignore-submodules", "--no-renames"];
+  const records = await runForRecords(place, args, "utf8");
+  return records.filter((record) => record.startsWith("!! ") && !record.endsWith("/")).map((record) => record.slice(3));
+}
+
 async function excludesFile(place: Place): Promise<string | undefined> {
   const args = ["config", "-z", "--type=path", "--get", "core.excludesFile"];
   const [set] = await runForRecords(place, args, "utf8", { answers: [1] });

@@ -29,7 +29,15 @@ export function amendSpec(current: RunSpec, edited: RunSpec): Amendment {
   const loops = current.loops.map((loop) => {
     const next = edited.loops.find(({ name }) => name === loop.name);
     if (!next) refused.push(`the removal of ${loop.name} (\`loopyard kill ${loop.name}\` stops it)`);
-    return next ? take(withReach(loop, next), next, SAFE_LOOP_KEYS, ` of ${loop.name}`) : loop;
+    if (!next) return loop;
+    // The list tells what `files` leaves out, so it is true of the run only if the run has those `files`.
+    const { ignoredEnvFiles } = same(loop.environment.files, next.environment.files) ? next : loop;
+    return take(
+      { ...withReach(loop, next), ignoredEnvFiles },
+      { ...next, ignoredEnvFiles },
+      SAFE_LOOP_KEYS,
+      ` of ${loop.name}`,
+    );
   });
   const added = edited.loops.filter((loop) => !current.loops.some(({ name }) => name === loop.name));
   applied.push(...added.map(({ name }) => `the new loop ${name}`));

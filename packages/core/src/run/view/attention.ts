@@ -1,4 +1,5 @@
-import type { Attention, RunView } from "../../api/views.ts";
+import type { Attention, RunView, StopReason } from "../../api/views.ts";
+import { filesLine } from "../../manifest/files-line.ts";
 import { oneLine } from "../../text.ts";
 import { loopBudgetUsd, passLimit, runBudgetUsd } from "../decide/caps.ts";
 import type { Decision } from "../decide/decide.ts";
@@ -77,9 +78,26 @@ function loopAttention(run: RunFacts, loop: LoopFacts, step: Step): Attention[] 
     const kept =
       loop.head && loop.head.commit !== loop.head.base ? `\nIts work is on ${loopBranch(run.id, name)}.` : "";
     const commands = [`loopyard logs ${name} --pass ${loop.passes.length}`, wayOn(run, loop, step.reason)];
-    items.unshift(item("stopped", `${name} stopped (${step.reason}): ${step.message}${kept}`, commands));
+    const advice = envFileAdvice(loop, step.reason);
+    if (advice) commands.push("loopyard run --new");
+    items.unshift(item("stopped", `${name} stopped (${step.reason}): ${step.message}${kept}${advice}`, commands));
   }
   return items;
+}
+
+/** Checks that pass on the user's disk and never here often read a file that a clone does not have. */
+function envFileAdvice({ spec, head }: LoopFacts, reason: StopReason): string {
+  const paths = spec.ignoredEnvFiles ?? [];
+  const red = head?.checks.some(({ kind, status }) => status === "red" && kind !== "review" && kind !== "approve");
+  const gaveUp = ["stuck", "blocked", "pass-limit", "time-limit"].includes(reason);
+  if (paths.length === 0 || !(reason === "setup-failed" || (gaveUp && red))) return "";
+  const names = oneLine(new Intl.ListFormat("en-GB").format(paths), 1000);
+  const them = paths.length === 1 ? "it" : "them";
+  const edit = spec.environment.files ? "add this to the loop's `files`" : "add this line to the loop or to `defaults`";
+  return (
+    `\nGit ignores ${names} in your checkout, so the loop ran without ${them}. ` +
+    `If setup or a check needs ${them}, and the agent may read ${them}, ${edit}, then start a new run:\n  ${filesLine(paths)}`
+  );
 }
 
 /** The command that lets a stopped loop go on. */
