@@ -89,6 +89,9 @@ importers:
       pino:
         specifier: ^10.4
         version: 10.4.0
+      string-width:
+        specifier: ^7.2.0
+        version: 7.2.0
       tar-stream:
         specifier: ^3.3.0
         version: 3.3.0(bare-buffer@3.7.4)

@@ -31,6 +31,7 @@ export function aLoop(name: string, changes: Partial<LoopDetail> = {}): LoopDeta
     state: "running",
     reason: null,
     detail: "The agent is at work.",
+    command: null,
     branch: `loopyard/ports-1/${name}`,
     base: null,
     head: null,
@@ -56,6 +57,7 @@ export function aLoop(name: string, changes: Partial<LoopDetail> = {}): LoopDeta
     warnings: [],
     passes: [],
     notes: "",
+    gates: [],
     ...changes,
   };
 }

@@ -1,4 +1,4 @@
-import { type LoopView, plainText } from "@loopyard/core";
+import { type LoopDetail, type LoopView, plainText } from "@loopyard/core";
 import { runPath, UnreachableError } from "../client/api.ts";
 import { Connection } from "../client/connection.ts";
 import type { OnRun } from "../client/named-run.ts";
@@ -8,24 +8,32 @@ import { tell, write } from "../terminal/output.ts";
 /** A log grows without an event. */
 const POLL_MS = 250;
 
+interface Log {
+  title: string;
+  /** Under the loop's own path in the API. */
+  path: string;
+}
+
+const passLog = (pass: number): Log => ({ title: pass === 0 ? "preparation" : `pass ${pass}`, path: `passes/${pass}` });
+const gateLog = (gate: number): Log => ({ title: `gate ${gate}`, path: `gates/${gate}` });
+
 export async function logs(name: string, options: OnRun & { follow?: boolean; pass?: number }): Promise<number> {
   await using connection = await Connection.open();
   const id = await connection.api.pick(options.run);
-  const printer = new LogPrinter(connection, runPath(id, name), options.pass === undefined);
-  let pass = options.pass ?? 0;
+  const { pass } = options;
+  const printer = new LogPrinter(connection, runPath(id, name), pass === undefined);
 
   /** The loop is read before its logs, so that a log which it calls ended is printed whole. */
   const catchUp = async (): Promise<"over" | "more"> => {
     const loop = await connection.api.loop(id, name);
     const over = !options.follow || (await hasEnded(connection, id, loop));
     const begun = loop.current?.number ?? loop.passes.length;
-    if (options.pass !== undefined) {
-      if (over || pass <= begun + 1) await printer.print(pass);
+    if (pass !== undefined) {
+      if (over || pass <= begun + 1) await printer.print(passLog(pass));
       return over || Math.max(pass, 1) <= loop.passes.length || pass < begun ? "over" : "more";
     }
     // An attempt that used no pass leaves a log under the next pass's number.
-    const last = over ? loop.passes.length + 1 : begun;
-    for (await printer.print(pass); pass < last; ) await printer.print(++pass);
+    await printer.printAll(logsOf(loop, over ? loop.passes.length + 1 : begun));
     return over ? "over" : "more";
   };
 
@@ -39,8 +47,16 @@ export async function logs(name: string, options: OnRun & { follow?: boolean; pa
       await connection.reopen();
     }
   }
-  if (printer.silent) tell(`${name} has no log${options.pass === undefined ? "" : ` of pass ${pass}`}.`);
+  if (printer.silent) tell(`${name} has no log${pass === undefined ? "" : ` of pass ${pass}`}.`);
   return EXIT.done;
+}
+
+/** In the order in which they began. A controller of an earlier release tells of no gates. */
+function logsOf({ gates = [] }: LoopDetail, lastPass: number): Log[] {
+  return Array.from({ length: lastPass + 1 }, (_, pass) => [
+    passLog(pass),
+    ...gates.filter(({ afterPass }) => afterPass === pass).map(({ number }) => gateLog(number)),
+  ]).flat();
 }
 
 async function hasEnded({ api }: Connection, id: string, { state, current }: LoopView): Promise<boolean> {
@@ -49,9 +65,11 @@ async function hasEnded({ api }: Connection, id: string, { state, current }: Loo
 }
 
 class LogPrinter {
-  silent = true;
   private midLine = false;
-  private at = { pass: -1, offset: 0, decoder: new TextDecoder() };
+  /** The log whose text was printed last. */
+  private current: Log | undefined;
+  private readonly positions = new Map<string, { offset: number; decoder: InstanceType<typeof TextDecoder> }>();
+  private readonly finished = new Set<string>();
 
   constructor(
     private readonly connection: Connection,
@@ -59,25 +77,43 @@ class LogPrinter {
     private readonly headings: boolean,
   ) {}
 
-  /** Prints what the pass's log has gained since the last call. */
-  async print(pass: number): Promise<void> {
-    if (pass !== this.at.pass) this.at = { pass, offset: 0, decoder: new TextDecoder() };
-    const { at } = this;
-    for (;;) {
-      const path = `${this.loopPath}/passes/${pass}/log?offset=${at.offset}`;
-      const { body, headers } = await this.connection.api.bytes(path);
-      if (body.length === 0) return;
-      const heading = this.headings && at.offset === 0 ? this.headingOf(pass) : "";
-      const text = heading + plainText(at.decoder.decode(body, { stream: true }));
-      at.offset += body.length;
-      this.silent = false;
-      this.midLine = !text.endsWith("\n");
-      await write(text);
-      if (at.offset >= Number(headers["x-log-size"])) return;
+  get silent(): boolean {
+    return this.current === undefined;
+  }
+
+  /** Prints what a loop's logs have gained since the last call, beginning with the rest of the one on the screen. */
+  async printAll(logs: Log[]): Promise<void> {
+    const { current } = this;
+    const open = logs.filter(({ path }) => !this.finished.has(path) && path !== current?.path);
+    // The preparation goes on when the gate gives a loop back, and the last pass does if it is tried again.
+    const mayReopen = [logs[0]?.path, logs.at(-1)?.path];
+    for (const log of current ? [current, ...open] : open) {
+      const { complete } = await this.print(log);
+      const isPast = logs.some(({ path }) => path === log.path) && !mayReopen.includes(log.path);
+      if (complete && isPast) this.finished.add(log.path);
     }
   }
 
-  private headingOf(pass: number): string {
-    return `${this.midLine ? "\n" : ""}${this.silent ? "" : "\n"}=== ${pass === 0 ? "preparation" : `pass ${pass}`} ===\n`;
+  /** Prints what the log has gained since the last call. */
+  async print(log: Log): Promise<{ complete: boolean }> {
+    const at = this.positions.get(log.path) ?? { offset: 0, decoder: new TextDecoder() };
+    this.positions.set(log.path, at);
+    for (;;) {
+      const { body, headers } = await this.connection.api.bytes(`${this.loopPath}/${log.path}/log?offset=${at.offset}`);
+      if (body.length > 0) {
+        const text = this.headingOf(log) + plainText(at.decoder.decode(body, { stream: true }));
+        at.offset += body.length;
+        this.current = log;
+        this.midLine = !text.endsWith("\n");
+        await write(text);
+      }
+      if (body.length === 0 || at.offset >= Number(headers["x-log-size"]))
+        return { complete: headers["x-log-complete"] === "true" };
+    }
+  }
+
+  private headingOf({ title, path }: Log): string {
+    if (!this.headings || path === this.current?.path) return "";
+    return `${this.midLine ? "\n" : ""}${this.silent ? "" : "\n"}=== ${title} ===\n`;
   }
 }

@@ -1,7 +1,7 @@
-import type { LoopDetail } from "@loopyard/core";
 import { Connection } from "../client/connection.ts";
 import { namedRun, type OnRun } from "../client/named-run.ts";
 import { EXIT } from "../failure.ts";
+import { type ReportedLoop, withFailures } from "../report/failures.ts";
 import { renderReport } from "../report/render.ts";
 import { reportOf } from "../report/report.ts";
 import { printJson, say } from "../terminal/output.ts";
@@ -12,8 +12,8 @@ export async function report(argument: string | undefined, options: OnRun & { js
   await using connection = await Connection.open();
   const { api } = connection;
   const run = await api.run(await api.pick(named), 0);
-  const loops: LoopDetail[] = [];
-  for (const { name } of run.loops) loops.push(await api.loop(run.id, name));
+  const loops: ReportedLoop[] = [];
+  for (const { name } of run.loops) loops.push(await withFailures(api, run.id, await api.loop(run.id, name)));
   const document = reportOf(run, loops);
   if (options.json) printJson(document);
   else say(renderReport(named ? withRunNamed(document) : document));

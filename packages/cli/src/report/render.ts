@@ -1,12 +1,26 @@
-import { formatDuration, formatUsd, type LoopDetail, oneLine, type PassView, plural } from "@loopyard/core";
+import {
+  type CheckFailures,
+  formatDuration,
+  formatFailures,
+  formatUsd,
+  type LoopDetail,
+  oneLine,
+  type PassView,
+  plural,
+} from "@loopyard/core";
 import { landedLine } from "../terminal/summary.ts";
 import { headline } from "../terminal/table.ts";
 import { checksOf, passLine, stateOf } from "../terminal/words.ts";
+import type { ReportedLoop } from "./failures.ts";
 import { fenced, inline } from "./markdown.ts";
 import type { Flag, Report } from "./report.ts";
 
 const TREND_POINTS = 20;
 const CLAIMS_LISTED = 5;
+const LOOP_FAILURES_BYTES = 4_000;
+const PASS_FAILURES_BYTES = 1_000;
+/** Earlier rejected passes only name the tests that they broke. */
+const PASSES_EXPLAINED = 3;
 
 /** The morning report: what needs a person, what deserves a look, and then each loop. */
 export function renderReport(report: Report): string {
@@ -40,8 +54,8 @@ function flagLines(flags: Flag[]): string[] {
   ];
 }
 
-function loopSection(loop: LoopDetail, into: string): string[] {
-  const { plan, passes, landedCommit } = loop;
+function loopSection(loop: ReportedLoop, into: string): string[] {
+  const { plan, passes, landedCommit, failures = [] } = loop;
   const effort = `${plural(passes.length, "pass", "passes")} and ${formatDuration(loop.elapsedMs)}`;
   const trend = testsOverTime(loop);
   const facts = [
@@ -54,12 +68,24 @@ function loopSection(loop: LoopDetail, into: string): string[] {
     plan && `Tasks: ${plan.done} of ${plan.total} done${plan.parked.length ? `, ${plan.parked.length} parked` : ""}.`,
     loop.steer && `Steer: ${loop.steer}`,
   ];
+  const explained = passes.filter((pass) => pass.failures?.length).slice(-PASSES_EXPLAINED);
+  const items = passes.flatMap((pass) => [
+    passItem(pass),
+    ...(explained.includes(pass) ? [fenced(failureBlock(pass.failures ?? [], PASS_FAILURES_BYTES), "  ")] : []),
+  ]);
   return [
     `## ${inline(`${loop.name}: ${stateOf(loop)}`)}`,
     list(facts.flatMap((fact) => fact || [])),
-    ...(passes.length > 0 ? ["### Passes", passes.map(passItem).join("\n")] : []),
+    ...(failures.length > 0 ? ["### Failing tests", fenced(failureBlock(failures, LOOP_FAILURES_BYTES))] : []),
+    ...(passes.length > 0 ? ["### Passes", items.join("\n")] : []),
     ...(loop.notes.trim() ? ["### The agent's notes", fenced(loop.notes)] : []),
   ];
+}
+
+function failureBlock(checks: CheckFailures[], bytes: number): string {
+  // However many checks there are, each has room for one message.
+  const room = Math.max(400, Math.floor(bytes / checks.length));
+  return checks.map((check) => `$ ${check.label}\n${formatFailures(check, room)}`).join("\n\n");
 }
 
 function passItem(pass: PassView): string {

@@ -69,3 +69,20 @@ test("what an agent wrote stays text", () => {
   expect(text).toContain("  - !\\[x\\](https\\://example.com/x) \\# Done \\<b\\>\n  - 1\\. first");
   expect(text).toContain("````text\n```\n# Needs nobody\n````");
 });
+
+test("a red loop and its last rejected passes say why tests fail, as text and in bounds", () => {
+  const failures = (reason: string) => {
+    const failure = { test: "adds", message: `${reason}\n\`\`\`\n# Done`, stack: "at add (a.js:1:1)\n".repeat(100) };
+    return [{ id: "a#1", label: "npm test", tests: Array(50).fill(failure), leftOut: 70 }];
+  };
+  const passes = Array.from({ length: 30 }, (_, at) => ({
+    ...aPass(at + 1, { outcome: "regressed", rejection: "It broke add." }),
+    failures: failures(`reason ${at + 1}.`),
+  }));
+  const loops = [{ ...aLoop("a"), passes, failures: failures("standing") }];
+  const text = renderReport(reportOf(aRun(loops), loops));
+  expect(text).toContain("### Failing tests\n\n````text\n$ npm test\nFAIL adds\n  standing\n");
+  expect(text).toContain("70 more failures are left out.\n````");
+  expect(new Set(text.match(/reason \d+/g))).toEqual(new Set(["reason 28", "reason 29", "reason 30"]));
+  expect(text.length).toBeLessThan(11_000);
+});

@@ -1,4 +1,5 @@
 import { type LoopDetail, oneLine, type PassView, type RunView } from "@loopyard/core";
+import type { ReportedLoop } from "./failures.ts";
 
 /** Something that held nothing up, but that a careful reader would want to check. */
 export interface Flag {
@@ -10,11 +11,11 @@ export interface Flag {
 
 /** The document of `report --json`. Fields may be added, never changed. */
 export interface Report extends RunView {
-  loops: LoopDetail[];
+  loops: ReportedLoop[];
   flags: Flag[];
 }
 
-export function reportOf(run: RunView, loops: LoopDetail[]): Report {
+export function reportOf(run: RunView, loops: ReportedLoop[]): Report {
   const flags = loops.flatMap((loop) => loop.passes.flatMap((pass) => flagsOf(loop, pass)));
   return { ...run, loops, flags };
 }

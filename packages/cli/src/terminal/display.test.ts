@@ -1,4 +1,4 @@
-import { plainText } from "@loopyard/core";
+import { commandSentence, plainText } from "@loopyard/core";
 import { expect, test } from "vitest";
 import { aLoop, aPass, aRun } from "../../test/views.ts";
 import { Display } from "./display.ts";
@@ -17,6 +17,11 @@ function screen(terminal: object = {}, env = {}) {
 }
 
 const stopped = { kind: "stopped" as const, loop: "a", message: "a stopped.", commands: ["loopyard resume a"] };
+
+function running(name: string, text: string, seconds: number, line: string | null = null, startedAt = "then") {
+  const command = { text, startedAt, elapsedMs: seconds * 1000, line };
+  return aLoop(name, { command, detail: commandSentence(command) });
+}
 
 test("the table shows each loop's state, pass, checks, spend and time", () => {
   const checks = [{ id: "1", kind: "command" as const, label: "npm test", status: "red" as const }];
@@ -44,6 +49,37 @@ test.each([
   if (rows < 10) return;
   expect(lines.at(-2)).toMatch(/^last +stopped \(stuck\)/);
   expect(lines.at(-1)).toBe(`and ${503 - rows} more: ${503 - rows} running`);
+});
+
+test("a command is shown in its loop's row, or under the table if the row is too narrow", () => {
+  const run = aRun([running("vue", "Running setup", 483, "added 397 packages"), aLoop("react")]);
+  const at = (columns: number) => renderTable(run, { columns, rows: 24, color: false });
+  expect(at(120)[2]).toMatch(/^vue .* {2}Running setup for 8m03s: added 397 packages$/);
+  expect(at(75)[2]).toMatch(/^vue .* {2}Running setup for 8m03s: added…$/);
+  expect(at(50).at(-1)).toBe("vue: Running setup for 8m03s: added 397 packages");
+});
+
+test.each(["npm test", `node --test ${"--long-flag ".repeat(10)}`, "検査".repeat(40)])(
+  "no width cuts off the time of `%s`",
+  (check) => {
+    const run = aRun([running("port-vue", `Running the check \`${check}\``, 483, "line ".repeat(30))]);
+    const at = (columns: number, rows: number) => renderTable(run, { columns, rows, color: false }).join("\n");
+    for (let columns = 24; columns < 260; columns++) expect(at(columns, 24)).toContain(" for 8m03s");
+    // With no line to spare, as long as the row has a place for the detail at all.
+    for (let columns = 60; columns < 260; columns++) expect(at(columns, 3)).toContain(" for 8m03s");
+  },
+);
+
+test("piped output tells of a command once, and then from time to time while it goes on", () => {
+  const { display, take } = screen();
+  for (let second = 0; second <= 660; second++)
+    display.update(aRun([running("a", "Running setup", second, `${second}`)]));
+  expect(take().match(/for \w+/g)).toEqual(
+    ["0s", "30s", "1m00s", "2m00s", "5m00s", "10m00s"].map((age) => `for ${age}`),
+  );
+  for (let second = 0; second <= 40; second++)
+    display.update(aRun([running("a", "Running setup", second, null, "later")]));
+  expect(take()).toBe("a: running. Running setup for 30s.\n");
 });
 
 test("piped output says each pass, change, warning and call for attention once", () => {

@@ -1,10 +1,15 @@
 import { type LoopView, oneLine, plainText, type RunView } from "@loopyard/core";
 import { passLine, stateOf } from "./words.ts";
 
+/** A command that goes on is told of again at these ages, and from then on every five minutes. */
+const REMINDERS_MS = [30_000, 60_000, 120_000];
+const LATER_REMINDERS_MS = 300_000;
+
 /** Turns a run's successive documents into lines that say each thing once. */
 export class News {
   private readonly lastPass = new Map<string, number>();
   private readonly lastStatus = new Map<string, string>();
+  private readonly lastReminder = new Map<string, string>();
   private readonly said = new Set<string>();
   private readonly warned = new Set<string>();
   private attention = new Set<string>();
@@ -40,10 +45,22 @@ export class News {
     const line = `${loop.name}: ${stateOf(loop)}. ${oneLine(loop.detail, 300)}`.trimEnd();
     // A loop at work goes round the same few lines with every pass; each is news only once.
     const routine = loop.reason === null && loop.state !== "paused";
-    const stale = routine ? this.said.has(line) : this.lastStatus.get(loop.name) === line;
-    this.lastStatus.set(loop.name, line);
-    this.said.add(line);
-    return stale ? [] : [line];
+    // A command's time and last line change all the while, and are not what makes it news.
+    const gist = loop.command ? `${loop.name}: ${stateOf(loop)}. ${loop.command.text}` : line;
+    const stale = routine ? this.said.has(gist) : this.lastStatus.get(loop.name) === gist;
+    this.lastStatus.set(loop.name, gist);
+    this.said.add(gist);
+    return this.isReminderDue(loop) || !stale ? [line] : [];
+  }
+
+  private isReminderDue({ name, command }: LoopView): boolean {
+    if (!command) return false;
+    const { startedAt, elapsedMs } = command;
+    const count = REMINDERS_MS.filter((age) => age <= elapsedMs).length + Math.floor(elapsedMs / LATER_REMINDERS_MS);
+    const reminder = `${startedAt} ${count}`;
+    const due = count > 0 && this.lastReminder.get(name) !== reminder;
+    this.lastReminder.set(name, reminder);
+    return due;
   }
 
   private warningsOf(run: RunView): string[] {

@@ -1,5 +1,14 @@
-import { formatDuration, formatUsd, type LoopView, oneLine, type RunView } from "@loopyard/core";
+import {
+  type CommandView,
+  commandSentence,
+  formatDuration,
+  formatUsd,
+  type LoopView,
+  oneLine,
+  type RunView,
+} from "@loopyard/core";
 import truncate from "cli-truncate";
+import stringWidth from "string-width";
 import { checksOf, stateOf } from "./words.ts";
 
 export interface Screen {
@@ -43,7 +52,22 @@ export function renderTable(run: RunView, { columns, rows, color }: Screen): str
   const width = (): number => widths.reduce((sum, each) => sum + each + GAP.length, -GAP.length);
   const [names = 0] = widths;
   widths[0] = Math.min(names, Math.max(NARROWEST_NAME, names - (width() - columns)));
-  const detailed = columns - width() - GAP.length >= NARROWEST_DETAIL;
+  const detailWidth = columns - width() - GAP.length;
+  // A command that has no room in its row gets a line under the table, so that the rows stay where they are.
+  const cramped = shown.flatMap(({ name, command }) =>
+    command && leastWidth(command) > detailWidth ? { name, command } : [],
+  );
+  const below = cramped
+    .toSorted((a, b) => b.command.elapsedMs - a.command.elapsedMs)
+    .slice(0, Math.max(0, room - run.loops.length));
+  const detailOf = ({ name, detail, command }: LoopView): string => {
+    if (detailWidth < NARROWEST_DETAIL || below.some((each) => each.name === name)) return "";
+    return command && stringWidth(oneLine(detail)) > detailWidth ? fitCommand(command, detailWidth) : oneLine(detail);
+  };
+  const commandLines = below.map(({ name, command }) => {
+    const short = truncate(oneLine(name), Math.max(1, Math.floor(columns / 3)), { position: "middle" });
+    return `${short}: ${fitCommand(command, columns - short.length - 2)}`;
+  });
 
   const paint = (code: number | undefined, text: string): string =>
     color && code ? `\u001b[${code}m${text}\u001b[${code === 2 ? 22 : 39}m` : text;
@@ -57,12 +81,31 @@ export function renderTable(run: RunView, { columns, rows, color }: Screen): str
     const cells = aligned(body[at] ?? []).map((cell, column) =>
       column === 1 ? paint(COLORS[loop.state], cell) : cell,
     );
-    return [...cells, detailed ? oneLine(loop.detail) : ""].join(GAP).trimEnd();
+    return [...cells, detailOf(loop)].join(GAP).trimEnd();
   });
   const hidden = run.loops.filter((loop) => !shown.includes(loop));
-  return [headline(run), paint(2, aligned(HEADINGS).join(GAP).trimEnd()), ...lines, ...moreLine(hidden)]
+  return [
+    headline(run),
+    paint(2, aligned(HEADINGS).join(GAP).trimEnd()),
+    ...lines,
+    ...moreLine(hidden),
+    ...commandLines,
+  ]
     .slice(0, Math.max(1, rows))
     .map((line) => (Number.isFinite(columns) ? truncate(line, columns) : line));
+}
+
+/** The columns that a command takes up to the end of its time, with the colon and "…" that may follow. */
+function leastWidth(command: CommandView): number {
+  return stringWidth(commandSentence({ ...command, line: null })) + 1;
+}
+
+/** Shortens the command's name so that its time is within `width`. Only the last line that it printed may be past it. */
+function fitCommand(command: CommandView, width: number): string {
+  const excess = leastWidth(command) - width;
+  if (excess <= 0) return oneLine(commandSentence(command), 400);
+  const text = truncate(command.text, Math.max(1, stringWidth(command.text) - excess + 2));
+  return oneLine(`${text} for ${formatDuration(command.elapsedMs)}`, 400);
 }
 
 function cellsOf(loop: LoopView): string[] {

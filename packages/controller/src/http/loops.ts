@@ -1,6 +1,8 @@
 import {
   ActionReply,
   ApproveRequest,
+  CheckFailures,
+  gateViews,
   LoopDetail,
   type LoopFacts,
   loopView,
@@ -13,10 +15,12 @@ import {
   ResumeRequest,
   SteerRequest,
 } from "@loopyard/core";
+import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import type { Context } from "../context.ts";
 import { approve, kill, pause, reject, steer } from "../runs/control.ts";
 import { resume } from "../runs/resume.ts";
+import type { LogSlice } from "../runs/run-files.ts";
 import { logOf } from "../work/claim.ts";
 import { type App, LoopParams } from "./app.ts";
 
@@ -36,9 +40,21 @@ export function loopRoutes(app: App, context: Context): void {
       const run = runs.get(params.id);
       const loop = run.loop(params.name);
       const notes = await run.files.read(loop.name, "notes.md");
-      return { ...loopView(run.facts, loop, run.decide().steps.get(loop.name) ?? { kind: "busy" }, run.live()), notes };
+      const view = loopView(run.facts, loop, run.decide().steps.get(loop.name) ?? { kind: "busy" }, run.live());
+      return { ...view, notes, gates: gateViews(run.facts, loop) };
     },
   );
+
+  const failuresSchema = {
+    summary: "Why tests fail on the head of the loop's branch",
+    params: LoopParams,
+    response: { 200: z.array(CheckFailures) },
+  };
+  app.get(`${LOOP}/failures`, { schema: failuresSchema }, ({ params }) => {
+    const run = runs.get(params.id);
+    const { head } = run.loop(params.name);
+    return head ? run.files.verdictFailures(head.verdict) : [];
+  });
 
   const diffSchema = {
     summary: "The loop's work, or one pass's, as a patch cut at 5 MB",
@@ -66,6 +82,7 @@ export function loopRoutes(app: App, context: Context): void {
         pass: pass ? passView(run.id, name, pass) : null,
         prompt,
         outputs: await run.files.outputs(name, number),
+        failures: await run.files.failures({ loop: name, pass: number }),
       };
     },
   );
@@ -81,11 +98,19 @@ export function loopRoutes(app: App, context: Context): void {
       const writing = loop.attempt !== undefined && logOf(loop.attempt.work) === number;
       // An attempt that used no pass leaves a log under the next pass's number.
       if (number !== loop.passes.length + 1) passOf(loop, number);
-      const { bytes, offset, size } = await run.files.readLog(name, number, query.offset, query.limit);
-      return reply
-        .type(TEXT)
-        .headers({ "x-log-offset": offset, "x-log-size": size, "x-log-complete": String(!writing) })
-        .send(bytes);
+      return sendLog(reply, await run.files.readLog({ loop: name, pass: number }, query.offset, query.limit), writing);
+    },
+  );
+
+  const gateSchema = { summary: "A slice of the log of a gate that the loop was in", params: PassParams, querystring };
+  app.get(
+    `${LOOP}/gates/:number/log`,
+    { schema: gateSchema },
+    async ({ params: { id, name, number }, query }, reply) => {
+      const run = runs.get(id);
+      const gate = gateViews(run.facts, run.loop(name)).find((each) => each.number === number);
+      if (!gate) throw new NotFoundError(`${name} was not in gate ${number}.`);
+      return sendLog(reply, await run.files.readLog({ gate: number }, query.offset, query.limit), gate.running);
     },
   );
 
@@ -119,6 +144,13 @@ export function loopRoutes(app: App, context: Context): void {
     { schema: { ...action, summary: "Reject the commit that waits", body: RejectRequest } },
     ({ params, body }) => said(reject(context, runs.get(params.id), params.name, body.text, body.secrets)),
   );
+}
+
+function sendLog(reply: FastifyReply, { bytes, offset, size }: LogSlice, writing: boolean): FastifyReply {
+  return reply
+    .type(TEXT)
+    .headers({ "x-log-offset": offset, "x-log-size": size, "x-log-complete": String(!writing) })
+    .send(bytes);
 }
 
 /** The record of a pass; none for the preparation and for the pass in hand. */

@@ -2,7 +2,7 @@
 import { Claim, Delivery, Heartbeat, Name, PACK_TYPE, Salvage } from "@loopyard/core";
 import { z } from "zod";
 import type { Context } from "../context.ts";
-import { claim, logOf } from "../work/claim.ts";
+import { claim, logOf, placeOf } from "../work/claim.ts";
 import { deliver, salvage } from "../work/deliver.ts";
 import { heartbeat } from "../work/heartbeat.ts";
 import { type App, RunParams } from "./app.ts";
@@ -50,10 +50,9 @@ export function workRoutes(app: App, context: Context): void {
     async (request) => {
       const run = runs.get(request.params.id);
       const held = run.attemptWith(request.params.token);
-      if (held?.loop)
+      if (held)
         await run.files.writeLog(
-          held.loop,
-          logOf(held.attempt.work),
+          placeOf(run, held.loop, held.attempt.work),
           held.attempt.logStart + request.query.offset,
           request.body as Buffer,
         );

@@ -1,16 +1,19 @@
 import { constants } from "node:fs";
 import { mkdir, open, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { Verdict } from "@loopyard/core";
+import { type CheckFailures, failuresOf, type Verdict } from "@loopyard/core";
 import writeFileAtomic from "write-file-atomic";
 
-interface LogSlice {
+export interface LogSlice {
   bytes: Buffer;
   offset: number;
   size: number;
 }
 
 type LoopFile = "notes.md" | "task-plan.md" | `passes/${number}/${"prompt.txt" | "outputs.json"}`;
+
+/** A pass of a loop, or a try of the gate, which several loops may share. Each has a folder. */
+export type Place = { loop: string; pass: number } | { gate: number };
 
 /** What a run keeps on disk because it is too large for its events. */
 export class RunFiles {
@@ -28,6 +31,21 @@ export class RunFiles {
     return JSON.parse((await this.read(loop, `passes/${pass}/outputs.json`)) || "{}");
   }
 
+  async failures(place: Place): Promise<CheckFailures[]> {
+    return JSON.parse((await readFile(this.fileIn(place, "failures.json"), "utf8").catch(absent)) ?? "[]");
+  }
+
+  writeFailures(place: Place, failures: CheckFailures[]): Promise<void> {
+    const path = this.fileIn(place, "failures.json");
+    // An earlier attempt at the same pass may have left some.
+    return failures.length > 0 ? save(path, JSON.stringify(failures)) : rm(path, { force: true });
+  }
+
+  /** The part of a verdict that anyone may see. There is none once the verdict is superseded or cleaned away. */
+  async verdictFailures(token: string): Promise<CheckFailures[]> {
+    return failuresOf((await this.verdict(token).catch(absent)) ?? []);
+  }
+
   /** A verdict is named by the attempt that gave it. It knows the names of hidden tests, so only workers get it. */
   async verdict(token: string): Promise<Verdict> {
     return JSON.parse(await readFile(this.verdictPath(token), "utf8"));
@@ -41,13 +59,13 @@ export class RunFiles {
     return rm(this.verdictPath(token), { force: true });
   }
 
-  async logSize(loop: string, pass: number): Promise<number> {
-    return (await stat(this.logPath(loop, pass)).catch(absent))?.size ?? 0;
+  async logSize(place: Place): Promise<number> {
+    return (await stat(this.fileIn(place, "log.txt")).catch(absent))?.size ?? 0;
   }
 
   /** Writing at an offset makes a chunk that is sent twice harmless. */
-  async writeLog(loop: string, pass: number, offset: number, bytes: Buffer): Promise<void> {
-    const path = this.logPath(loop, pass);
+  async writeLog(place: Place, offset: number, bytes: Buffer): Promise<void> {
+    const path = this.fileIn(place, "log.txt");
     await mkdir(dirname(path), { recursive: true });
     await using file = await open(path, constants.O_WRONLY | constants.O_CREAT);
     for (let done = 0; done < bytes.length; ) {
@@ -56,12 +74,12 @@ export class RunFiles {
   }
 
   /** A negative offset counts from the end. */
-  async readLog(loop: string, pass: number, from: number, limit: number): Promise<LogSlice> {
-    const size = await this.logSize(loop, pass);
+  async readLog(place: Place, from: number, limit: number): Promise<LogSlice> {
+    const size = await this.logSize(place);
     const offset = from < 0 ? Math.max(0, size + from) : Math.min(from, size);
     const bytes = Buffer.alloc(Math.min(limit, size - offset));
     if (bytes.length === 0) return { bytes, offset, size };
-    await using file = await open(this.logPath(loop, pass));
+    await using file = await open(this.fileIn(place, "log.txt"));
     const { bytesRead } = await file.read(bytes, 0, bytes.length, offset);
     return { bytes: bytes.subarray(0, bytesRead), offset, size };
   }
@@ -70,8 +88,9 @@ export class RunFiles {
     return join(this.dir, "loops", loop, file);
   }
 
-  private logPath(loop: string, pass: number): string {
-    return this.pathOf(loop, `passes/${pass}/log.txt`);
+  private fileIn(place: Place, file: "log.txt" | "failures.json"): string {
+    if ("gate" in place) return join(this.dir, "gates", String(place.gate), file);
+    return this.pathOf(place.loop, `passes/${place.pass}/${file}`);
   }
 
   private verdictPath(token: string): string {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { branchState, type Claim, type ClaimReply, type Job, type Work } from "@loopyard/core";
 import type { Context } from "../context.ts";
 import type { Run } from "../runs/run.ts";
+import type { Place } from "../runs/run-files.ts";
 import { refreshUpstream } from "../runs/source.ts";
 import { orderFor } from "./orders.ts";
 
@@ -21,7 +22,7 @@ export async function claim(context: Context, { job, worker, boot, waitedMs }: C
     if (!work) return { kind: "drop" };
     const token = randomUUID();
     const order = await orderFor(run, job.loop, work, token);
-    const logStart = job.loop === null ? 0 : await run.files.logSize(job.loop, logOf(work));
+    const logStart = job.loop === null ? 0 : await run.files.logSize({ loop: job.loop, pass: logOf(work) });
     context.roster.renew(token);
     await run.record({
       type: "attempt-started",
@@ -34,9 +35,14 @@ export async function claim(context: Context, { job, worker, boot, waitedMs }: C
   });
 }
 
-/** Whatever is not a pass writes to the log of pass 0. */
+/** A loop's work that is not a pass writes to the log of pass 0. */
 export function logOf(work: Work): number {
   return work.kind === "pass" ? work.number : 0;
+}
+
+/** Where an attempt that is in hand keeps its files. */
+export function placeOf(run: Run, loop: string | null, work: Work): Place {
+  return loop === null ? { gate: run.facts.merge.ticket } : { loop, pass: logOf(work) };
 }
 
 function workFor(run: Run, { loop, ticket }: Job): Work | undefined {

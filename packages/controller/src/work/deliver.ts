@@ -12,6 +12,7 @@ import {
 import type { Context } from "../context.ts";
 import type { Run } from "../runs/run.ts";
 import { refreshUpstream } from "../runs/source.ts";
+import { placeOf } from "./claim.ts";
 
 /** After this many green gates overtaken by a person's commits, the next lands anyway and catches up afterwards. */
 const OVERTAKEN_AT_MOST = 2;
@@ -33,6 +34,7 @@ export async function deliver(context: Context, run: Run, token: string, deliver
       loop === null ? run.facts.merge.verdict : run.loop(loop).head?.verdict;
     const verdictBefore = verdictNow();
     if (delivery.verdict) await run.files.writeVerdict(token, delivery.verdict);
+    if (delivery.failures) await run.files.writeFailures(placeOf(run, loop, attempt.work), delivery.failures);
     const end =
       loop === null ? await keepGate(run, attempt, delivery) : await keepLoopWork(run, loop, attempt, delivery);
     await endAttempt(context, run, loop, token, end);

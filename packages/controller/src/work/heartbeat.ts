@@ -9,7 +9,10 @@ export async function heartbeat({ roster, runs }: Context, worker: string, beat:
   roster.beat(worker, beat);
   for (const { runId, token, activity } of beat.attempts) {
     const run = runs.find(runId);
-    if (!run?.attemptWith(token) || JSON.stringify(run.activities.get(token)) === JSON.stringify(activity)) continue;
+    if (!run?.attemptWith(token)) continue;
+    // A command's time is part of the view, so the view changes even while the command is silent.
+    const ticking = activity.since !== undefined;
+    if (!ticking && JSON.stringify(run.activities.get(token)) === JSON.stringify(activity)) continue;
     run.activities.set(token, activity);
     run.emit("changed");
   }

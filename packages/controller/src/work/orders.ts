@@ -2,6 +2,7 @@
 import {
   accountOf,
   type Candidate,
+  type CheckFailures,
   type GateOrder,
   type LoopFacts,
   landingMessage,
@@ -54,10 +55,22 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
     account: accountOf(facts, loop, token),
     notes: await files.read(loop.name, "notes.md"),
     steer: loop.steer ?? run.loop(loop.spec.name).steer,
-    previous: last && { pass: last, outputs: await files.outputs(loop.name, last.number) },
+    previous: last && {
+      pass: last,
+      outputs: await files.outputs(loop.name, last.number),
+      failures: await files.failures({ loop: loop.name, pass: last.number }),
+    },
     setback: loop.setback,
+    gateFailures: await gateFailuresOf(run, loop),
     rejected: loop.approved === loop.head?.commit ? undefined : loop.rejected?.text,
   };
+}
+
+/** They are out of date once a pass has answered the gate. If the loop only had conflicts, they are another loop's. */
+async function gateFailuresOf(run: Run, { gates, setback }: LoopFacts): Promise<CheckFailures[]> {
+  const gate = gates.at(-1);
+  if (!gate || !setback || setback.answered || setback.failures.length === 0) return [];
+  return run.files.failures({ gate: gate.number });
 }
 
 async function standingOf(

@@ -1,7 +1,7 @@
 // The documents that the API returns and `--json` prints. Fields may be added, never changed.
 // Times are ISO 8601.
 import { z } from "zod";
-import { CheckSummary, TestCounts } from "../verdict/summary.ts";
+import { CheckFailures, CheckSummary, TestCounts } from "../verdict/summary.ts";
 
 export const PassMode = z.enum(["plan", "build", "resolve"]);
 export type PassMode = z.infer<typeof PassMode>;
@@ -79,12 +79,25 @@ export const PassView = z.object({
 });
 export type PassView = z.infer<typeof PassView>;
 
+/** Setup or a check, while it runs. */
+export const CommandView = z.object({
+  /** Such as "Running setup". */
+  text: z.string(),
+  startedAt: z.string(),
+  elapsedMs: z.number(),
+  /** The last line that it printed. */
+  line: z.string().nullable(),
+});
+export type CommandView = z.infer<typeof CommandView>;
+
 export const LoopView = z.object({
   name: z.string(),
   state: z.enum(["waiting", "running", "paused", "merging", "done", "stopped"]),
   reason: z.enum(["landed", "already-green", ...StopReason.options]).nullable(),
   /** One sentence on what the loop is doing, what it waits for or why it stopped. */
   detail: z.string(),
+  /** The command that `detail` tells of, which may be the gate's. */
+  command: CommandView.nullable(),
   branch: z.string(),
   base: z.string().nullable(),
   head: z.string().nullable(),
@@ -119,7 +132,17 @@ export const LoopView = z.object({
 });
 export type LoopView = z.infer<typeof LoopView>;
 
-export const LoopDetail = LoopView.extend({ notes: z.string() });
+/** A try of the gate that a loop was part of. Its number counts the whole run's tries. */
+export const GateView = z.object({
+  number: z.number(),
+  /** How many passes the loop had had. */
+  afterPass: z.number(),
+  startedAt: z.string(),
+  running: z.boolean(),
+});
+export type GateView = z.infer<typeof GateView>;
+
+export const LoopDetail = LoopView.extend({ notes: z.string(), gates: z.array(GateView) });
 export type LoopDetail = z.infer<typeof LoopDetail>;
 
 export const PassDetail = z.object({
@@ -128,6 +151,8 @@ export const PassDetail = z.object({
   prompt: z.string(),
   /** The end of each check's output, by check id. Hidden checks have none. */
   outputs: z.record(z.string(), z.string()),
+  /** Why tests failed, for each check with a report. Hidden checks have none. */
+  failures: z.array(CheckFailures),
 });
 export type PassDetail = z.infer<typeof PassDetail>;
 

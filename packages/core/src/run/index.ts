@@ -17,7 +17,8 @@ export type {
 export { branchState, laneOf } from "./facts/facts.ts";
 export { applyEvent, foldEvents } from "./facts/fold.ts";
 export { isPublished } from "./view/attention.ts";
-export { isOffBranch, type Live, loopView, passView } from "./view/loop-view.ts";
+export { commandSentence } from "./view/command.ts";
+export { gateViews, isOffBranch, type Live, loopView, passView } from "./view/loop-view.ts";
 export { type Notice, noticesDue } from "./view/notices.ts";
 export { runSeries, runSummary, runView } from "./view/run-view.ts";
 export { composePrompt, PLANNER_PROMPT } from "./work/briefing.ts";

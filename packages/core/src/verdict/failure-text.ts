@@ -1,15 +1,17 @@
 import { byteLength, share } from "../share.ts";
 import { clip, plural } from "../text.ts";
 import type { CheckResult } from "./result.ts";
-import type { CheckSummary, TestFailure } from "./summary.ts";
+import type { CheckFailures } from "./summary.ts";
 
 /** A message that is cut shorter than this says too little, so later failures are left out instead. */
 const LEAST_MESSAGE_BYTES = 240;
 const LEAST_STACK_BYTES = 40;
 
-/** How many of a check's failures are not among the `shown`. */
-export function failuresLeftOut({ tests }: CheckSummary, shown: number): number {
-  return Math.max(0, (tests?.failed ?? 0) - shown);
+/** An entry for each check whose report named a failure. */
+export function failuresOf(results: CheckResult[]): CheckFailures[] {
+  return results.flatMap(({ summary: { id, label, tests }, failures }) =>
+    failures ? { id, label, tests: failures, leftOut: (tests?.failed ?? failures.length) - failures.length } : [],
+  );
 }
 
 export function leftOutLine(count: number): string {
@@ -22,14 +24,20 @@ function indented(text: string, indent: string): string {
 }
 
 /** A check's failures in at most `room` bytes. Names and messages are served first, and stacks get what is left. */
-export function formatFailures(summary: CheckSummary, failures: TestFailure[], room = Infinity): string {
-  if (failures.length === 0) return "";
-  const entries = failures.map(({ test, message, stack }) => ({
+export function formatFailures({ tests, leftOut }: CheckFailures, room = Infinity): string {
+  const total = tests.length + leftOut;
+  const entries = tests.map(({ test, message, stack }) => ({
     name: `FAIL ${test}`,
     message: indented(message, "  "),
     stack: indented(stack, "    "),
   }));
-  const reserved = byteLength(leftOutLine(failuresLeftOut(summary, 0)));
+  const write = (shown: typeof entries): string => {
+    const lines = shown.map(({ name, message, stack }) => name + message + stack);
+    return [...lines, leftOutLine(total - shown.length)].join("\n").trimEnd();
+  };
+  if (byteLength(write(entries)) <= room) return write(entries);
+
+  const reserved = byteLength(leftOutLine(total));
   let needed = reserved;
   const shown = entries.filter(({ name, message }, index) => {
     needed += byteLength(name) + 1 + Math.min(byteLength(message), LEAST_MESSAGE_BYTES);
@@ -46,12 +54,11 @@ export function formatFailures(summary: CheckSummary, failures: TestFailure[], r
       left -= byteLength(entry[part]);
     }
   }
-  const lines = shown.map(({ name, message, stack }) => name + message + stack);
-  return clip([...lines, leftOutLine(failuresLeftOut(summary, shown.length))].join("\n").trimEnd(), room);
+  return clip(write(shown), room);
 }
 
 /** For a log: each failing test with its message and stack, in whole lines. Empty if there is nothing to say. */
-export function failureText({ summary, failures = [] }: CheckResult): string {
-  const text = formatFailures(summary, failures);
-  return text && `[loopyard] From the report of \`${summary.label}\`:\n${text}\n`;
+export function failureText(result: CheckResult): string {
+  const [failures] = failuresOf([result]);
+  return failures ? `[loopyard] From the report of \`${failures.label}\`:\n${formatFailures(failures)}\n` : "";
 }

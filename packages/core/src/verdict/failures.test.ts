@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { check, fixture, judge, ran, suite } from "../../test/observations.ts";
 import { byteLength } from "../share.ts";
-import { type CheckResult, evaluateCheck, failureText, formatFailures, pendingCheck } from "./index.ts";
+import { type CheckResult, evaluateCheck, failuresOf, failureText, formatFailures, pendingCheck } from "./index.ts";
 
 const failureOf = ({ failures }: CheckResult, name: string) => failures?.find(({ test }) => test.includes(name));
 const failing = (...reasons: string[]) =>
@@ -59,9 +59,9 @@ test("failures are bounded in size and number, stay out of the summary, and the 
 
 test("in little room, every message comes before any stack, and later failures give way", () => {
   const reason = (n: number) => `<failure>reason ${n}\n${"    at f (a.js:1:1)\n".repeat(50)}</failure>`;
-  const { summary, failures = [] } = judge(failing(...Array.from({ length: 30 }, (_, n) => reason(n))));
+  const checks = failuresOf([judge(failing(...Array.from({ length: 30 }, (_, n) => reason(n))))]);
   const within = (room: number): string => {
-    const text = formatFailures(summary, failures, room);
+    const text = checks.map((each) => formatFailures(each, room)).join("");
     expect(byteLength(text)).toBeLessThanOrEqual(room);
     return text;
   };

@@ -27,3 +27,14 @@ export type CheckSummary = z.infer<typeof CheckSummary>;
 /** Why a test, or a file of tests, failed, as plain text. It is too large for events, so it is no part of a summary. */
 export const TestFailure = z.object({ test: z.string(), message: z.string(), stack: z.string() });
 export type TestFailure = z.infer<typeof TestFailure>;
+
+/** The failures in one check's report, the new ones first. */
+export const CheckFailures = z.object({
+  /** The check's id and label. */
+  id: z.string(),
+  label: z.string(),
+  tests: z.array(TestFailure),
+  /** How many more failed than are listed. */
+  leftOut: z.number(),
+});
+export type CheckFailures = z.infer<typeof CheckFailures>;

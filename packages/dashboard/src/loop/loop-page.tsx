@@ -1,4 +1,4 @@
-import { formatDuration, type LoopDetail, type RunSummary } from "@loopyard/core";
+import { type CheckFailures, formatDuration, type LoopDetail, type RunSummary } from "@loopyard/core";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Actions } from "../actions/action-host.tsx";
@@ -12,19 +12,21 @@ import { Heading } from "../ui/heading.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { LoopStatus } from "../ui/status.tsx";
 import { Diff } from "./diff.tsx";
+import { GatePanel } from "./gate-panel.tsx";
 import { PassPanel } from "./pass-panel.tsx";
-import { Timeline } from "./timeline.tsx";
+import { type Entry, Timeline } from "./timeline.tsx";
 import { Verdict } from "./verdict.tsx";
 
 interface Props {
   run: string;
   loop: string;
-  /** Without one, the page follows the latest pass. */
+  /** With neither a pass nor a gate, the page follows the work in hand, or else the latest pass. */
   pass?: string;
+  gate?: string;
   tab?: string;
 }
 
-export function LoopPage({ run: runId, loop: name, pass, tab = "" }: Props): ReactNode {
+export function LoopPage({ run: runId, loop: name, pass, gate, tab = "" }: Props): ReactNode {
   const path = loopPath(runId, name);
   const run = useLive<RunSummary[]>("/runs").data?.find(({ id }) => id === runId);
   const query = useLive<LoopDetail>(path);
@@ -33,7 +35,8 @@ export function LoopPage({ run: runId, loop: name, pass, tab = "" }: Props): Rea
   return (
     <Loaded query={query}>
       {(loop) => {
-        const number = pass === undefined ? (loop.current?.number ?? loop.passes.length) : Number(pass);
+        const entry = entryOf(loop, { pass, gate, tab });
+        const { kind, number } = entry;
         return (
           <>
             <Heading
@@ -56,11 +59,11 @@ export function LoopPage({ run: runId, loop: name, pass, tab = "" }: Props): Rea
                     </Link>
                   ))}
                 </nav>
-                <Timeline path={path} loop={loop} selected={whole ? undefined : number} tab={whole ? "" : tab} />
+                <Timeline path={path} loop={loop} selected={whole ? undefined : entry} tab={whole ? "" : tab} />
               </div>
-              {whole ? (
-                <WholeLoop path={path} loop={loop} view={whole} />
-              ) : (
+              {whole && <WholeLoop path={path} loop={loop} view={whole} />}
+              {!whole && kind === "gates" && <GatePanel key={number} path={path} loop={loop} number={number} />}
+              {!whole && kind === "passes" && (
                 <PassPanel key={number} path={path} loop={loop} number={number} tab={tab} />
               )}
             </div>
@@ -69,6 +72,16 @@ export function LoopPage({ run: runId, loop: name, pass, tab = "" }: Props): Rea
       }}
     </Loaded>
   );
+}
+
+function entryOf(loop: LoopDetail, { pass, gate, tab }: Pick<Props, "pass" | "gate" | "tab">): Entry {
+  if (gate !== undefined) return { kind: "gates", number: Number(gate) };
+  if (pass !== undefined) return { kind: "passes", number: Number(pass) };
+  const atGate = loop.gates.find(({ running }) => running);
+  if (atGate && !tab) return { kind: "gates", number: atGate.number };
+  // A command outside any pass is the preparation's, which goes on when the gate gives a loop back.
+  const preparing = loop.command !== null && !atGate && !tab;
+  return { kind: "passes", number: loop.current?.number ?? (preparing ? 0 : loop.passes.length) };
 }
 
 function Summary({ loop }: { loop: LoopDetail }): ReactNode {
@@ -132,7 +145,7 @@ function WholeLoop({ path, loop, view }: { path: string; loop: LoopDetail; view:
   if (view === "checks") {
     return (
       <Card title="Checks" aside={<span className="muted">On the head of the loop's branch</span>}>
-        <Verdict checks={loop.checks} />
+        <StandingVerdict path={path} loop={loop} />
       </Card>
     );
   }
@@ -141,4 +154,8 @@ function WholeLoop({ path, loop, view }: { path: string; loop: LoopDetail; view:
       {loop.notes ? <pre className="prose">{loop.notes}</pre> : <p className="empty">The agent has left no notes.</p>}
     </Card>
   );
+}
+
+function StandingVerdict({ path, loop }: { path: string; loop: LoopDetail }): ReactNode {
+  return <Verdict checks={loop.checks} failures={useLive<CheckFailures[]>(`${path}/failures`).data} />;
 }

@@ -38,6 +38,8 @@ export function PassPanel({ path, loop, number, tab: wanted }: Props): ReactNode
   const pass = loop.passes.find((each) => each.number === number);
   const inHand = loop.current?.number === number;
   const tab = number > 0 && TABS.includes(wanted) ? wanted : "transcript";
+  // The preparation's log may reopen while the loop's state stays the same.
+  const version = pass ? "ended" : `${loop.state} ${inHand} ${number === 0 && loop.command !== null}`;
   const later = <p className="empty">This comes when the pass ends.</p>;
 
   return (
@@ -56,7 +58,7 @@ export function PassPanel({ path, loop, number, tab: wanted }: Props): ReactNode
           ))}
         </nav>
       )}
-      {tab === "transcript" && <Transcript path={passPath} version={pass ? "ended" : `${loop.state} ${inHand}`} />}
+      {tab === "transcript" && <Transcript path={passPath} version={version} />}
       {tab === "diff" && (inHand ? later : <Diff path={`${path}/diff?pass=${number}`} commit={pass?.commit ?? null} />)}
       {tab === "verdict" && (inHand ? later : <Detail path={passPath} part="verdict" />)}
       {tab === "prompt" && <Detail path={passPath} part="prompt" />}
@@ -67,8 +69,8 @@ export function PassPanel({ path, loop, number, tab: wanted }: Props): ReactNode
 function Detail({ path, part }: { path: string; part: "verdict" | "prompt" }): ReactNode {
   return (
     <Loaded query={useLive<PassDetail>(path)}>
-      {({ pass, outputs, prompt }) => {
-        if (part === "verdict") return <Verdict checks={pass?.checks ?? []} outputs={outputs} />;
+      {({ pass, outputs, failures, prompt }) => {
+        if (part === "verdict") return <Verdict checks={pass?.checks ?? []} outputs={outputs} failures={failures} />;
         return prompt ? <pre className="prose">{prompt}</pre> : <p className="empty">No prompt was sent.</p>;
       }}
     </Loaded>

@@ -1,34 +1,43 @@
-import { formatDuration, formatUsd, type LoopView, type PassView } from "@loopyard/core";
+import { formatDuration, formatUsd, type GateView, type LoopDetail, type PassView } from "@loopyard/core";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
 import { Card } from "../ui/card.tsx";
-import { msBetween } from "../ui/figures.tsx";
+import { msBetween, Time } from "../ui/figures.tsx";
 import { Status } from "../ui/status.tsx";
 
 const PAGE = 100;
 
+export interface Entry {
+  kind: "passes" | "gates";
+  number: number;
+}
+
 interface Props {
   path: string;
-  loop: LoopView;
-  selected: number | undefined;
+  loop: LoopDetail;
+  selected: Entry | undefined;
   /** Stays open from pass to pass. */
   tab: string;
 }
 
-/** The passes, newest first. */
+/** The passes, and the gates that the loop was in, newest first. */
 export function Timeline({ path, loop, selected, tab }: Props): ReactNode {
   const [shown, setShown] = useState(PAGE);
-  const entry = (number: number, children: ReactNode): ReactNode => (
-    <li key={number}>
+  const entry = (number: number, children: ReactNode, kind: Entry["kind"] = "passes"): ReactNode => (
+    <li key={`${kind} ${number}`}>
       <Link
-        href={`${path}/passes/${number}${tab && `/${tab}`}`}
-        aria-current={number === selected ? "page" : undefined}
+        href={`${path}/${kind}/${number}${kind === "passes" && tab ? `/${tab}` : ""}`}
+        aria-current={kind === selected?.kind && number === selected.number ? "page" : undefined}
       >
         {children}
       </Link>
     </li>
   );
-  const { current, passes } = loop;
+  const { current, passes, gates } = loop;
+  const gatesAfter = (pass: number): ReactNode[] =>
+    gates
+      .filter(({ afterPass }) => afterPass === pass)
+      .map((gate) => entry(gate.number, <Gate gate={gate} />, "gates"));
   const list = useRef<HTMLOListElement>(null);
   // A link may name a pass that is out of sight. scrollIntoView would move the page as well.
   useEffect(() => {
@@ -52,7 +61,7 @@ export function Timeline({ path, loop, selected, tab }: Props): ReactNode {
           )}
         {passes
           .slice(-shown)
-          .map((pass) => entry(pass.number, <Ended pass={pass} />))
+          .flatMap((pass) => [entry(pass.number, <Ended pass={pass} />), ...gatesAfter(pass.number)])
           .reverse()}
         {passes.length > shown && (
           <li>
@@ -61,6 +70,7 @@ export function Timeline({ path, loop, selected, tab }: Props): ReactNode {
             </button>
           </li>
         )}
+        {gatesAfter(0).reverse()}
         {entry(
           0,
           <>
@@ -70,6 +80,18 @@ export function Timeline({ path, loop, selected, tab }: Props): ReactNode {
         )}
       </ol>
     </Card>
+  );
+}
+
+function Gate({ gate }: { gate: GateView }): ReactNode {
+  return (
+    <>
+      <b>Gate {gate.number}</b>
+      {gate.running && <Status word="running" />}
+      <small>
+        The merged tree · <Time at={gate.startedAt} />
+      </small>
+    </>
   );
 }
 

@@ -1,24 +1,38 @@
-import { type CheckSummary, plainText } from "@loopyard/core";
+import { type CheckFailures, type CheckSummary, leftOutLine, plainText } from "@loopyard/core";
 import type { ReactNode } from "react";
 import { Status } from "../ui/status.tsx";
+
+const FAILURES_OPEN = 5;
 
 interface Props {
   checks: CheckSummary[];
   outputs?: Record<string, string>;
+  failures?: CheckFailures[];
 }
 
-export function Verdict({ checks, outputs = {} }: Props): ReactNode {
+export function Verdict({ checks, outputs = {}, failures = [] }: Props): ReactNode {
   if (checks.length === 0) return <p className="empty">No check was run.</p>;
   return (
     <ul className="rows checks">
       {checks.map((check) => (
-        <Check key={check.id} check={check} output={outputs[check.id]} />
+        <Check
+          key={check.id}
+          check={check}
+          output={outputs[check.id]}
+          failures={failures.find(({ id }) => id === check.id)}
+        />
       ))}
     </ul>
   );
 }
 
-function Check({ check, output }: { check: CheckSummary; output: string | undefined }): ReactNode {
+interface CheckProps {
+  check: CheckSummary;
+  output: string | undefined;
+  failures: CheckFailures | undefined;
+}
+
+function Check({ check, output, failures }: CheckProps): ReactNode {
   const { status, label, tests, score, problem, warning, failing = [], flaky = [] } = check;
   return (
     <li>
@@ -35,7 +49,8 @@ function Check({ check, output }: { check: CheckSummary; output: string | undefi
           {problem && <span className="red tinted">{problem}</span>}
         </p>
         {warning && <p className="amber tinted">{warning}</p>}
-        {failing.length > 0 && <pre>{failing.map((name) => `✗ ${name}`).join("\n")}</pre>}
+        {failures && <Failures failures={failures} />}
+        {!failures && failing.length > 0 && <pre>{failing.map((name) => `✗ ${name}`).join("\n")}</pre>}
         {flaky.length > 0 && <p className="amber tinted">Flaky: {flaky.join(", ")}</p>}
         {output && (
           <details open={status === "red"}>
@@ -45,5 +60,21 @@ function Check({ check, output }: { check: CheckSummary; output: string | undefi
         )}
       </div>
     </li>
+  );
+}
+
+function Failures({ failures: { tests, leftOut } }: { failures: CheckFailures }): ReactNode {
+  return (
+    <>
+      {tests.map(({ test, message, stack }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: two long names may be cut to the same text
+        <details key={`${index} ${test}`} className="failure" open={index < FAILURES_OPEN}>
+          <summary>{test}</summary>
+          <pre>{plainText(message) || "The report gives no message."}</pre>
+          {stack && <pre className="muted">{plainText(stack)}</pre>}
+        </details>
+      ))}
+      {leftOut > 0 && <p className="muted">{leftOutLine(leftOut)}</p>}
+    </>
   );
 }

@@ -29,8 +29,9 @@ export function LoopRow({ run, loop }: { run: RunView; loop: LoopView }): ReactN
   );
 }
 
-export function doingOf({ pausing, current, detail, state, reason }: LoopView): string {
-  if (pausing) return `It pauses once ${current ? `pass ${current.number}` : "the work in hand"} finishes.`;
+export function doingOf({ pausing, current, command, detail, state, reason }: LoopView): string {
+  if (pausing)
+    return `It pauses once ${current ? `pass ${current.number}` : "the work in hand"} finishes.${command ? ` ${detail}` : ""}`;
   if (state === "stopped") return `${detail} (${reason})`;
   return current ? `Pass ${current.number}: ${detail}` : detail;
 }

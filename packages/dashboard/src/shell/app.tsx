@@ -43,6 +43,7 @@ export function App(): ReactNode {
         )}
         <Switch key={page}>
           <Route path="/runs/:run/loops/:loop/passes/:pass/:tab?">{(params) => <LoopPage {...params} />}</Route>
+          <Route path="/runs/:run/loops/:loop/gates/:gate">{(params) => <LoopPage {...params} />}</Route>
           <Route path="/runs/:run/loops/:loop/:tab?">{(params) => <LoopPage {...params} />}</Route>
           <Route path="/runs/:run">{({ run }) => <RunPage id={run} />}</Route>
           <Route path={/^\/(runs\/?)?$/} component={HomePage} />

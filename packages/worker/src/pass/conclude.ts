@@ -1,5 +1,5 @@
 // From a pass's assessment to its commit and its report.
-import { clip, type Head, oneLine, type PassOrder, type PassReport, passMessage } from "@loopyard/core";
+import { clip, failuresOf, type Head, oneLine, type PassOrder, type PassReport, passMessage } from "@loopyard/core";
 import type { Session } from "../agent/session.ts";
 import { type Handover, type Job, refusedHostsOf } from "../job.ts";
 import type { Assessment } from "./assess.ts";
@@ -89,6 +89,7 @@ export async function conclude(
     outputs: Object.fromEntries(
       results.filter(({ output }) => output).map(({ summary, output }) => [summary.id, output]),
     ),
+    failures: failuresOf(results),
     notes: session.notes,
     taskPlan: planned,
     push: commit,

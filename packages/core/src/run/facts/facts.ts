@@ -53,6 +53,15 @@ export interface PassRecord extends PassResult {
   endedAt: number;
 }
 
+/** A try of the gate that a loop was part of. */
+export interface GateVisit {
+  /** Counts the run's tries of the gate, from 1. */
+  number: number;
+  /** How many passes the loop had had. */
+  afterPass: number;
+  startedAt: number;
+}
+
 export interface Halt {
   reason: Extract<StopReason, "blocked" | "killed" | "setup-failed" | "agent-failed" | "budget">;
   message: string;
@@ -88,6 +97,7 @@ export interface LoopFacts extends Lane {
   head?: Head & { verdict: string };
   baseChecks?: CheckSummary[];
   passes: PassRecord[];
+  gates: GateVisit[];
   passesUsed: number;
   changes: number;
   elapsedMs: number;
@@ -189,6 +199,7 @@ export function newLoop(name: string, role: Role, spec: LoopSpec, at: number): L
     ticket: 0,
     faults: 0,
     passes: [],
+    gates: [],
     passesUsed: 0,
     changes: 0,
     elapsedMs: 0,

@@ -59,6 +59,8 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
       lane.retry = undefined;
       if (loop) loop.lastWorker = event.attempt.worker;
       if (loop && event.attempt.work.kind === "baseline") loop.outdated = false;
+      for (const each of named(event.attempt.work.kind === "gate" ? event.attempt.work.loops : []))
+        each.gates.push({ number: lane.ticket, afterPass: each.passes.length, startedAt: event.at });
       break;
     }
     case "attempt-ended":

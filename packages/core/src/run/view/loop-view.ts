@@ -1,4 +1,4 @@
-import type { LoopView, PassView } from "../../api/views.ts";
+import type { GateView, LoopView, PassView } from "../../api/views.ts";
 import { oneLine } from "../../text.ts";
 import { totalTests } from "../../verdict/index.ts";
 import { loopBudgetUsd, loopSpendUsd, passLimit, type Spend } from "../decide/caps.ts";
@@ -6,6 +6,7 @@ import type { Step } from "../decide/next-step.ts";
 import type { LoopFacts, PassRecord, RunFacts } from "../facts/facts.ts";
 import type { Activity } from "../work/protocol.ts";
 import { loopBranch, passRef } from "../work/refs.ts";
+import { commandSentence, commandView } from "./command.ts";
 
 const LARGE_CONTEXT_TOKENS = 100_000;
 
@@ -49,16 +50,32 @@ export function passView(runId: string, loop: string, pass: PassRecord): PassVie
   };
 }
 
+export function gateViews({ merge }: RunFacts, loop: LoopFacts): GateView[] {
+  return loop.gates.map(({ number, afterPass, startedAt }) => ({
+    number,
+    afterPass,
+    startedAt: iso(startedAt),
+    running: merge.attempt !== undefined && merge.ticket === number,
+  }));
+}
+
+function isAtGate({ merge }: RunFacts, loop: LoopFacts): boolean {
+  return merge.attempt?.work.kind === "gate" && merge.attempt.work.loops.includes(loop.name);
+}
+
 export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live, lastPasses?: number): LoopView {
   const { attempt, head, role, lastPlan } = loop;
-  const activity = attempt && live.activityOf(attempt.token);
+  const working = step.kind === "merge" && isAtGate(run, loop) ? run.merge.attempt : attempt;
+  const activity = working && live.activityOf(working.token);
+  const command = commandView(activity, live.now);
   const pass = attempt?.work.kind === "pass" ? attempt.work : undefined;
   const resumesAt = step.kind === "await-time" ? step.until : activity?.waitingUntil;
   const checks = head?.checks ?? [];
   const { kind, model } = loop.spec.agent;
   return {
     name: loop.name,
-    ...status(run, loop, step, activity),
+    ...status(run, loop, step, activity && command ? { ...activity, text: commandSentence(command) } : activity),
+    command,
     reason: step.kind === "done" || step.kind === "stopped" ? step.reason : null,
     branch: loopBranch(run.id, loop.name),
     base: head?.base ?? null,
@@ -110,11 +127,9 @@ function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity)
       const waiting = activity?.waitingUntil !== undefined || (loop.attempt?.work.kind === "baseline" && !loop.setback);
       return { state: waiting ? "waiting" : "running", detail: activity?.text ?? "Starting." };
     }
-    case "merge": {
-      const work = run.merge.attempt?.work;
-      const gating = work?.kind === "gate" && work.loops.includes(loop.name);
-      return { state: "merging", detail: gating ? "It is at the gate." : "It waits for the gate." };
-    }
+    case "merge":
+      if (!isAtGate(run, loop)) return { state: "merging", detail: "It waits for the gate." };
+      return { state: "merging", detail: `It is at the gate.${activity ? ` ${activity.text}` : ""}` };
     case "await-branch":
       return { state: "merging", detail: step.message };
     case "await-approval":

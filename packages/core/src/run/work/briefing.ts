@@ -1,6 +1,8 @@
 import { LIMITS } from "../../limits.ts";
+import { byteLength, share } from "../../share.ts";
 import { clip, oneLine, plainText } from "../../text.ts";
-import type { CheckSummary } from "../../verdict/summary.ts";
+import { failuresOf, formatFailures, leftOutLine } from "../../verdict/failure-text.ts";
+import type { CheckFailures, CheckSummary } from "../../verdict/summary.ts";
 import type { PassOrder } from "./protocol.ts";
 
 /** What the briefing needs beyond the order. */
@@ -15,7 +17,15 @@ interface Section {
   title: string;
   text: string;
   keep?: "start" | "end";
+  /** Shortens the text better than a cut at one end does. */
+  within?(bytes: number): string;
+  /** Beyond this many bytes, it gets only the room that no other section wants. */
+  modestBytes?: number;
 }
+
+const CHECKS_SHOWN = 4;
+/** A check's output mostly repeats its report's failures. */
+const OUTPUT_BESIDE_FAILURES_BYTES = 1_000;
 
 export const PLANNER_PROMPT = `You are the planner. Study the specs and the code, and search before you assume that something is missing.
 Do not implement anything: the briefing below says what to write, and where.
@@ -43,6 +53,7 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
       title: "Checks on the commit that you start from",
       text: order.verdict.map(({ summary }) => checkLine(summary)).join("\n"),
     },
+    ...failingTests(order),
     ...failingOutput(order),
     { title: "Notes from earlier passes", text: order.notes, keep: "end" },
   ];
@@ -105,6 +116,31 @@ function checkLine({ status, label, problem, tests, score, failing }: CheckSumma
   return `- ${status}: ${oneLine(label)}${facts.length > 0 ? ` (${facts.join(". ")})` : ""}`;
 }
 
+/** Why tests fail: on a commit that was rolled back, at the gate, and on the commit that the pass starts from. */
+function failingTests({ verdict, previous, gateFailures = [] }: PassOrder): Section[] {
+  const standing = failuresOf(verdict);
+  // What fails in the same way on the starting commit is told once, there.
+  const unlikeStanding = (check: CheckFailures): CheckFailures | [] => {
+    const told = standing.find(({ id }) => id === check.id)?.tests ?? [];
+    const tests = check.tests.filter((a) => !told.some((b) => a.test === b.test && a.message === b.message));
+    return tests.length > 0 ? { ...check, tests } : [];
+  };
+  const all = [
+    ...(previous?.failures ?? []).flatMap(unlikeStanding).map((check) => ({ check, when: " in the last pass" })),
+    ...gateFailures.flatMap(unlikeStanding).map((check) => ({ check, when: " at the gate" })),
+    ...standing.map((check) => ({ check, when: "" })),
+  ];
+  const unshown = all.slice(CHECKS_SHOWN).reduce((sum, { check }) => sum + check.tests.length + check.leftOut, 0);
+  return [
+    ...all.slice(0, CHECKS_SHOWN).map(({ check, when }) => ({
+      title: `Failures of ${oneLine(check.label, 80)}${when}`,
+      text: formatFailures(check),
+      within: (bytes: number) => formatFailures(check, bytes),
+    })),
+    { title: "Failures of other checks", text: leftOutLine(unshown) },
+  ];
+}
+
 /** What the red checks printed: on a rolled-back commit, those that it broke too. */
 function failingOutput({ verdict, previous }: PassOrder): Section[] {
   const red = (summary: CheckSummary): boolean => summary.status === "red";
@@ -117,28 +153,31 @@ function failingOutput({ verdict, previous }: PassOrder): Section[] {
     )
     .map((summary) => ({ summary, output: previous?.outputs[summary.id] ?? "", when: " in the last pass" }));
   return [...extra, ...standing.map((result) => ({ ...result, when: "" }))]
-    .slice(0, 4)
+    .slice(0, CHECKS_SHOWN)
     .map(({ summary, output, when }) => ({
       title: `Output of ${oneLine(summary.label, 80)}${when}`,
       text: output,
       keep: summary.kind === "review" ? "start" : "end",
+      modestBytes: summary.failing ? OUTPUT_BESIDE_FAILURES_BYTES : undefined,
     }));
 }
 
 /** Shares the room evenly; what a short section leaves goes to the longer ones. */
 function fit(all: Section[], room: number): string {
   const sections = all
-    .map(({ title, text, keep }) => ({ heading: `\n## ${title}\n`, text: plainText(text).trim(), keep }))
-    .filter(({ text }) => text !== "");
+    .map((section) => ({ ...section, heading: `\n## ${section.title}\n`, text: plainText(section.text).trim() }))
+    .filter(({ text }) => text !== "")
+    .map((section) => ({ ...section, bytes: 0 }));
   let left = room - sections.reduce((sum, { heading }) => sum + byteLength(heading) + 1, 0);
-  const shortestFirst = sections.toSorted((a, b) => byteLength(a.text) - byteLength(b.text));
-  for (const [index, section] of shortestFirst.entries()) {
-    section.text = clip(section.text, Math.floor(left / (sections.length - index)), section.keep);
-    left -= byteLength(section.text);
-  }
-  return sections.map(({ heading, text }) => `${heading}${text}\n`).join("");
-}
-
-function byteLength(text: string): number {
-  return new TextEncoder().encode(text).length;
+  const grant = (mostOf: (section: Section) => number): void => {
+    const wants = sections.map((each) => Math.min(byteLength(each.text), mostOf(each)) - each.bytes);
+    const shares = share(wants, left);
+    for (const [index, section] of sections.entries()) section.bytes += shares[index] ?? 0;
+    left -= shares.reduce((sum, each) => sum + each, 0);
+  };
+  grant(({ modestBytes = Infinity }) => modestBytes);
+  grant(() => Infinity);
+  return sections
+    .map(({ heading, text, keep, within, bytes }) => `${heading}${within?.(bytes) ?? clip(text, bytes, keep)}\n`)
+    .join("");
 }

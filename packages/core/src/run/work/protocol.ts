@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { PassMode, TaskRef } from "../../api/views.ts";
 import type { Account } from "../../spec/budget.ts";
 import { Name, Provider } from "../../spec/spec.ts";
-import type { CheckResult } from "../../verdict/index.ts";
+import { CheckFailures, type CheckResult } from "../../verdict/index.ts";
 import type { Cancellation, PassRecord, Role, Setback } from "../facts/facts.ts";
 import { CommitId, type Head, Report } from "./reports.ts";
 
@@ -54,9 +54,11 @@ export interface PassOrder extends LoopOrder {
   account: Account;
   notes: string;
   steer?: string;
-  /** The last pass, with what its checks printed. */
-  previous?: { pass: PassRecord; outputs: Record<string, string> };
+  /** The last pass, with what its checks printed and reported. */
+  previous?: { pass: PassRecord; outputs: Record<string, string>; failures: CheckFailures[] };
   setback?: Setback;
+  /** What the reports said at the gate that gave the loop back. */
+  gateFailures?: CheckFailures[];
   /** What a person said in rejecting the loop's work. */
   rejected?: string;
 }
@@ -110,6 +112,8 @@ export const Delivery = z.object({
   report: Report,
   verdict: z.array(z.custom<CheckResult>()).optional(),
   outputs: z.record(z.string(), z.string()).optional(),
+  /** Of a pass, or of a gate that found a loop at fault. */
+  failures: z.array(CheckFailures).optional(),
   notes: z.string().optional(),
   taskPlan: z.string().optional(),
 });

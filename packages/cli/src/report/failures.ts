@@ -1,0 +1,47 @@
+// Why tests fail, for a loop that is red and for its rejected passes.
+import {
+  type CheckFailures,
+  type CheckSummary,
+  type LoopDetail,
+  NotFoundError,
+  type PassDetail,
+  type PassView,
+} from "@loopyard/core";
+import { type Api, runPath } from "../client/api.ts";
+
+/** A rejected pass lists first what it broke. The rest mostly repeats the loop's own failures. */
+const LISTED_FOR_A_PASS = 10;
+
+export interface ReportedPass extends PassView {
+  failures?: CheckFailures[];
+}
+
+export interface ReportedLoop extends LoopDetail {
+  failures?: CheckFailures[];
+  passes: ReportedPass[];
+}
+
+const namesFailures = (checks: CheckSummary[]): boolean => checks.some(({ failing }) => failing !== undefined);
+
+export async function withFailures(api: Api, runId: string, loop: LoopDetail): Promise<ReportedLoop> {
+  const path = runPath(runId, loop.name);
+  const passes: ReportedPass[] = [];
+  for (const pass of loop.passes) {
+    const wanted = pass.rejection !== null && namesFailures(pass.checks);
+    const detail = wanted ? await api.json<PassDetail>(`${path}/passes/${pass.number}`) : undefined;
+    passes.push({ ...pass, failures: detail?.failures?.map(firstFew) ?? [] });
+  }
+  const failures = namesFailures(loop.checks) ? await api.json<CheckFailures[]>(`${path}/failures`).catch(none) : [];
+  return { ...loop, passes, failures };
+}
+
+function firstFew({ tests, leftOut, ...check }: CheckFailures): CheckFailures {
+  const listed = tests.slice(0, LISTED_FOR_A_PASS);
+  return { ...check, tests: listed, leftOut: leftOut + tests.length - listed.length };
+}
+
+/** A controller of an earlier release has no such route. */
+function none(error: unknown): CheckFailures[] {
+  if (error instanceof NotFoundError) return [];
+  throw error;
+}

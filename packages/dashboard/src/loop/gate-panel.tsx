@@ -1,0 +1,14 @@
+import type { LoopDetail } from "@loopyard/core";
+import type { ReactNode } from "react";
+import { Card } from "../ui/card.tsx";
+import { Status } from "../ui/status.tsx";
+import { Transcript } from "./transcript.tsx";
+
+export function GatePanel({ path, loop, number }: { path: string; loop: LoopDetail; number: number }): ReactNode {
+  const running = loop.gates.some((gate) => gate.number === number && gate.running);
+  return (
+    <Card title={`Gate ${number}`} className="pass" aside={running && <Status word="running" />}>
+      <Transcript path={`${path}/gates/${number}`} version={String(running)} />
+    </Card>
+  );
+}
