@@ -1,3 +1,4 @@
+export { Checkouts } from "./checkout/checkouts.ts";
 export { serveGit } from "./http/serve.ts";
 export { EMPTY_TREE } from "./repo/objects.ts";
 export { Repo } from "./repo/repo.ts";

@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { onTestFinished, vi } from "vitest";
-import { EMPTY_TREE, Repo, removeTree, serveGit, takeIn, Worktree } from "../src/index.ts";
+import { Checkouts, EMPTY_TREE, Repo, removeTree, serveGit, takeIn, Worktree } from "../src/index.ts";
 
 type Tree = Record<string, string>;
 
@@ -73,7 +73,7 @@ export async function newWorktree(files: Tree, options = {}) {
   const repo = await newRepo();
   const base = await commitFiles(repo, undefined, files);
   const dir = tempDir();
-  const worktree = await Worktree.open(repo, dir, options);
+  const worktree = await Worktree.open(new Checkouts(repo, {}), dir, options);
   const checkout = (commit = base, keep = []) => worktree.checkout(commit, { branch: "loopyard/run/loop", keep });
   await checkout();
   return { repo, base, dir, worktree, checkout, agent: (script: string) => sh(worktree.files, script) };

@@ -7,6 +7,7 @@ import type { Place } from "../run/environment.ts";
 import { failureOf } from "../run/errors.ts";
 import { run, runForRecords } from "../run/run.ts";
 import { editTree, type TreeEdit } from "./edit-tree.ts";
+import { parsePointer } from "./lfs.ts";
 import { readBlob, writeBlob } from "./objects.ts";
 
 export interface Merged {
@@ -45,7 +46,7 @@ export async function merge(place: Place, ours: string, theirs: string, union: s
   return { tree: edits.length > 0 ? await editTree(place, tree, edits) : tree, conflicts };
 }
 
-/** Gives nothing unless both sides are text files. */
+/** Gives nothing unless both sides are text files. Two LFS pointers run together would point to nothing. */
 async function keepBothSides(place: Place, [base, ours, theirs]: Sides): Promise<Side | undefined> {
   if (!ours?.mode.startsWith("100") || !theirs?.mode.startsWith("100")) return undefined;
   const dir = await mkdtemp(join(tmpdir(), "loopyard-union-"));
@@ -53,7 +54,7 @@ async function keepBothSides(place: Place, [base, ours, theirs]: Sides): Promise
     const files: string[] = [];
     for (const [name, side] of Object.entries({ ours, base, theirs })) {
       const content = side ? await readBlob(place, side.oid) : Buffer.alloc(0);
-      if (content.includes(0)) return undefined;
+      if (content.includes(0) || parsePointer(content)) return undefined;
       await writeFile(join(dir, name), content);
       files.push(join(dir, name));
     }

@@ -2,9 +2,13 @@
 import { type Change, InputError, type TreeEntry } from "@loopyard/core";
 import { fitCommandLine, operand } from "../run/arguments.ts";
 import type { Place } from "../run/environment.ts";
+import { GitFailure } from "../run/errors.ts";
 import { output, run, runForLine, runForRecords } from "../run/run.ts";
 
 export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+
+export const GITLINK = "160000";
+export const FOLDER = "040000";
 
 /** Reads a record of ls-tree: `MODE TYPE OID[ SIZE]\tPATH`. */
 export function parseEntry(record: string): TreeEntry {
@@ -26,6 +30,33 @@ export async function listFiles(place: Place, treeish: string): Promise<TreeEntr
 
 export async function readBlob(place: Place, oid: string): Promise<Buffer> {
   return (await run(place, ["cat-file", "blob", oid])).stdout;
+}
+
+/** In one process, and in the order of `names`. */
+export async function readObjects(place: Place, names: string[]): Promise<Buffer[]> {
+  if (names.length === 0) return [];
+  const { stdout } = await run(place, ["cat-file", "--batch=%(objectsize)"], { input: `${names.join("\n")}\n` });
+  let at = 0;
+  return names.map((name) => {
+    const start = stdout.indexOf("\n", at) + 1;
+    const size = Number(stdout.toString("latin1", at, start));
+    if (Number.isNaN(size)) throw new GitFailure("cat-file", "other", `there is no object ${name}`);
+    at = start + size + 1;
+    return stdout.subarray(start, start + size);
+  });
+}
+
+/** The objects that exist, by the name that was asked for. */
+export async function findObjects(place: Place, names: string[]): Promise<Map<string, { oid: string; size: number }>> {
+  if (names.length === 0) return new Map();
+  const args = ["cat-file", "--batch-check=%(objectname) %(objectsize)"];
+  const lines = (await runForLine(place, args, { input: `${names.join("\n")}\n` })).split("\n");
+  return new Map(
+    names.flatMap((name, at) => {
+      const [, oid, size] = /^(\w+) (\d+)$/.exec(lines[at] ?? "") ?? [];
+      return oid ? [[name, { oid, size: Number(size) }]] : [];
+    }),
+  );
 }
 
 export function writeBlob(place: Place, content: string | Buffer): Promise<string> {

@@ -9,9 +9,10 @@ import { byteStream, run, runForLine } from "../run/run.ts";
 import { editTree, type TreeEdit } from "./edit-tree.ts";
 import { exportTo, tar } from "./export.ts";
 import { createOrRecover, placeOf } from "./layout.ts";
+import { formatPointer, LFS_REFS, type Pointer, pointerTo } from "./lfs.ts";
+import { packWithLfs, unpackWithLfs } from "./lfs-packs.ts";
 import { filesWithConflictMarkers, type Merged, merge } from "./merge.ts";
 import * as objects from "./objects.ts";
-import { pack, unpack } from "./packs.ts";
 import * as refs from "./refs.ts";
 import { fetch, push, type Remote } from "./transport.ts";
 
@@ -44,7 +45,7 @@ export class Repo {
 
   async treeOf(commit: string): Promise<string> {
     const tree = this.#trees.get(commit) ?? (await objects.treeOf(this.place, commit));
-    this.#trees.set(commit, tree);
+    this.#trees.set(commit, tree).set(tree, tree);
     return tree;
   }
 
@@ -95,7 +96,7 @@ export class Repo {
   async commit({ tree, parents, message }: { tree: string; parents: string[]; message: string }): Promise<string> {
     const args = ["commit-tree", ...parents.flatMap((parent) => ["-p", operand(parent)]), operand(tree)];
     const commit = await runForLine(this.place, args, { input: `${message.replaceAll("\0", "").trimEnd()}\n` });
-    this.#trees.set(commit, tree);
+    this.#trees.set(commit, tree).set(tree, tree);
     return commit;
   }
 
@@ -126,12 +127,21 @@ export class Repo {
     return push(this.place, remote, refspecs);
   }
 
-  /** A commit for another repository, which has the `known` ones. */
+  /** A commit for another repository, which has the `known` ones. The LFS content that it adds goes along. */
   pack(commit: string, known: string[]): Readable {
-    return pack(this.place, [commit], known);
+    return byteStream(packWithLfs(this.place, commit, known));
   }
 
-  unpack(input: Readable): Promise<void> {
-    return unpack(this.place, input);
+  async unpack(input: Readable): Promise<void> {
+    await this.keepInLfs(await unpackWithLfs(this.place, input));
+  }
+
+  /** Makes blobs the content of LFS objects. Gives the text of each blob's pointer. */
+  async keepInLfs(blobs: string[]): Promise<Map<string, string>> {
+    if (blobs.length === 0) return new Map();
+    const described = new Map<string, Pointer>();
+    for (const blob of new Set(blobs)) described.set(blob, await pointerTo(this.place, blob));
+    await this.updateRefs([...described].map(([to, { sha256 }]) => ({ ref: LFS_REFS + sha256, to })));
+    return new Map([...described].map(([blob, pointer]) => [blob, formatPointer(pointer)]));
   }
 }

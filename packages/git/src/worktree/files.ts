@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Dirent, Stats } from "node:fs";
-import { chmod, lchown, lstat, mkdir, readdir, rename, rmdir, unlink } from "node:fs/promises";
+import { chmod, lchown, lstat, mkdir, readdir, rename, rmdir, unlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Owner } from "../run/environment.ts";
 import { removeTree } from "./remove-tree.ts";
@@ -64,6 +64,23 @@ export class Files {
     const moved = join(this.trash, randomUUID());
     await rename(this.#at(path), moved);
     await removeTree(moved);
+  }
+
+  /** Makes a folder and those above it, in place of whatever else stands there. */
+  async makeFolder(folder: RawPath): Promise<void> {
+    if (folder === "") return;
+    await this.makeFolder(parentOf(folder));
+    if ((await this.claim(folder))?.isDirectory()) return;
+    await this.discard(folder);
+    await mkdir(this.#at(folder));
+    await this.claim(folder);
+  }
+
+  /** Writes a file in place of whatever stands there. */
+  async replace(path: RawPath, text: string): Promise<void> {
+    await this.discard(path);
+    await writeFile(this.#at(path), text, { flag: "wx" });
+    await this.claim(path);
   }
 
   removeIfEmpty(folder: RawPath): Promise<boolean> {

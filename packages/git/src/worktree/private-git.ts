@@ -2,52 +2,50 @@
 import { constants } from "node:fs";
 import { copyFile, lchown, lstat, mkdir, stat, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { NO_CONVERSION } from "../repo/layout.ts";
+import type { Checkouts } from "../checkout/checkouts.ts";
+import { gitDirectory, MOUNTED } from "../checkout/git-directory.ts";
+import { allSubmodules, type Translation } from "../checkout/translate.ts";
 import { branchRef } from "../run/arguments.ts";
-import { IDENTITY, type Owner } from "../run/environment.ts";
+import { withVariables } from "../run/environment.ts";
+import { run } from "../run/run.ts";
+import { type Files, toRaw } from "./files.ts";
 import { emptyFolder } from "./remove-tree.ts";
 import { foldersOf, NEVER_ADDED } from "./survey.ts";
-
-/** Where a sandbox sees them. */
-export const MOUNTED = {
-  gitfile: "/workspace/.git",
-  gitDir: "/loopyard-git/private",
-  objects: "/loopyard-git/objects",
-};
-
-const CONFIG = `[core]
-\trepositoryformatversion = 0
-\tbare = false
-\tlogAllRefUpdates = true
-[user]
-\tname = ${IDENTITY.name}
-\temail = ${IDENTITY.email}
-[gc]
-\tauto = 0
-[maintenance]
-\tauto = false
-`;
 
 interface Contents {
   commit: string;
   branch: string;
+  translation: Translation;
   /** The host's index, which spares the sandbox's git from reading every file. */
   index: string;
   ignored: string[];
-  owner: Owner | undefined;
 }
 
-export async function makePrivateGit(dir: string, { commit, branch, index, ignored, owner }: Contents): Promise<void> {
-  const ref = branchRef(branch);
-  const texts = {
-    HEAD: `ref: ${ref}\n`,
-    [ref]: `${commit}\n`,
-    config: CONFIG,
-    "objects/info/alternates": `${MOUNTED.objects}\n`,
-    "info/attributes": `${NO_CONVERSION}\n`,
-    "info/exclude": `${[...NEVER_ADDED, ...ignored.map(patternFor)].join("\n")}\n`,
-  };
-  const names = Object.keys(texts);
+/** Also gives each submodule among `files` its folder and its gitfile. */
+export async function makePrivateGit(
+  checkouts: Checkouts,
+  dir: string,
+  files: Files,
+  contents: Contents,
+): Promise<void> {
+  const { commit, branch, translation, index, ignored } = contents;
+  const { settings, heads, submodules } = await gitDirectory(checkouts, commit, branch, {
+    location: MOUNTED.gitDir,
+    alsoIgnored: (folder) => [
+      ...NEVER_ADDED,
+      ...ignored.filter((path) => path.startsWith(folder)).map((path) => patternFor(path.slice(folder.length))),
+    ],
+  });
+  const texts = { ...settings, ...heads };
+  const indexes = ["index", ...submodules.map(({ gitDir }) => `${gitDir}/index`)];
+  const names = [...Object.keys(texts), ...indexes];
+  const readTree = (name: string, treeish: string): Promise<unknown> =>
+    run(withVariables(checkouts.repo.place, { GIT_INDEX_FILE: join(dir, name) }), [
+      "read-tree",
+      "-i",
+      "--reset",
+      treeish,
+    ]);
 
   await emptyFolder(dir);
   await Promise.all(names.map((name) => mkdir(dirname(join(dir, name)), { recursive: true })));
@@ -55,12 +53,21 @@ export async function makePrivateGit(dir: string, { commit, branch, index, ignor
     ...Object.entries(texts).map(([name, text]) => writeFile(join(dir, name), text)),
     copyFile(index, join(dir, "index"), constants.COPYFILE_FICLONE),
   ]);
+  // The host's index holds the files tree. Entries that the commit has too keep what the index knows of their files.
+  if (translation.files !== translation.tree || translation.submodules.length > 0) await readTree("index", commit);
+  for (const { path } of allSubmodules(translation)) await files.makeFolder(path);
+  for (const submodule of submodules) {
+    await readTree(`${submodule.gitDir}/index`, submodule.commit);
+    await files.replace(toRaw(`${submodule.path}/.git`), submodule.gitfile);
+  }
+
   // The index's date tells git which files are too recent to be judged by theirs.
   const { atime, mtime } = await stat(index);
+  const { owner } = files;
   await Promise.all([
     utimes(join(dir, "index"), atime, mtime),
-    ...["HEAD", ref].map((name) => utimes(join(dir, name), 0, 0)),
-    ...[...foldersOf(names), ...names, "index"].map((name) => owner && lchown(join(dir, name), owner.uid, owner.gid)),
+    ...["HEAD", branchRef(branch)].map((name) => utimes(join(dir, name), 0, 0)),
+    ...[...foldersOf(names), ...names].map((name) => owner && lchown(join(dir, name), owner.uid, owner.gid)),
   ]);
 }
 

@@ -13,19 +13,18 @@ import {
   useGlobalConfig,
   write,
 } from "../../test/helpers.ts";
-import { Worktree } from "../index.ts";
+import { Checkouts, Worktree } from "../index.ts";
 
 const all = { exclude: [] };
 const LIST = "find . -mindepth 1 ! -name .git | LC_ALL=C sort | cut -c3- | xargs";
 
-test("bytes go in and out unchanged, whatever the attributes and the user's config say", async () => {
+test("the user's config converts nothing, and no filter of the repository runs", async () => {
   useGlobalConfig('[core]\nautocrlf = true\n[filter "upper"]\nclean = tr a-z A-Z\nsmudge = tr a-z A-Z\n');
   write(process.env.HOME, { ".config/git/ignore": "*.txt\n" });
-  const attributes = "*.txt text eol=crlf ident filter=upper working-tree-encoding=UTF-16\n";
-  const { repo, worktree } = await newWorktree({ ".gitattributes": attributes, "out.txt": "$Id$\n" });
-  expect(readFileSync(join(worktree.files, "out.txt"), "utf8")).toBe("$Id$\n");
-  write(worktree.files, { "in.txt": "$Id: x $\r\n" });
-  expect(await textOf(repo, (await worktree.snapshot(all)).tree, "in.txt")).toBe("$Id: x $\r\n");
+  const { repo, worktree } = await newWorktree({ ".gitattributes": "*.txt ident filter=upper\n", "out.txt": "out\n" });
+  expect(readFileSync(join(worktree.files, "out.txt"), "utf8")).toBe("out\n");
+  write(worktree.files, { "in.txt": "in\r\n" });
+  expect(await textOf(repo, (await worktree.snapshot(all)).tree, "in.txt")).toBe("in\r\n");
 });
 
 test("the files of nested repositories land as files", async () => {
@@ -74,7 +73,11 @@ test("a file past the limit is named and left out", async () => {
   const { repo, base, worktree, agent, checkout } = await newWorktree({ grown: "small" });
   agent("touch huge");
   for (const name of ["grown", "huge"]) truncateSync(join(worktree.files, name), LIMITS.committedFileBytes + 1);
-  expect(await worktree.snapshot(all)).toEqual({ tree: await repo.treeOf(base), oversize: ["grown", "huge"] });
+  expect(await worktree.snapshot(all)).toEqual({
+    tree: await repo.treeOf(base),
+    oversize: ["grown", "huge"],
+    undone: [],
+  });
   await checkout();
   expect(agent("ls; cat grown")).toBe("grown\nsmall");
 });
@@ -91,7 +94,7 @@ test("quick edits of the same size are all seen, after a restart too", async () 
   for (const n of "12345") {
     write(worktree.files, { n });
     write(dir, { "index.lock": "" });
-    const restarted = await Worktree.open(repo, dir, {});
+    const restarted = await Worktree.open(new Checkouts(repo, {}), dir, {});
     expect(await textOf(repo, (await restarted.snapshot(all)).tree, "n")).toBe(n);
   }
 });

@@ -4,12 +4,16 @@ import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual, promisify } from "node:util";
 import pLimit from "p-limit";
-import type { Repo } from "../repo/repo.ts";
-import { type Owner, type Place, withVariables } from "../run/environment.ts";
+import type { Checkouts } from "../checkout/checkouts.ts";
+import { MOUNTED } from "../checkout/git-directory.ts";
+import { type Base, store } from "../checkout/store.ts";
+import { allSubmodules, type Translation } from "../checkout/translate.ts";
+import { editRawPaths } from "../repo/edit-tree.ts";
+import { type Owner, type Place, withConfig, withVariables } from "../run/environment.ts";
 import { exclusively } from "../run/exclusively.ts";
-import { run } from "../run/run.ts";
+import { run, runForLine } from "../run/run.ts";
 import { Files, fromRaw, type RawPath, toRaw } from "./files.ts";
-import { headMoved, MOUNTED, makePrivateGit } from "./private-git.ts";
+import { headMoved, makePrivateGit } from "./private-git.ts";
 import { removeTree } from "./remove-tree.ts";
 import { restore } from "./restore.ts";
 import { snapshot } from "./snapshot.ts";
@@ -23,7 +27,7 @@ interface Known {
   branch?: string;
   /** Every file belongs to this user. */
   owner?: Owner;
-  /** The files are exactly this tree, but for what is ignored or excluded. */
+  /** The files are exactly this files tree, but for what is ignored or excluded. */
   settled?: { tree: string; exclude: string[] };
 }
 
@@ -41,31 +45,34 @@ export class Worktree {
   readonly #place: Place;
 
   private constructor(
-    private readonly repo: Repo,
+    private readonly checkouts: Checkouts,
     private readonly dir: string,
     private readonly owner: Owner | undefined,
   ) {
     this.files = this.#path("files");
     this.#files = new Files(this.files, this.#path("trash"), owner);
     const variables = { GIT_WORK_TREE: this.files, GIT_INDEX_FILE: this.#path("index") };
-    this.#place = { ...withVariables(repo.place, variables), cwd: this.files };
+    const { env } = withVariables(checkouts.repo.place, variables);
+    this.#place = { cwd: this.files, env: withConfig(env, { "core.excludesFile": this.#path("ignore-rules") }) };
   }
 
   /** `owner` is the sandbox's user, and is given when we are root. */
-  static async open(repo: Repo, dir: string, { owner }: { owner?: Owner } = {}): Promise<Worktree> {
-    const worktree = new Worktree(repo, resolve(dir), owner && { uid: owner.uid, gid: owner.gid });
+  static async open(checkouts: Checkouts, dir: string, { owner }: { owner?: Owner } = {}): Promise<Worktree> {
+    const worktree = new Worktree(checkouts, resolve(dir), owner && { uid: owner.uid, gid: owner.gid });
     await worktree.#alone(async () => {
       await mkdir(worktree.files, { recursive: true });
+      await writeFile(worktree.#path("ignore-rules"), checkouts.ignoreRules);
       await Promise.all(["index.lock", "trash"].map((name) => removeTree(worktree.#path(name))));
     });
     return worktree;
   }
 
-  /** Makes the files exactly the commit, but for ignored files and `keep`, and makes the private git directory anew. */
+  /** Makes the files exactly the commit's, but for ignored files and `keep`, and makes the private git directory anew. */
   checkout(commit: string, { branch, keep, ignore = keep }: CheckoutOptions): Promise<void> {
     return this.#alone(async () => {
-      const { owner } = this;
-      const [tree, known] = await Promise.all([this.repo.treeOf(commit), this.#recall()]);
+      const { owner, checkouts } = this;
+      const [translation, known] = await Promise.all([checkouts.translate(commit), this.#recall()]);
+      const tree = await this.#withoutGitlinks(translation);
       const current = known.settled?.exclude.every((path) => keep.includes(path)) ? known.settled.tree : undefined;
       const owned = isDeepStrictEqual(known.owner, owner);
       if (current !== tree || !owned) {
@@ -74,7 +81,9 @@ export class Worktree {
         await this.#makeGitfile();
         await this.#handOver(owned ? written : "all");
       }
-      await makePrivateGit(this.#path("git"), { commit, branch, index: this.#path("index"), ignored: ignore, owner });
+      await this.#save("base", { tree: translation.tree, files: tree } satisfies Base);
+      const contents = { commit, branch, translation, index: this.#path("index"), ignored: ignore };
+      await makePrivateGit(checkouts, this.#path("git"), this.#files, contents);
       await this.#remember({ branch, owner });
     });
   }
@@ -83,7 +92,7 @@ export class Worktree {
     return [
       { source: this.#path("gitfile"), target: MOUNTED.gitfile, readOnly: true },
       { source: this.#path("git"), target: MOUNTED.gitDir, readOnly: false },
-      { source: this.repo.objectsDir, target: MOUNTED.objects, readOnly: true },
+      ...this.checkouts.mounts(),
     ];
   }
 
@@ -93,14 +102,19 @@ export class Worktree {
     return branch !== undefined && headMoved(this.#path("git"), branch);
   }
 
-  /** `exclude` acts as .gitignore does. A file past the limit is left out or, if it is tracked, left as it was. */
-  snapshot({ exclude }: { exclude: string[] }): Promise<{ tree: string; oversize: string[] }> {
+  /**
+   * The tree that `git add -A` would make. `exclude` acts as .gitignore does. A file past the limit is left out or, if
+   * it is tracked, left as it was. `undone` has the changes to submodules, which are left out too.
+   */
+  snapshot({ exclude }: { exclude: string[] }): Promise<{ tree: string; oversize: string[]; undone: string[] }> {
     return this.#alone(async () => {
       const { settled, ...known } = await this.#recall();
       if (settled) await this.#remember(known);
-      const { tree, oversize, exact } = await snapshot(this.#place, this.#files, exclude.map(toRaw));
-      if (exact) await this.#remember({ ...known, settled: { tree, exclude } });
-      return { tree, oversize: oversize.map(fromRaw).sort() };
+      const base = await this.#base();
+      const { tree: files, oversize, exact } = await snapshot(this.#place, this.#files, exclude.map(toRaw));
+      if (exact) await this.#remember({ ...known, settled: { tree: files, exclude } });
+      const { tree, undone } = await store(this.checkouts, base, files);
+      return { tree, oversize: oversize.map(fromRaw).sort(), undone: undone.map(fromRaw).sort() };
     });
   }
 
@@ -129,9 +143,30 @@ export class Worktree {
       .catch(() => ({}));
   }
 
-  async #remember(known: Known): Promise<void> {
-    await writeFile(this.#path("known.new"), JSON.stringify(known));
-    await rename(this.#path("known.new"), this.#path("known.json"));
+  #remember(known: Known): Promise<void> {
+    return this.#save("known", known);
+  }
+
+  async #save(name: string, value: object): Promise<void> {
+    await writeFile(this.#path(`${name}.new`), JSON.stringify(value));
+    await rename(this.#path(`${name}.new`), this.#path(`${name}.json`));
+  }
+
+  async #base(): Promise<Base> {
+    try {
+      return JSON.parse(await readFile(this.#path("base.json"), "utf8"));
+    } catch {
+      // An earlier release kept no base. It converted nothing, so its index is both trees.
+      const tree = await runForLine(this.#place, ["write-tree"]);
+      await this.#save("base", { tree, files: tree } satisfies Base);
+      return { tree, files: tree };
+    }
+  }
+
+  /** Git would look for a repository at a gitlink, so the folder of an empty submodule is made without git. */
+  async #withoutGitlinks(translation: Translation): Promise<string> {
+    const edits = allSubmodules(translation).flatMap(({ path, contents }) => (contents ? [] : [{ path, entry: null }]));
+    return edits.length > 0 ? editRawPaths(this.checkouts.repo.place, translation.files, edits) : translation.files;
   }
 
   async #makeGitfile(): Promise<void> {
@@ -139,10 +174,7 @@ export class Worktree {
     // Git trusts a gitfile only if it is the user's own.
     if (this.owner) await lchown(this.#path("gitfile"), this.owner.uid, this.owner.gid);
     // Left to the engine, the mount point would belong to root.
-    if ((await this.#files.claim(".git"))?.isFile()) return;
-    await this.#files.discard(".git");
-    await writeFile(join(this.files, ".git"), "", { flag: "wx" });
-    await this.#files.claim(".git");
+    if (!(await this.#files.claim(".git"))?.isFile()) await this.#files.replace(".git", "");
   }
 
   async #handOver(paths: RawPath[] | "all"): Promise<void> {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { passMessage } from "@loopyard/core";
-import { Worktree } from "@loopyard/git";
+import { Checkouts, Worktree } from "@loopyard/git";
 import { type Box, sandboxUser } from "@loopyard/sandbox";
 import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
@@ -18,7 +18,7 @@ interface Unreported {
 }
 
 export function openWorktree({ repo }: Site, dir: string): Promise<Worktree> {
-  return Worktree.open(repo, dir, { owner: process.getuid?.() === 0 ? sandboxUser : undefined });
+  return Worktree.open(new Checkouts(repo), dir, { owner: process.getuid?.() === 0 ? sandboxUser : undefined });
 }
 
 /** A loop's place on this worker: its worktree, used by one attempt at a time. */

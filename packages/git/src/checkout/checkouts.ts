@@ -1,0 +1,71 @@
+import type { Repo } from "../repo/repo.ts";
+import { fromRaw } from "../worktree/files.ts";
+import { gitDirectory, MOUNTED } from "./git-directory.ts";
+import { type Translation, Translator } from "./translate.ts";
+
+/** Text files, by their paths from the workspace's root. */
+export interface GitFiles {
+  /** To be written only where absent, since setup may have edited them. */
+  settings: Record<string, string>;
+  /** To be written always. */
+  heads: Record<string, string>;
+  /** The folders whose index has yet to be made: "", and each submodule that has files. */
+  repositories: string[];
+}
+
+/**
+ * What a fresh `git clone --recurse-submodules` with git-lfs makes of a commit on Linux. Its files are given as a
+ * "files tree": a git tree whose blobs are the bytes on disk, so that whatever moves them need convert nothing.
+ */
+export class Checkouts {
+  /** The user's own rules, which act as .git/info/exclude does. */
+  readonly ignoreRules: string;
+  readonly #translator: Translator;
+
+  constructor(
+    readonly repo: Repo,
+    { ignoreRules = "" }: { ignoreRules?: string } = {},
+  ) {
+    this.ignoreRules = ignoreRules;
+    this.#translator = new Translator(repo);
+  }
+
+  /** A submodule whose commit is missing stays a gitlink, which is an empty folder. A missing LFS object stays a pointer. */
+  async filesOf(treeish: string): Promise<string> {
+    return (await this.translate(treeish)).files;
+  }
+
+  /** Those at the top level. */
+  async submodulesOf(treeish: string): Promise<string[]> {
+    return (await this.translate(treeish)).submodules.map(({ path }) => fromRaw(path));
+  }
+
+  /** What makes /workspace in a setup or a judge a repository at this commit. It needs `mounts`. */
+  async gitFiles(commit: string, branch: string): Promise<GitFiles> {
+    // The index is kept in an image's layers, which preserve neither inodes nor ctimes.
+    const core = { checkStat: "minimal", trustctime: "false" };
+    const { settings, heads, submodules } = await gitDirectory(this, commit, branch, {
+      location: MOUNTED.gitfile,
+      core,
+    });
+    const gitfiles = Object.fromEntries(submodules.map(({ path, gitfile }) => [`${path}/.git`, gitfile]));
+    return {
+      settings: { ...inDotGit(settings), ...gitfiles },
+      heads: inDotGit(heads),
+      repositories: ["", ...submodules.map(({ path }) => path)],
+    };
+  }
+
+  mounts(): { source: string; target: string; readOnly: boolean }[] {
+    return [{ source: this.repo.objectsDir, target: MOUNTED.objects, readOnly: true }];
+  }
+
+  /** For this package only. */
+  async translate(treeish: string): Promise<Translation> {
+    return this.#translator.translate(await this.repo.treeOf(treeish));
+  }
+}
+
+function inDotGit(texts: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [`.git/${name}`, text]));
+}
