@@ -7,6 +7,7 @@ export * from "./logger.ts";
 export * from "./manifest/index.ts";
 export * from "./protection/index.ts";
 export * from "./run/index.ts";
+export * from "./setup/reuse.ts";
 export * from "./spec/index.ts";
 export * from "./text.ts";
 export * from "./verdict/index.ts";

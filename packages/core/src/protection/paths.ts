@@ -10,6 +10,8 @@ export interface TreeEntry {
 /** `mode` and `oid` are those of the new side, or of the old side for a deletion. */
 export interface Change extends TreeEntry {
   status: "added" | "modified" | "deleted";
+  /** The old side of a modified file. */
+  before?: { mode: string; oid: string };
 }
 
 export const isRegular = (entry: TreeEntry): boolean => entry.mode.startsWith("100");

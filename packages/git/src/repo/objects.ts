@@ -93,7 +93,8 @@ export async function changes(
     const [oldMode = "", mode = "", oldOid = "", oid = "", letter] = (records[at] ?? "").slice(1).split(" ");
     const path = records[at + 1] ?? "";
     if (letter === "D") found.push({ path, status: "deleted", mode: oldMode, oid: oldOid });
-    else found.push({ path, status: letter === "A" ? "added" : "modified", mode, oid });
+    else if (letter === "A") found.push({ path, status: "added", mode, oid });
+    else found.push({ path, status: "modified", mode, oid, before: { mode: oldMode, oid: oldOid } });
   }
   return found;
 }

@@ -1,0 +1,122 @@
+// Whether the result of a setup that ran on one tree holds for another.
+import { type Change, foldersAbove, nameOf, pathMatcher } from "../protection/paths.ts";
+import { oneLine } from "../text.ts";
+
+/** What a setup did with its checkout. */
+export interface Footprint {
+  /** Whether the file system records reads. If not, the lists of files and listed folders may lack some. */
+  traced: boolean;
+  /** Whether it asked git about the commit. */
+  readHistory: boolean;
+  /** The files that it read, wrote or removed. */
+  usedFiles: string[];
+  listedFolders: string[];
+  /** Every folder of the checkout. The root is "". */
+  folders: string[];
+  /** The files that it wrote or removed, each with git's id for what it holds now. */
+  written: { path: string; oid: string | null }[];
+  /** The topmost paths that it added. */
+  outputs: string[];
+}
+
+export interface Stale {
+  kind: "stale";
+  /** Ends the sentence "Setup runs again, since…". */
+  why: string;
+  /** Set if most passes will have the same cause: what to tell the user. */
+  advice?: string;
+}
+
+/**
+ * `likely`: files were added or removed, say, and nothing shows that setup cares. It cannot be proved, since asking
+ * whether a file exists leaves no trace.
+ */
+export type Reuse = { kind: "certain" } | { kind: "likely" } | Stale;
+
+interface Context {
+  inputs: string[];
+  /** Setup's command and the text of the files that it read. Absent if that is too much to search. */
+  text: string | undefined;
+}
+
+/** Files that package managers and build tools look for by name. */
+const TOOL_FILE =
+  /^(\.(npmrc|yarn.*|pnpm.*|nvmrc|env(\..*)?|python-version|cargo|babelrc.*)|(package(-lock)?|npm-shrinkwrap|[jt]sconfig.*)\.json|pnpm-.*\.yaml|go\.(mod|sum|work)|(setup|__init__)\.py|build\.rs|MANIFEST\.in|(GNU)?[Mm]akefile|requirements.*\.txt|.*\.(toml|cfg|gyp|lock|config\.\w+))$/;
+
+/** Git's id for it. */
+const EMPTY_FILE = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+const EVERY_PASS = "Setup has to run again at every pass";
+
+/** `changes` lead from the tree that setup ran on to the one that is to be judged. */
+export function reuseOf(footprint: Footprint, changes: Change[], context: Context): Reuse {
+  if (changes.length === 0) return { kind: "certain" };
+  const stale = changedInput(changes, context) ?? changedSource(footprint, changes);
+  if (stale) return stale;
+  const visible = changes.filter(showsWithoutReading);
+  if (visible.length === 0) return { kind: "certain" };
+  return noticedName(footprint, visible, context) ?? { kind: "likely" };
+}
+
+/** Whether `test -f`, `test -x` or `test -s` would see it. A copy does not read an empty file either. */
+export function showsWithoutReading({ mode, oid, before }: Change): boolean {
+  return !before || before.mode !== mode || [oid, before.oid].includes(EMPTY_FILE);
+}
+
+function changedInput(changes: Change[], { inputs }: Context): Stale | undefined {
+  const isInput = pathMatcher(inputs);
+  const input = changes.find(({ path }) => isInput(path));
+  return input && { kind: "stale", why: `${oneLine(input.path)}, one of its inputs, has changed` };
+}
+
+function changedSource({ traced, readHistory, usedFiles }: Footprint, changes: Change[]): Stale | undefined {
+  if (!traced) {
+    const why = "the file system of Docker's volumes does not record every read";
+    return { kind: "stale", why, advice: `${EVERY_PASS}, since ${why}. ext4 does, unless it is mounted with noatime.` };
+  }
+  const used = new Set(usedFiles);
+  const paths = changes.map(({ path }) => path).filter((path) => used.has(path));
+  const source = paths.find((path) => !TOOL_FILE.test(nameOf(path)));
+  const split = "leave only the installing to `setup` (such as `npm ci --ignore-scripts`), and build in the check";
+  if (source) {
+    return {
+      kind: "stale",
+      why: `it read ${oneLine(source)}, which has changed`,
+      advice: `${EVERY_PASS} that changes a source which it reads, such as ${oneLine(source, 100)}. To make passes faster, ${split}.`,
+    };
+  }
+  if (paths[0]) return { kind: "stale", why: `it read ${oneLine(paths[0])}, which has changed` };
+  if (!readHistory) return undefined;
+  return {
+    kind: "stale",
+    why: "it asked git about the commit",
+    advice: `${EVERY_PASS}, since it asks git about the commit. To make passes faster, give it a fixed version in \`env\` (such as SETUPTOOLS_SCM_PRETEND_VERSION), or ${split}.`,
+  };
+}
+
+function noticedName(footprint: Footprint, changes: Change[], { text }: Context): Stale | undefined {
+  const folders = new Set(footprint.folders);
+  const listed = new Set(footprint.listedFolders);
+  const outputs = new Set(footprint.outputs);
+  const searched = new Set<string>();
+  for (const { path, status } of changes) {
+    // The path itself and its new folders: the entries that come or go. The last one is in a folder that setup saw.
+    const above = foldersAbove(path);
+    const entries = [path, ...above.filter((folder) => !folders.has(folder))];
+    const folder = above.find((each) => folders.has(each)) ?? "";
+    const stale = (because: string): Stale => ({ kind: "stale", why: `${oneLine(path)} was ${status}, ${because}` });
+    if (entries.some((entry) => outputs.has(entry))) return stale("where it puts files of its own");
+    if (listed.has(folder)) return stale(`and it listed ${folder ? oneLine(folder) : "the root folder"}`);
+    const name = nameOf(entries.at(-1) ?? path);
+    if (searched.has(name)) continue;
+    searched.add(name);
+    if (TOOL_FILE.test(name) || text === undefined || mentions(text, name)) return stale("and it may look for that");
+  }
+  return undefined;
+}
+
+/** By the whole name, or as an import does, without the extension. */
+function mentions(text: string, name: string): boolean {
+  const escaped = (part: string): string => part.replace(/[^\w]/g, "\\$&");
+  const stem = name.replace(/(?<=.)\.\w+$/, "");
+  return new RegExp(`(?<![\\w.-])${escaped(name)}(?![\\w-]|\\.\\w)|/${escaped(stem)}["']`).test(text);
+}
