@@ -162,7 +162,8 @@ test("a check that runs a script which the agent may edit is warned of, through 
   const scripts = { test: "npm run inner", inner: "node --no-warnings tools/run.js" };
   const files: Files = {
     ...project,
-    "package.json": pkg({ scripts }),
+    "package.json": pkg({ scripts: { ...scripts, prepare: "node build.js" } }),
+    "build.js": "",
     "tools/run.js": "",
     "lint.sh": "",
     Makefile: "",
@@ -177,6 +178,8 @@ test("a check that runs a script which the agent may edit is warned of, through 
   expect(await warned({})).toEqual(["tools/run.js", "lint.sh", "Makefile"]);
   const environment = { start: "sh lint.sh" } as LoopSpec["environment"];
   expect(await warned({ checks: [], environment })).toEqual(["lint.sh"]);
+  const setUpBy = (run: string) => warned({ checks: [], environment: { setup: { run } } as never });
+  expect([await setUpBy("npm ci"), await setUpBy("npm ci --ignore-scripts")]).toEqual([["build.js"], []]);
   const protect = ["test", "tools", "*.sh"].map((path) => ({ path, allowNew: false }));
   expect(await warned({ protect, unprotect: ["Makefile"] })).toEqual([]);
 });

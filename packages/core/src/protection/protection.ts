@@ -1,8 +1,6 @@
-import { fieldsOf, parseJson } from "../json.ts";
-import type { LoopSpec } from "../spec/spec.ts";
 import { oneLine } from "../text.ts";
 import { DEFAULT_TESTS } from "./built-in.ts";
-import { foldersAbove, isRegular, pathMatcher, type TreeEntry, tidyPath } from "./paths.ts";
+import { foldersAbove, isRegular, type TreeEntry } from "./paths.ts";
 import { type RunLoops, type Scope, scopeFor } from "./scope.ts";
 import { type FindViolations, violationFinder } from "./violations.ts";
 
@@ -76,33 +74,4 @@ export function protectionFor(
     describe: () => describe(scope),
     violations: violationFinder(scope, baseFiles),
   };
-}
-
-/** Warns of scripts that a check or `start` runs, directly or through package.json, and that the agent may rewrite. */
-export async function editableCheckWarnings(
-  loop: LoopSpec,
-  protection: Protection,
-  baseFiles: TreeEntry[],
-  read: (path: string) => Promise<string | undefined>,
-): Promise<string[]> {
-  const scripts = fieldsOf(fieldsOf(parseJson(await read("package.json"))).scripts);
-  const commands = new Set(loop.checks.flatMap((check) => ("run" in check ? [check.run] : [])));
-  if (loop.environment.start) commands.add(loop.environment.start);
-  const run = new Set<string>();
-  for (const command of commands) {
-    for (const [, name = ""] of command.matchAll(/\b(?:npm|pnpm|yarn)\s+(?:run\s+)?([\w:-]+)/g)) {
-      if (typeof scripts[name] === "string") commands.add(scripts[name]);
-    }
-    if (/(^|[\s;&|])make\b/.test(command)) run.add("Makefile");
-    for (const [, path = ""] of command.matchAll(
-      /(?:\b(?:node|tsx|python3?|bash|sh|ruby)\s+(?:-\S+\s+)*|^|[;&|])(?=\s*["']?([\w./-]+))/g,
-    )) {
-      run.add(tidyPath(path));
-    }
-  }
-  const isProtected = new Set(protection.files);
-  const isFreed = pathMatcher(loop.unprotect);
-  return baseFiles
-    .filter(({ path }) => run.has(path) && !isProtected.has(path) && !isFreed(path))
-    .map(({ path }) => `A check of loop ${loop.name} runs ${path}, which the agent may edit. Add it to \`protect\`.`);
 }
