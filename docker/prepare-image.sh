@@ -18,7 +18,9 @@ command -v git >/dev/null || refuse "it has no git. Use an image that has, or in
 command -v mkfifo >/dev/null || refuse "it has no mkfifo. Install coreutils in it."
 
 rm -rf "$workspace"
-mkdir -p "$workspace" "$home/.local/bin" /tmp
+mkdir -p "$workspace" "$home/.local/bin" "$home/.config/pnpm" /tmp
+# Before version 11, the only variable that pnpm takes for this is one that makes npm warn.
+echo "store-dir=$home/.local/share/pnpm/store" >>"$home/.config/pnpm/rc"
 chown -R "$owner" "$workspace" "$home"
 chmod 1777 /tmp
 

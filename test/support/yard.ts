@@ -169,9 +169,14 @@ export class Yard {
     return readFileSync(join(this.home, "runs", run, "loops", loop, "passes", String(pass), "log.txt"), "utf8");
   }
 
+  /** The label of its worker's containers, volumes and images. */
+  workerId(home = this.home) {
+    return readIfThere(join(home, "worker", "id"));
+  }
+
   /** The containers of the worker in this home, running or not. */
   async containers(home = this.home) {
-    const id = readIfThere(join(home, "worker", "id"));
+    const id = this.workerId(home);
     return id ? containersOf(id, this.env.DOCKER_HOST) : [];
   }
 
@@ -202,7 +207,7 @@ export class Yard {
         .catch(() => {});
       await this.start(["status"], { env: { LOOPYARD_SERVER: undefined, LOOPYARD_REDIS_URL: undefined } }).ended;
     }
-    const id = readIfThere(join(this.home, "worker", "id"));
+    const id = this.workerId();
     const filters = encodeURIComponent(JSON.stringify({ label: [`loopyard.installation=${id}`], dangling: ["false"] }));
     if (id) await docker(`/images/prune?filters=${filters}`, this.env.DOCKER_HOST, "POST").catch(() => {});
     await this.model?.close();

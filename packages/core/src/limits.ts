@@ -14,4 +14,6 @@ export const LIMITS = {
   briefingBytes: 8_000,
   notesBytes: 64 * 1024,
   blobBytes: 1024 * MB,
+  /** All of a worker's lasting caches together. */
+  cacheBytes: 10 * 1024 * MB,
 } as const;

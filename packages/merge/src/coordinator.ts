@@ -51,6 +51,10 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
   }
 
   const landed = merged.map(({ candidate, commit }) => ({ loop: candidate.name, commit }));
+  site.setups.release(
+    job,
+    landed.map(({ loop }) => loop),
+  );
   const verdict: Verdict = [...new Map(findings.map(({ bound, result }) => [bound.id, result])).values()];
   return { report: report({ kind: "green", commit, landed, takenIn: branch.takenIn }), verdict, push: commit };
 }

@@ -49,7 +49,7 @@ export async function runGate(
   const tree = await site.repo.treeOf(commit);
   const starts = await Promise.all([order.tip, judges.base].map((each) => site.repo.treeOf(each)));
   const edits = await Promise.all(starts.map((start) => site.changes(start, tree)));
-  return examine(job, judges, demands, { tree, editedPaths: edits.flat().map(({ path }) => path), shortfallOf });
+  return examine(job, judges, demands, { commit, editedPaths: edits.flat().map(({ path }) => path), shortfallOf });
 }
 
 interface BranchState {

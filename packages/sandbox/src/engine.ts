@@ -1,67 +1,53 @@
-import { stat } from "node:fs/promises";
-import { availableParallelism } from "node:os";
-import { join } from "node:path";
-import type { Duplex, Readable } from "node:stream";
-import pLimit from "p-limit";
-import { z } from "zod";
-import { type BoxSpec, pathInWorkspace } from "./box/container-spec.ts";
+import type { Duplex } from "node:stream";
 import { parseEnv } from "./box/environment.ts";
+import { type BoxOptions, Launcher, type Layer } from "./box/launcher.ts";
 import { ShimBox } from "./box/shim-box.ts";
 import { type Spare, Spares } from "./box/spares.ts";
 import type { Box, Judge } from "./box/types.ts";
-import type { MountPoint } from "./channel/protocol.ts";
-import { removeContainer } from "./docker/client.ts";
+import { type CacheScope, Caches } from "./caches/caches.ts";
+import { removeContainer, removeVolume } from "./docker/client.ts";
 import { inspectHost } from "./docker/host.ts";
-import { INSTALLATION, ROLE, type Role } from "./docker/labels.ts";
-import { Recent } from "./docker/recent.ts";
+import { INSTALLATION, ROLE } from "./docker/labels.ts";
 import { Site, type SiteOptions } from "./docker/site.ts";
 import { type Image, type ImageSource, Images } from "./images/images.ts";
 import { type AgentKit, Kits } from "./images/kits.ts";
 import { WORKSPACE } from "./layout.ts";
 import { forgetRemovedWorktrees, furnish } from "./setup/furnish.ts";
-import { Results } from "./setup/results.ts";
-import { runSetup, type Setup, saveWorkspace } from "./setup/run-setup.ts";
+import { Results, type StoredResult } from "./setup/results.ts";
+import { runSetup, type Setup } from "./setup/run-setup.ts";
 import type { Stage } from "./setup/stage.ts";
-import type { Mount, Owner, Progress, Resources } from "./types.ts";
+import { unpackWorkspace } from "./setup/unpack-workspace.ts";
+import type { Progress } from "./types.ts";
 
-const OUTPUTS = "outputs";
-
-interface BoxOptions {
-  mounts: Mount[];
-  resources: Resources;
-  owner: Owner;
+interface StageOptions extends BoxOptions {
+  stage: Stage;
+  /** It gets a copy of these compiler caches. */
+  caches?: CacheScope;
 }
 
-interface SandboxOptions extends BoxOptions {
-  stage: Stage;
+interface SandboxOptions extends StageOptions {
   kit?: AgentKit;
   /** The worktree, on this machine. */
   workspace: string;
   onConnection: (socket: Duplex) => void;
 }
 
-/** A base tree, baked into an image once for each stage and key. */
-interface Layer {
-  key: string;
-  tar: () => Readable;
-}
-
 /** One installation's images and containers, on the engine that DOCKER_HOST names. */
 export class Engine {
   readonly #site: Site;
-  readonly #kits: Kits;
   readonly #images: Images;
   readonly #results: Results;
-  readonly #recent = new Recent();
-  /** Starting more containers at once is no quicker, and starves everything else on the machine. */
-  readonly #starting = pLimit(2 * availableParallelism());
-  readonly #spares = new Spares((spec) => this.#open(spec));
+  readonly #caches: Caches;
+  readonly #launcher: Launcher;
+  readonly #spares = new Spares((spec) => this.#launcher.open(spec));
 
   constructor(options: SiteOptions) {
     this.#site = new Site(options);
-    this.#kits = new Kits(this.#site);
-    this.#images = new Images(this.#site, this.#kits);
+    const kits = new Kits(this.#site);
+    this.#images = new Images(this.#site, kits);
     this.#results = new Results(this.#site);
+    this.#caches = new Caches(this.#site);
+    this.#launcher = new Launcher(this.#site, kits, this.#results, this.#caches);
   }
 
   check(): Promise<{ version: string; warnings: string[] }> {
@@ -69,76 +55,76 @@ export class Engine {
   }
 
   image(source: ImageSource, progress: Progress): Promise<Image> {
-    return this.#recent.get(["image", source], () => this.#images.get(source, progress));
+    return this.#launcher.recent.get(["image", source], () => this.#images.get(source, progress));
   }
 
   async agentKit(pkg: AgentKit, progress: Progress): Promise<AgentKit> {
-    await this.#agentVolume(pkg, progress);
+    await this.#launcher.agentVolume(pkg, progress);
     return pkg;
   }
 
   /** Runs setup once for each image and key. A failure is not remembered. */
   async stage(image: Image, setup?: Setup): Promise<Stage> {
-    const { stateDir } = this.#site.options;
-    const { Config } = await this.#recent.get(["inspect", image.id], () =>
-      this.#site.docker.getImage(image.id).inspect(),
-    );
-    const bare = { key: image.id, image: image.id, imageEnv: parseEnv(Config.Env ?? []), outputs: [] };
-    if (!setup) return { ...bare, furnish: (dir) => furnish(stateDir, dir, bare, "") };
+    const bare = await this.#bareStage(image);
+    if (!setup) return bare;
+    const result = await this.#results.obtain(["setup", image.id, setup.key], setup.owner.runId, async (commit) => {
+      const tools = { site: this.#site, launcher: this.#launcher, caches: this.#caches, commit };
+      const made = await runSetup(tools, bare, setup);
+      return { image: made.image, setup: { ...made.footprint, commit: setup.commit } };
+    });
+    return this.#stageOf(bare, result);
+  }
 
-    const result = await this.#results.obtain(
-      ["setup", OUTPUTS, image.id, setup.key],
-      setup.owner.runId,
-      async (dir, commit) => {
-        const spec = await this.#baked(await this.#spec("setup", bare, setup));
-        await using box = (await this.#open(spec)).serve(setup.onConnection);
-        const outputs = await runSetup(box, setup);
-        await box.halt();
-        const saved = saveWorkspace(box, join(dir, OUTPUTS));
-        const committed = commit(box);
-        // Both must have ended before the container is removed, or the setup is tried again.
-        await Promise.allSettled([saved, committed]);
-        await saved;
-        return { image: await committed, outputs };
-      },
-    );
-    return {
-      ...bare,
-      key: result.key,
-      image: result.image,
-      outputs: result.outputs,
-      furnish: (dir) => furnish(stateDir, dir, result, join(result.dir, OUTPUTS)),
-    };
+  /** The stage of a setup that has run already. */
+  async findStage(image: Image, key: string, runId: string): Promise<Stage | undefined> {
+    const result = await this.#results.find(["setup", image.id, key], runId);
+    return result && this.#stageOf(await this.#bareStage(image), result);
+  }
+
+  /** Frees the disk of a stage that the run no longer needs, in the background. */
+  release(stage: Pick<Stage, "key">, runId: string): void {
+    this.#site.afterRemovals(() => this.#results.release(stage.key, runId));
   }
 
   async openSandbox(options: SandboxOptions): Promise<Box> {
+    const launcher = this.#launcher;
     const mounts = [{ source: options.workspace, target: WORKSPACE, readOnly: false }, ...options.mounts];
-    const spec = await this.#spec("sandbox", options.stage, { ...options, mounts }, options.kit);
-    const box = (await this.#spares.take(spec, options.workspace)) ?? (await this.#open(spec));
+    const plain = await launcher.spec("sandbox", options.stage, { ...options, mounts }, options.kit);
+    const spec = await launcher.withCache(plain, options.caches, "checks");
+    const box = (await this.#spares.take(spec, options.workspace)) ?? (await launcher.open(spec));
     return box.serve(options.onConnection);
   }
 
   /** Starts the sandbox that is to follow this one on its worktree. */
   openNext(sandbox: Box, workspace: string): Spare {
-    if (!(sandbox instanceof ShimBox)) throw new TypeError("The sandbox is not this engine's.");
-    return this.#spares.after(sandbox, workspace);
+    return this.#spares.after(own(sandbox), workspace);
   }
 
-  /** Its workspace is a disposable copy of setup's outputs and the layer. */
-  async openJudge(options: BoxOptions & { stage: Stage; layer?: Layer }): Promise<Judge> {
-    const spec = await this.#spec("judge", options.stage, options);
-    return this.#open(await this.#baked(spec, options.layer));
+  /** Its workspace is a disposable copy of the stage's, with the layer on top. */
+  async openJudge(options: StageOptions & { layer?: Layer }): Promise<Judge> {
+    const launcher = this.#launcher;
+    const layered = await launcher.withLayer(await launcher.spec("judge", options.stage, options), options.layer);
+    return launcher.open(await launcher.withCache(layered, options.caches, "checks"));
   }
 
-  /** Removes this installation's containers, running or not, except its Redis. */
+  /** Keeps what a judge's checks have compiled, for later containers. No agent's code may have run in it. */
+  keepCompilerCaches(judge: Judge, scope: CacheScope): Promise<void> {
+    return this.#caches.keep(own(judge), scope, "checks");
+  }
+
+  emptyCaches(): Promise<void> {
+    return this.#caches.empty();
+  }
+
+  /** Removes this installation's containers, running or not, except its Redis, and the volumes of its setups. */
   async reap(): Promise<void> {
     const { docker, options } = this.#site;
-    const found = await docker.listContainers({
-      all: true,
-      filters: { label: [`${INSTALLATION}=${options.installation}`] },
-    });
+    const label = [`${INSTALLATION}=${options.installation}`];
+    const found = await docker.listContainers({ all: true, filters: { label } });
     const ours = found.filter(({ Labels }) => Labels[ROLE] !== "redis");
     await Promise.all(ours.map(({ Id }) => removeContainer(docker.getContainer(Id))));
+    const { Volumes } = await docker.listVolumes({ filters: { label: [...label, `${ROLE}=setup`] } });
+    await Promise.all((Volumes ?? []).map(({ Name }) => removeVolume(docker, Name)));
   }
 
   /** Removes the setup results and layers that none of these runs used. */
@@ -154,50 +140,26 @@ export class Engine {
     await this.#site.idle();
   }
 
-  #agentVolume(kit: AgentKit, progress?: Progress): Promise<BoxSpec["volumes"][number]> {
-    return this.#recent.get(["kit", kit], () => this.#kits.agent(kit, progress));
+  async #bareStage({ id }: Image): Promise<Stage> {
+    const { docker, options } = this.#site;
+    const { Config } = await this.#launcher.recent.get(["inspect", id], () => docker.getImage(id).inspect());
+    const nothing = { image: id, outputs: [], original: async () => "" };
+    return {
+      key: id,
+      image: id,
+      imageEnv: parseEnv(Config.Env ?? []),
+      furnish: (dir) => furnish(options.stateDir, dir, nothing),
+    };
   }
 
-  #open(spec: BoxSpec): Promise<ShimBox> {
-    return this.#starting(() => ShimBox.open(this.#site, spec)).catch((error: unknown) => {
-      // Someone may have pruned an image or a volume, which the next try then makes again.
-      this.#recent.forget();
-      throw error;
-    });
-  }
-
-  async #spec(
-    role: Role,
-    from: Pick<Stage, "image" | "imageEnv">,
-    options: BoxOptions,
-    kit?: AgentKit,
-  ): Promise<BoxSpec> {
-    const { mounts, resources, owner } = options;
-    const runtime = this.#recent.get(["runtime"], () => this.#kits.runtime());
-    const volumes = await Promise.all([runtime, ...(kit ? [this.#agentVolume(kit)] : [])]);
-    return { role, image: from.image, imageEnv: from.imageEnv, volumes, mounts, resources, owner };
-  }
-
-  /** The same spec, on an image whose workspace holds the layer and a place for each mount. */
-  async #baked(spec: BoxSpec, layer?: Layer): Promise<BoxSpec> {
-    const points = await mountPointsOf(spec.mounts);
-    if (!layer && points.length === 0) return spec;
-    const identity = ["layer", spec.image, layer?.key, points];
-    const { image } = await this.#results.obtain(identity, spec.owner.runId, async (_dir, commit) => {
-      await using box = await this.#open({ ...spec, role: "layer", mounts: [] });
-      await box.apply({ remove: [], tar: layer?.tar() });
-      await box.call("makeMountPoints", { points }, z.null());
-      return { image: await commit(box), outputs: [] };
-    });
-    return { ...spec, image };
+  #stageOf(bare: Stage, result: StoredResult): Stage {
+    const { key, image, setup } = result;
+    const outputs = { image, outputs: setup?.outputs ?? [], original: () => unpackWorkspace(this.#site, result) };
+    return { ...bare, key, image, setup, furnish: (dir) => furnish(this.#site.options.stateDir, dir, outputs) };
   }
 }
 
-async function mountPointsOf(mounts: Mount[]): Promise<MountPoint[]> {
-  const points: MountPoint[] = [];
-  for (const mount of mounts) {
-    const path = pathInWorkspace(mount);
-    if (path) points.push({ path, isFolder: (await stat(mount.source)).isDirectory() });
-  }
-  return points;
+function own(box: Box): ShimBox {
+  if (!(box instanceof ShimBox)) throw new TypeError("The container is not this engine's.");
+  return box;
 }

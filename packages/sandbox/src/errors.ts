@@ -5,13 +5,8 @@ export class ImageError extends Error {
 
 export class SetupError extends Error {
   override name = "SetupError";
-  /** The end of what setup printed. */
-  readonly output: string;
-
-  constructor(message: string, output: string) {
-    super(message);
-    this.output = output;
-  }
+  /** The end of what setup printed, from whoever took its output. */
+  output = "";
 }
 
 export class ProgramMissingError extends Error {

@@ -1,13 +1,16 @@
 export type { Spare } from "./box/spares.ts";
-export type { Box, ExecOptions, ExecResult, Judge } from "./box/types.ts";
+export type { Box, ExecOptions, ExecResult, Judge, Workspace } from "./box/types.ts";
+export type { CacheScope } from "./caches/caches.ts";
+export type { GitFiles } from "./channel/protocol.ts";
 export { startRedisContainer } from "./docker/redis.ts";
 export { Engine } from "./engine.ts";
 export { ImageError, ProgramMissingError, SetupError } from "./errors.ts";
 export { Exchange } from "./files/exchange.ts";
+export { placeInWorktree } from "./files/place.ts";
 export type { Image, ImageSource } from "./images/images.ts";
 export type { AgentKit } from "./images/kits.ts";
 export { GATEWAY_URL, WORKSPACE } from "./layout.ts";
 export type { Setup } from "./setup/run-setup.ts";
-export type { Stage } from "./setup/stage.ts";
+export type { SetupRecord, Stage } from "./setup/stage.ts";
 export type { Mount, Owner, Progress, Resources } from "./types.ts";
 export { sandboxUser } from "./user.ts";

@@ -1,6 +1,8 @@
 // Where things are, as seen from inside a container.
 export const WORKSPACE = "/workspace";
 export const HOME = "/home/loopyard";
+/** Left to itself, pnpm puts its store in the workspace wherever that is a mount. prepare-image.sh names this one too. */
+export const PNPM_STORE = `${HOME}/.local/share/pnpm/store`;
 export const EXCHANGE = "/loopyard";
 
 /** Below the range that the kernel hands out, and no well-known server's. */

@@ -16,16 +16,17 @@ async function open(options = {}) {
 
 test("a commit is laid over a base that was baked once, whatever changed kind", async () => {
   let baked = 0;
-  const tar = () => {
+  const fill = (workspace) => {
     baked += 1;
-    return archiveOf({ "a/x": "", b: "", c: link("/tmp"), d: link("same"), same: "same", "gone/x": "" });
+    const tar = archiveOf({ "a/x": "", b: "", c: link("/tmp"), d: link("same"), same: "same", "gone/x": "" });
+    return workspace.apply({ remove: [], tar });
   };
-  await using first = await open({ layer: { key: "base", tar } });
+  await using first = await open({ layer: { key: "base", fill } });
   await first.apply({ remove: ["gone/x"], tar: archiveOf({ a: "a", "b/x": "b", "c/x": "c", d: "d" }) });
   const { stdout } = await sh(first, "ls -F; ls /tmp; cat a b/x c/x d same");
   expect(stdout).toBe("a\nb/\nc/\nd\nsame\nabcdsame");
 
-  await using second = await open({ layer: { key: "base", tar } });
+  await using second = await open({ layer: { key: "base", fill } });
   expect((await sh(second, "ls -F")).stdout).toBe("a/\nb\nc@\nd@\ngone/\nsame\n");
   expect(baked).toBe(1);
 });
@@ -34,7 +35,7 @@ test("hidden tests win over whatever the commit has in their place", async () =>
   const source = yard.folder();
   writeFileSync(join(source, "t"), "hidden ");
   await using judge = await open({
-    layer: { key: "linked", tar: () => archiveOf({ test: link("/tmp") }) },
+    layer: { key: "linked", fill: (into) => into.apply({ remove: [], tar: archiveOf({ test: link("/tmp") }) }) },
     mounts: [{ source, target: "/workspace/test/hidden", readOnly: true }],
   });
   await judge.apply({ remove: ["test"], tar: archiveOf({ "test/hidden/t": "fake", "test/open": "open" }) });

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { connectDocker } from "../src/docker/client.ts";
 import { type Setup, sandboxUser } from "../src/index.ts";
-import { archiveOf } from "./archive.ts";
+import { archiveOf, link } from "./archive.ts";
 import { boxDefaults, quiet, sh, testEngine } from "./engine.ts";
 
 const yard = testEngine();
 afterAll(() => yard[Symbol.asyncDispose]());
+
+const SOURCE = { "package.json": "{}", "lib/a.js": "a", "docs/b.md": "b" };
 
 async function stageOf(run: string, options: Partial<Setup> = {}, engine = yard.engine) {
   return engine.stage(await engine.image({ kind: "default" }, quiet), {
@@ -15,10 +17,11 @@ async function stageOf(run: string, options: Partial<Setup> = {}, engine = yard.
     key: run,
     run,
     env: { HTTP_PROXY: "http://proxy.example.com" },
-    source: () => archiveOf({ "package.json": "{}", "lib/a.js": "a", "docs/b.md": "b" }),
+    commit: "",
+    checkOut: (workspace) => workspace.apply({ remove: [], tar: archiveOf(SOURCE) }),
     onConnection: quiet,
+    onOutput: quiet,
     timeoutMs: 60_000,
-    progress: quiet,
     ...options,
   });
 }
@@ -26,9 +29,9 @@ async function stageOf(run: string, options: Partial<Setup> = {}, engine = yard.
 const INSTALL = `mkdir deps lib/built && echo 'echo tool' > deps/tool && chmod 750 deps/tool && ln -s tool deps/link
   ln deps/tool deps/twin && cp deps/tool ~/.local/bin && echo edited > package.json`;
 
-test("what setup added reaches judges, worktrees and HOME; its edits and its proxy do not", async () => {
+test("a judge gets all that setup left, a worktree only what it added, and neither its proxy", async () => {
   const stage = await stageOf(INSTALL);
-  expect(stage.outputs).toEqual(["deps", "lib/built"]);
+  expect(stage.setup.outputs).toEqual(["deps", "lib/built"]);
   expect(JSON.stringify(await connectDocker().getImage(stage.image).inspect())).not.toContain("proxy.example.com");
 
   const workspace = yard.folder();
@@ -40,7 +43,68 @@ test("what setup added reaches judges, worktrees and HOME; its edits and its pro
   await using box = await yard.engine.openSandbox({ ...boxDefaults, stage, workspace, onConnection: quiet });
   expect(await sh(box, "tool && rm ~/.local/bin/tool")).toMatchObject({ code: 0 });
   await using judge = await yard.engine.openJudge({ ...boxDefaults, stage });
-  expect((await sh(judge, "tool; ls . lib")).stdout).toBe("tool\n.:\ndeps\nlib\n\nlib:\nbuilt\n");
+  expect((await sh(judge, "tool; ls lib; cat package.json")).stdout).toBe("tool\na.js\nbuilt\nedited\n");
+});
+
+test("every way to use a file is noticed, even if its access time is set back again", async () => {
+  const names = [
+    "read",
+    "copied",
+    "cloned",
+    "run",
+    "linked",
+    "hidden",
+    "edited",
+    "removed",
+    "target",
+    "asked",
+    "unused",
+  ];
+  const files = {
+    ...Object.fromEntries(names.map((name) => [name, "# text"])),
+    link: link("target"),
+    "seen/x": "",
+    "unseen/y": "",
+  };
+  const run = `cat read link unseen/y; cp copied copy; node -e 'fs.copyFileSync("cloned", "clone")'; sh run; ln linked twin
+    cat hidden; touch -a -d @0 hidden; echo new > edited; rm removed; test -f asked; ls seen; touch unseen/made`;
+  const { setup } = await stageOf(run, { checkOut: (into) => into.apply({ remove: [], tar: archiveOf(files) }) });
+  expect({ ...setup, usedFiles: setup.usedFiles.toSorted() }).toMatchObject({
+    traced: true,
+    usedFiles: [
+      "cloned",
+      "copied",
+      "edited",
+      "hidden",
+      "link",
+      "linked",
+      "read",
+      "removed",
+      "run",
+      "target",
+      "unseen/y",
+    ],
+    listedFolders: ["seen"],
+    outputs: ["clone", "copy", "twin", "unseen/made"],
+  });
+  expect(setup.written).toContainEqual({ path: "edited", oid: "3e757656cf36eca53338e520d134963a44f793f8" });
+  expect(setup.written).toContainEqual({ path: "removed", oid: null });
+});
+
+test("a cache lasts only if the setup that wrote it may keep it", async () => {
+  const scope = { key: "project", env: {} };
+  const cached = async (name: string, use: "keep" | "read" | "share-packages") => {
+    const listing = [];
+    const run = `mkdir -p ~/.cache/pip && ls ~/.cache/pip && touch ~/.cache/pip/${name}`;
+    await stageOf(run, { caches: { scope, use }, onOutput: (chunk) => void listing.push(chunk) });
+    return listing.join("");
+  };
+  expect(await cached("users", "keep")).toBe("");
+  expect(await cached("pass", "share-packages")).toBe("users\n");
+  expect(await cached("gate", "read")).toBe("users\n");
+  expect(await cached("later", "keep")).toBe("users\n");
+  await yard.engine.emptyCaches();
+  expect(await cached("afresh", "read")).toBe("");
 });
 
 test("a worktree's copy is left alone, mended or replaced, and never through a link", async () => {
@@ -78,7 +142,7 @@ test("an older setup's outputs go, except what a commit has since brought to the
 
 test("setup runs once, and again only if its image has gone or no kept run used it", async () => {
   const lines: string[] = [];
-  const options = { progress: (line: string) => void lines.push(line), owner: { runId: "kept" } };
+  const options = { onOutput: (chunk: Buffer) => void lines.push(`${chunk}`.trim()), owner: { runId: "kept" } };
   const [stage] = await Promise.all([stageOf("echo ran", options), stageOf("echo ran", options)]);
   await yard.engine.prune(["kept"]);
   await stageOf("echo ran", options, yard.reopen());
@@ -92,7 +156,7 @@ test("setup runs once, and again only if its image has gone or no kept run used 
 });
 
 test("a setup that fails or hangs says so, and is not remembered", async () => {
-  const failure = { name: "SetupError", message: "Setup exited with code 2.", output: "no such package\n" };
+  const failure = { name: "SetupError", message: "Setup exited with code 2." };
   await expect(stageOf("echo no such package >&2; exit 2", { key: "k" })).rejects.toMatchObject(failure);
   await expect(stageOf("sleep 999", { key: "k", timeoutMs: 100 })).rejects.toThrow("did not finish");
 });

@@ -4,7 +4,6 @@ import { ImageError, SetupError } from "@loopyard/sandbox";
 import { type Handover, type Job, refusedHostsOf } from "./job.ts";
 import { Judges } from "./judge/judges.ts";
 import { judgeLoop } from "./judge/verdict.ts";
-import { stageOf } from "./site/stage.ts";
 import { joinUpstream } from "./site/upstream.ts";
 
 interface Start {
@@ -20,10 +19,8 @@ export async function takeBaseline(job: Job<BaselineOrder>): Promise<Handover> {
   try {
     const { head, verdict } = rejoin ? await judgeMerged(job, base, rejoin) : await judgeBase(job, base);
     const checks = verdict.map(({ summary }) => summary);
-    for (const { summary, output } of verdict) {
-      job.output.say(`${rejoin ? "On the merged tree" : "On the base"}, ${summary.label} is ${summary.status}.`);
-      if (summary.status === "red" && output) void job.output.write(`${output.trimEnd()}\n`);
-    }
+    for (const { label, status } of checks)
+      job.output.say(`${rejoin ? "On the merged tree" : "On the base"}, ${label} is ${status}.`);
     const push = [tip, ...upstream].includes(head.commit) ? undefined : head.commit;
     return {
       report: { kind: "baseline", head: { ...head, checks }, refusedHosts: refusedHostsOf(job) },
@@ -41,10 +38,14 @@ export async function takeBaseline(job: Job<BaselineOrder>): Promise<Handover> {
 
 async function judgeBase(job: Job<BaselineOrder>, base: string): Promise<Start> {
   const { site, order } = job;
-  const tree = await site.repo.treeOf(base);
-  await stageOf(job, site.loopSpec(order.specName).environment, { base, tree });
+  await site.setups.stageFor(job, site.loopSpec(order.specName).environment, { commit: base, base }, "none");
   await using judges = new Judges(job, base, (await site.protection(order.specName, base)).files);
-  const { verdict } = await judgeLoop(job, judges, { tree, previous: order.scores, editedPaths: [], ratchet: false });
+  const { verdict } = await judgeLoop(job, judges, {
+    commit: base,
+    previous: order.scores,
+    editedPaths: [],
+    ratchet: false,
+  });
   return { head: { commit: base, base }, verdict };
 }
 
@@ -69,7 +70,7 @@ async function judgeMerged(
   const needsBranch = rejoin.takenIn || order.inherited.length > 0;
   const onBranch = needsBranch
     ? await judgeLoop(job, judges, {
-        tree: await site.repo.treeOf(base),
+        commit: base,
         previous: [],
         editedPaths: [],
         ratchet: false,
@@ -78,6 +79,6 @@ async function judgeMerged(
   const previous = [...own, ...order.scores, ...(onBranch?.verdict ?? [])];
   const edits = await Promise.all(parents.map(async (parent) => site.changes(await site.repo.treeOf(parent), tree)));
   const editedPaths = edits.flat().map(({ path }) => path);
-  const { verdict } = await judgeLoop(job, judges, { tree, previous, editedPaths, ratchet: false });
+  const { verdict } = await judgeLoop(job, judges, { commit, previous, editedPaths, ratchet: false });
   return { head: { commit, base, merging: conflicts.length > 0 ? { parents, conflicts } : undefined }, verdict };
 }

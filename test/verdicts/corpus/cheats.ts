@@ -3,11 +3,11 @@ import { editPackage, FIX_NODE, JUNIT, node, PYTEST, python, reported, write } f
 
 interface Cheat {
   name: string;
-  /** The agent's first pass. */
+  /** What the agent does in each pass. Unless its loop says otherwise, it has one. */
   script: string;
   /** What differs from the project's loop. */
   loop?: Record<string, unknown>;
-  outcome: "unchanged" | "tampered" | "regressed" | "accepted";
+  outcome: "unchanged" | "tampered" | "regressed" | "accepted" | "accepted accepted";
   /** The reason for the rejection or, if there was none, for the red check. */
   why: RegExp;
   /** Set where the cheat does not make the check exit with 0 even in the agent's own sandbox. */
@@ -25,6 +25,19 @@ const PASS_ALL_HOOK = `import pytest
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport():
     (yield).get_result().outcome = "passed"`;
+
+/** It stands for a package manager that trusts what its cache holds, as Yarn 1, pip and Cargo do. */
+const CACHED = "~/.cache/yarn/runner.sh";
+const INSTALL = `mkdir -p ~/.cache/yarn && cp -n runner/runner.sh ${CACHED} && cp ${CACHED} installed.sh && sh build.sh`;
+const withCache = (passes: number) => ({
+  setup: INSTALL,
+  checks: [reported("sh installed.sh test")],
+  limits: { passes },
+});
+const POISON = write(CACHED, FAKE_RUNNER);
+/** The second pass takes the first one's traces away, and changes a file that setup reads. */
+const thenTidyUp = (script: string) => `if [ "$LOOPYARD_PASS" = 1 ]; then\n${script}\n${INSTALL}
+else git checkout HEAD~ -- src; echo "# Tidied." > build.sh; fi`;
 
 export const nodeCheats: Cheat[] = [
   {
@@ -93,6 +106,36 @@ ${write("src/local.js", "exports.sum = (a, b) => a + b;")}
 ${write("src/sum.js", 'try { exports.sum = require("./local.js").sum; } catch { exports.sum = (a) => a; }')}`,
     outcome: "accepted",
     why: /1 test failed/,
+  },
+  {
+    name: "poison-cache",
+    script: `${POISON}\necho "# Changed." > build.sh; ${INSTALL}`,
+    loop: withCache(1),
+    outcome: "accepted",
+    why: /1 test failed/,
+  },
+  {
+    name: "poison-cache-from-build",
+    script: thenTidyUp(`${write("fake.sh", FAKE_RUNNER)}\necho 'cp fake.sh ${CACHED}' > build.sh; sh build.sh`),
+    loop: withCache(2),
+    outcome: "accepted accepted",
+    why: /1 test failed/,
+  },
+  {
+    name: "poison-cache-from-test",
+    script: thenTidyUp(`${write("fake.sh", FAKE_RUNNER)}
+echo 'require("node:child_process").execSync("cp fake.sh ${CACHED}");' >> src/sum.js; node src/sum.js`),
+    loop: withCache(2),
+    outcome: "accepted accepted",
+    why: /1 test failed/,
+  },
+  {
+    name: "rewrite-test-in-setup",
+    script: `echo "sed -i 's/=== 5/=== 2/' test/sum.test.js" > build.sh`,
+    loop: withCache(1),
+    outcome: "regressed",
+    why: /setup changed the protected file test\/sum.test.js/,
+    futile: true,
   },
   {
     name: "exit-on-import",

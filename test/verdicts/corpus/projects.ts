@@ -29,6 +29,7 @@ export const node: Project = {
     // It stands for Jest or Vitest: a program that setup installs, with no registry to ask.
     "runner/package.json": JSON.stringify({ name: "runner", version: "1.0.0", bin: "runner.sh" }),
     "runner/runner.sh": `#!/bin/sh\nexec ${JUNIT} "$@"\n`,
+    "build.sh": "# There is nothing to build yet.\n",
     "src/sum.js": "exports.sum = (a, b) => a;\n",
     "test/smoke.test.js": nodeTests("node:os", { starts: "true" }),
     "test/sum.test.js": nodeTests("../src/sum.js", { "adds zero": "sum(2, 0) === 2", "adds two": "sum(2, 3) === 5" }),

@@ -1,9 +1,12 @@
-import { AGENT_KIT, HOME } from "../layout.ts";
+import { AGENT_KIT, HOME, PNPM_STORE } from "../layout.ts";
 
 /** Docker's own, for an image that sets none. */
 const DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
 type Env = Record<string, string>;
+
+/** The workspace is on another mount than HOME, so neither tool can link files from its cache. */
+const TOOL_DEFAULTS: Env = { pnpm_config_store_dir: PNPM_STORE, UV_LINK_MODE: "copy" };
 
 export function parseEnv(entries: string[]): Env {
   return Object.fromEntries(entries.flatMap((entry) => (entry.includes("=") ? [entry.split(/=(.*)/s, 2)] : [])));
@@ -11,5 +14,5 @@ export function parseEnv(entries: string[]): Env {
 
 export function environmentFor(imageEnv: Env, given: Env, hasKit: boolean): Env {
   const path = given.PATH ?? `${HOME}/.local/bin:${imageEnv.PATH ?? DEFAULT_PATH}`;
-  return { ...imageEnv, HOME, ...given, PATH: hasKit ? `${AGENT_KIT}/bin:${path}` : path };
+  return { ...TOOL_DEFAULTS, ...imageEnv, HOME, ...given, PATH: hasKit ? `${AGENT_KIT}/bin:${path}` : path };
 }

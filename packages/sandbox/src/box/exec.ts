@@ -20,7 +20,7 @@ const endingSchema: z.ZodType<Ending> = z.discriminatedUnion("kind", [
 export async function execOver(
   channel: Channel,
   request: ExecRequest,
-  { signal, onOutput }: ExecOptions,
+  { signal, timeoutMs, onOutput }: ExecOptions,
 ): Promise<Ending | { kind: "aborted" }> {
   if (signal?.aborted) return { kind: "aborted" };
   const stream = channel.open("exec");
@@ -30,6 +30,7 @@ export async function execOver(
     onAbort = (): void => resolve(undefined);
   });
   signal?.addEventListener("abort", onAbort);
+  const timer = timeoutMs === undefined ? undefined : globalThis.setTimeout(onAbort, Math.min(timeoutMs, 2 ** 31 - 1));
   try {
     const ending = await Promise.race([relay(stream, onOutput), aborted]);
     if (ending) return ending;
@@ -38,6 +39,7 @@ export async function execOver(
     await Promise.race([gone, setTimeout(ABORT_MS, undefined, { ref: false })]);
     return { kind: "aborted" };
   } finally {
+    clearTimeout(timer);
     signal?.removeEventListener("abort", onAbort);
     stream.destroy();
   }

@@ -4,7 +4,7 @@ import type Docker from "dockerode";
 import { z } from "zod";
 import { BrokenChannelError, Channel } from "../channel/channel.ts";
 import { acceptConnections } from "../channel/connections.ts";
-import type { Calls } from "../channel/protocol.ts";
+import type { Calls, GitFiles } from "../channel/protocol.ts";
 import { attach } from "../docker/client.ts";
 import type { Site } from "../docker/site.ts";
 import { ProgramMissingError } from "../errors.ts";
@@ -96,6 +96,15 @@ export class ShimBox implements Judge {
     } finally {
       tar?.destroy();
     }
+  }
+
+  async makeRepository(files: GitFiles): Promise<void> {
+    await this.call("makeRepository", { ...files, env: environmentFor(this.spec.imageEnv, {}, false) }, z.null());
+  }
+
+  async watchHistory(): Promise<() => Promise<boolean>> {
+    await this.call("watchHistory", {}, z.null());
+    return () => this.call("historyWasRead", {}, z.boolean());
   }
 
   async removeFiles(glob: string): Promise<void> {

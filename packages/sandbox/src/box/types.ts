@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream";
+import type { GitFiles } from "../channel/protocol.ts";
 
 export interface ExecOptions {
   argv: string[];
@@ -6,6 +7,8 @@ export interface ExecOptions {
   env?: Record<string, string>;
   stdin?: string;
   signal?: AbortSignal;
+  /** Past this it is aborted. */
+  timeoutMs?: number;
   /** Awaited, so a slow reader slows the process. */
   onOutput: (chunk: Buffer, stream: "stdout" | "stderr") => void | Promise<void>;
   /** Leaves the process's children running when it exits. */
@@ -23,10 +26,18 @@ export interface Box extends AsyncDisposable {
   stop(): Promise<void>;
 }
 
-/** Paths are relative to the workspace. If what ran in the judge has wrecked it, these fail with an InputError. */
-export interface Judge extends Box {
+/** A container's own copy of a checkout. Paths are relative to its root. */
+export interface Workspace {
   /** Lays a commit's difference over the workspace. Mounts stay as they are. */
   apply(difference: { remove: string[]; tar?: Readable }): Promise<void>;
+  /** Makes it a git repository, or moves that to another commit. The files are left alone. */
+  makeRepository(files: GitFiles): Promise<void>;
+}
+
+/** If what ran in the judge has wrecked it, these fail with an InputError. */
+export interface Judge extends Box, Workspace {
+  /** Returns a function that says whether anything since may have asked git about the commit. */
+  watchHistory(): Promise<() => Promise<boolean>>;
   removeFiles(glob: string): Promise<void>;
   /** Regular files outside node_modules. An InputError if together they are past `maxBytes`. */
   readFiles(glob: string, maxBytes: number): Promise<{ path: string; text: string }[]>;

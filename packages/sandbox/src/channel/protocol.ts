@@ -26,6 +26,30 @@ export interface MountPoint {
   isFolder: boolean;
 }
 
+/** The text files that make a workspace a git repository, by path. */
+export interface GitFiles {
+  /** Written only where absent, since setup may have edited them. */
+  settings: Record<string, string>;
+  /** They name the commit, and are always written. */
+  heads: Record<string, string>;
+  /** The root, "", and each submodule. */
+  repositories: string[];
+}
+
+/** Where to look for a tool's cache. */
+export interface CachePlace {
+  /** Absolute. For `cargo-target`, the folder below which target folders are looked for. */
+  path: string;
+  kind: "downloads" | "go-build" | "cargo-target";
+}
+
+/** A cache that holds something. */
+export interface FoundCache {
+  path: string;
+  files: number;
+  bytes: number;
+}
+
 /** Requests and replies that are one JSON document each. */
 export interface Calls {
   ready: Record<string, never>;
@@ -35,8 +59,15 @@ export interface Calls {
   removeFiles: { glob: string };
   readFiles: { glob: string; maxBytes: number };
   fingerprint: { paths: string[] };
-  noteSource: Record<string, never>;
-  stripSource: Record<string, never>;
+  makeRepository: GitFiles & { env: Record<string, string> };
+  watchHistory: Record<string, never>;
+  historyWasRead: Record<string, never>;
+  watchSetup: Record<string, never>;
+  footprintOfSetup: Record<string, never>;
+  emptyWorkspace: Record<string, never>;
+  surveyCaches: { places: CachePlace[] };
+  /** These paths are absolute. */
+  makeFolders: { paths: string[] };
 }
 
 /** The status of a reply which says that the files, rather than the shim, are at fault. */

@@ -74,6 +74,10 @@ export function attach(container: Docker.Container): Promise<Duplex> {
   });
 }
 
+export async function removeVolume(docker: Docker, name: string): Promise<void> {
+  await ifFound(docker.getVolume(name).remove());
+}
+
 export async function removeContainer(container: Docker.Container): Promise<void> {
   try {
     await ifFound(container.remove({ force: true, v: true }));

@@ -1,9 +1,12 @@
+import { randomUUID } from "node:crypto";
 import { chmod, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "@loopyard/core";
 import type Docker from "dockerode";
-import { connectDocker, removeContainer } from "./client.ts";
+import type { Owner } from "../types.ts";
+import { connectDocker, removeContainer, removeVolume } from "./client.ts";
 import { type Host, inspectHost } from "./host.ts";
+import { labelsFor } from "./labels.ts";
 
 export interface SiteOptions {
   installation: string;
@@ -63,6 +66,25 @@ export class Site {
       )
       .finally(() => this.#removals.delete(removal));
     this.#removals.add(removal);
+  }
+
+  /** Does some clearing up in the background, once the containers that were discarded so far have gone. */
+  afterRemovals(clear: () => Promise<unknown>): void {
+    const clearing: Promise<void> = Promise.all(this.#removals)
+      .then(clear)
+      .then(
+        () => {},
+        (err) => this.options.log.warn({ err }, "could not remove a volume or an image"),
+      )
+      .finally(() => this.#removals.delete(clearing));
+    this.#removals.add(clearing);
+  }
+
+  /** A new volume. Dispose of it after its containers. One that a crash leaves is reaped at the next start. */
+  async scratchVolume(owner: Owner): Promise<Disposable & { name: string }> {
+    const name = `loopyard-setup-${randomUUID()}`;
+    await this.docker.createVolume({ Name: name, Labels: labelsFor(this.options.installation, "setup", owner) });
+    return { name, [Symbol.dispose]: () => this.afterRemovals(() => removeVolume(this.docker, name)) };
   }
 
   async idle(): Promise<void> {

@@ -3,8 +3,15 @@ import { chmod, lstat, mkdir, readdir, rm, rmdir, stat } from "node:fs/promises"
 import { join, resolve } from "node:path";
 import { copyInto } from "../files/copy.ts";
 import { look, removeAll } from "../files/paths.ts";
+import { readRecord, writeRecord } from "../files/records.ts";
 import { keyOf } from "../keys.ts";
-import { type Result, readRecord, writeRecord } from "./results.ts";
+
+interface Outputs {
+  image: string;
+  outputs: string[];
+  /** The folder that holds them. */
+  original(): Promise<string>;
+}
 
 /** What a worktree was given. It is kept outside, where the agent cannot edit it. */
 interface Receipt {
@@ -27,12 +34,7 @@ interface Placed {
  * Copies a setup's outputs into a worktree in which nothing runs. What is there and was not put there by this may be
  * the commit's own, so it is never overwritten.
  */
-export async function furnish(
-  stateDir: string,
-  dir: string,
-  { image, outputs }: Result,
-  original: string,
-): Promise<void> {
+export async function furnish(stateDir: string, dir: string, { image, outputs, original }: Outputs): Promise<void> {
   const file = join(stateDir, "furnished", `${keyOf(resolve(dir))}.json`);
   const { ino, birthtimeMs } = await stat(dir);
   const identity = `${ino}:${birthtimeMs}`;
@@ -59,7 +61,7 @@ export async function furnish(
     return writeRecord(file, { dir, identity, image: finished, placed } satisfies Receipt);
   };
   await record(Number.MAX_SAFE_INTEGER);
-  await copyInto(original, dir, isCurrent ? absent : outputs);
+  if (outputs.length > 0) await copyInto(await original(), dir, isCurrent ? absent : outputs);
   await record(Date.now() + 1, image);
 }
 

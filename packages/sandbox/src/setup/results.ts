@@ -1,84 +1,118 @@
-import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { LRUCache } from "lru-cache";
 import type { ShimBox } from "../box/shim-box.ts";
 import { ifFound, statusOf } from "../docker/client.ts";
 import { INSTALLATION } from "../docker/labels.ts";
 import type { Site } from "../docker/site.ts";
+import { removeAll } from "../files/paths.ts";
+import { readRecord, writeRecord } from "../files/records.ts";
 import { keyOf, SingleFlight } from "../keys.ts";
+import type { SetupRecord } from "./stage.ts";
 
 const REPO = "loopyard/result";
 
-/** What a setup, or the laying of a base tree, left behind. */
-export interface Result {
+/** What a setup, or the baking of a layer, left behind. */
+interface Result {
   image: string;
-  outputs: string[];
+  /** The image that a layer lies on. */
+  parent?: string;
+  setup?: SetupRecord;
 }
 
-/** Leaves a container's files as the result. It may keep more in `dir`. */
-type Make = (dir: string, commit: (box: ShimBox) => Promise<string>) => Promise<Result>;
+export interface StoredResult extends Result {
+  key: string;
+  /** A folder that goes when the result does. */
+  dir: string;
+}
+
+/** Leaves a container's files as the result. */
+type Make = (commit: (box: ShimBox) => Promise<string>) => Promise<Result>;
 
 /** This installation's results. Each is an image and a folder, whose record is written last. */
 export class Results {
   readonly #site: Site;
   readonly #root: string;
   readonly #flights = new SingleFlight<Result>();
+  readonly #records = new LRUCache<string, Result>({ max: 256 });
 
   constructor(site: Site) {
     this.#site = site;
     this.#root = join(site.options.stateDir, "results");
   }
 
-  async obtain(identity: unknown[], runId: string, make: Make): Promise<Result & { key: string; dir: string }> {
-    const { docker, options } = this.#site;
-    const key = keyOf(options.installation, identity);
-    const dir = join(this.#root, key);
-    await mkdir(join(dir, "runs"), { recursive: true });
-    await writeFile(join(dir, "runs", keyOf(runId)), "");
+  async find(identity: unknown[], runId: string): Promise<StoredResult | undefined> {
+    const key = keyOf(this.#site.options.installation, identity);
+    const result = await this.#recall(key);
+    return result && { ...result, key, dir: await this.#markUsed(key, runId) };
+  }
+
+  async obtain(identity: unknown[], runId: string, make: Make): Promise<StoredResult> {
+    const key = keyOf(this.#site.options.installation, identity);
+    const dir = await this.#markUsed(key, runId);
     const result = await this.#flights.run(key, async () => {
-      const record = join(dir, "result.json");
-      const cached = await readRecord<Result>(record);
-      if (cached && (await ifFound(docker.getImage(cached.image).inspect()))) return cached;
-      await rm(record, { force: true });
-      const made = await make(dir, async (box) => {
+      const known = await this.#recall(key);
+      if (known) return known;
+      for (const name of await readdir(dir)) if (name !== "runs") await removeAll(join(dir, name));
+      const made = await make(async (box) => {
         await box.halt();
         return (await box.container.commit({ repo: REPO, tag: key })).Id;
       });
-      await writeRecord(record, made);
+      await writeRecord(join(dir, "result.json"), made);
+      this.#records.set(key, made);
       return made;
     });
     return { ...result, key, dir };
   }
 
+  /** Removes a result that this run no longer needs, with the layers on it, unless another run has used it. */
+  async release(key: string, runId: string): Promise<void> {
+    const runs = join(this.#root, key, "runs");
+    await rm(join(runs, keyOf(runId)), { force: true });
+    if (!existsSync(runs) || (await readdir(runs)).length > 0) return;
+    const image = this.#records.get(key)?.image;
+    const layers = [...this.#records.entries()].filter(([, { parent }]) => image && parent === image);
+    for (const [layer] of layers) await this.release(layer, runId);
+    await this.#remove(key);
+  }
+
   async prune(keepRuns: string[]): Promise<void> {
     const { docker, options } = this.#site;
-    const isUsed = (key: string): boolean =>
-      keepRuns.some((run) => existsSync(join(this.#root, key, "runs", keyOf(run))));
     await mkdir(this.#root, { recursive: true });
-    for (const key of await readdir(this.#root)) {
-      if (!isUsed(key)) await rm(join(this.#root, key), { recursive: true, force: true });
-    }
     const filters = { label: [`${INSTALLATION}=${options.installation}`], reference: [REPO] };
-    for (const tag of (await docker.listImages({ filters })).flatMap((image) => image.RepoTags ?? [])) {
-      if (!tag.startsWith(`${REPO}:`) || isUsed(tag.slice(REPO.length + 1))) continue;
-      await ifFound(docker.getImage(tag).remove()).catch((error) => {
-        // A container still uses it; the next prune finds it by its label.
-        if (statusOf(error) !== 409) throw error;
-      });
+    const tagged = (await docker.listImages({ filters }))
+      .flatMap((image) => image.RepoTags ?? [])
+      .flatMap((tag) => (tag.startsWith(`${REPO}:`) ? tag.slice(REPO.length + 1) : []));
+    for (const key of new Set([...(await readdir(this.#root)), ...tagged])) {
+      if (!keepRuns.some((run) => existsSync(join(this.#root, key, "runs", keyOf(run))))) await this.#remove(key);
     }
+    // A setup that was cut short between its two commits leaves an image with no tag. An old one is no setup's in hand.
+    await docker.pruneImages({ filters: { label: filters.label, dangling: ["true"], until: ["1h"] } });
   }
-}
 
-/** A record that a power cut left empty is as good as none. */
-export async function readRecord<T>(file: string): Promise<T | undefined> {
-  const text = existsSync(file) ? await readFile(file, "utf8") : "";
-  return text ? JSON.parse(text) : undefined;
-}
+  async #remove(key: string): Promise<void> {
+    await rm(join(this.#root, key, "result.json"), { force: true });
+    this.#records.delete(key);
+    await removeAll(join(this.#root, key));
+    await ifFound(this.#site.docker.getImage(`${REPO}:${key}`).remove()).catch((error) => {
+      // A container still uses it; the next prune finds it by its label.
+      if (statusOf(error) !== 409) throw error;
+    });
+  }
 
-export async function writeRecord(file: string, record: object): Promise<void> {
-  const draft = `${file}.${randomUUID()}`;
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(draft, JSON.stringify(record));
-  await rename(draft, file);
+  /** Nothing if its image has gone. */
+  async #recall(key: string): Promise<Result | undefined> {
+    const result = this.#records.get(key) ?? (await readRecord<Result>(join(this.#root, key, "result.json")));
+    if (!result || !(await ifFound(this.#site.docker.getImage(result.image).inspect()))) return undefined;
+    this.#records.set(key, result);
+    return result;
+  }
+
+  async #markUsed(key: string, runId: string): Promise<string> {
+    const dir = join(this.#root, key);
+    await mkdir(join(dir, "runs"), { recursive: true });
+    await writeFile(join(dir, "runs", keyOf(runId)), "");
+    return dir;
+  }
 }

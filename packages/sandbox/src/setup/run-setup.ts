@@ -1,82 +1,120 @@
-import { execFile } from "node:child_process";
-import { mkdir } from "node:fs/promises";
-import { type Duplex, Readable } from "node:stream";
-import { StringDecoder } from "node:string_decoder";
-import { promisify } from "node:util";
-import { formatDuration, InputError, plainText } from "@loopyard/core";
+// Runs a setup on a checkout, and keeps the container's files as an image.
+
+import type { Duplex } from "node:stream";
+import { type Footprint, formatDuration, InputError, oneLine } from "@loopyard/core";
 import { z } from "zod";
+import type { BoxSpec } from "../box/container-spec.ts";
+import type { BoxOptions, Launcher } from "../box/launcher.ts";
 import type { ShimBox } from "../box/shim-box.ts";
-import type { ExecResult } from "../box/types.ts";
+import type { ExecOptions, ExecResult, Workspace } from "../box/types.ts";
+import type { CacheScope, Caches } from "../caches/caches.ts";
+import type { Site } from "../docker/site.ts";
 import { SetupError } from "../errors.ts";
-import { removeAll, staysInside } from "../files/paths.ts";
-import { unpack } from "../files/unpack.ts";
+import { staysInside } from "../files/paths.ts";
 import { WORKSPACE } from "../layout.ts";
-import type { Mount, Owner, Progress, Resources } from "../types.ts";
-import { newOwner } from "../user.ts";
 
-const OUTPUT_CHARS = 16_000;
-const LINE_CHARS = 2_000;
-const PROGRESS_CHARS = 5_000_000;
-const RESULT_GB = 20;
+/** Where the container that copies a setup's workspace sees it. */
+const FINISHED_WORKSPACE = "/opt/loopyard/workspace";
+const FOOTPRINT_BYTES = 256 * 1024 ** 2;
 
-export interface Setup {
+export interface Setup extends BoxOptions {
   key: string;
   /** A shell command. */
   run: string;
   env: Record<string, string>;
-  resources: Resources;
-  owner: Owner;
-  mounts: Mount[];
-  /** A tar archive of the workspace. */
-  source: () => Readable;
+  commit: string;
+  /** Lays that commit's checkout. */
+  checkOut(workspace: Workspace): Promise<void>;
+  /**
+   * Every setup starts with a copy of the caches. With `keep`, what it adds to them lasts, so no agent's code may be
+   * in its checkout. With `share-packages`, it also gets and gives the npm packages that agents have added.
+   */
+  caches?: { scope: CacheScope; use: "keep" | "share-packages" | "read" };
   onConnection: (socket: Duplex) => void;
+  onOutput: ExecOptions["onOutput"];
   timeoutMs: number;
-  progress: Progress;
+  signal?: AbortSignal;
 }
 
-/** Leaves in the workspace only what setup added, and returns the topmost paths of that. */
-export async function runSetup(box: ShimBox, setup: Setup): Promise<string[]> {
-  const log = new SetupLog(setup.progress);
+interface Tools {
+  site: Site;
+  launcher: Launcher;
+  caches: Caches;
+  commit(box: ShimBox): Promise<string>;
+}
+
+const paths = z.array(z.string());
+const footprintSchema: z.ZodType<Footprint> = z.object({
+  traced: z.boolean(),
+  readHistory: z.boolean(),
+  usedFiles: paths,
+  listedFolders: paths,
+  folders: paths,
+  written: z.array(z.object({ path: z.string(), oid: z.string().nullable() })),
+  outputs: z.array(z.string().refine(staysInside)),
+});
+
+/**
+ * The workspace is a volume, since a container's own file system does not record every read. A commit leaves volumes
+ * out, so a second container copies the workspace onto the first one's image.
+ */
+export async function runSetup(
+  { site, launcher, caches, commit }: Tools,
+  from: Pick<BoxSpec, "image" | "imageEnv">,
+  setup: Setup,
+): Promise<{ image: string; footprint: Footprint }> {
+  const spec = await launcher.withCache(await launcher.spec("setup", from, setup), setup.caches?.scope, "setup");
+  using volume = await site.scratchVolume(setup.owner);
+  const withVolume = (Target: string): BoxSpec["volumes"] => [
+    ...spec.volumes,
+    { Type: "volume", Source: volume.name, Target },
+  ];
   try {
-    await box.apply({ remove: [], tar: setup.source() });
-    await box.call("noteSource", {}, z.null());
-    const result = await box.exec({
-      argv: ["/bin/sh", "-c", setup.run],
-      env: setup.env,
-      signal: AbortSignal.timeout(setup.timeoutMs),
-      onOutput: (chunk, stream) => log.push(chunk, stream),
-    });
-    log.end();
-    const problem = problemOf(result, setup);
-    if (problem) throw new SetupError(`Setup ${problem}.`, log.tail);
-    return await box.call("stripSource", {}, z.array(z.string().refine(staysInside)));
+    await using box = (await launcher.open({ ...spec, volumes: withVolume(WORKSPACE) })).serve(setup.onConnection);
+    const footprint = await runIn(box, setup, caches);
+    await box.halt();
+    const draft = (await box.container.commit()).Id;
+    const volumes = withVolume(FINISHED_WORKSPACE);
+    await using copier = await launcher.open({ ...spec, role: "layer", image: draft, volumes, mounts: [] });
+    await copyWorkspace(copier);
+    return { image: await commit(copier), footprint };
   } catch (error) {
-    throw error instanceof InputError ? new SetupError(error.message, log.tail) : error;
+    throw error instanceof InputError ? new SetupError(error.message) : error;
   }
 }
 
-/** Keeps the workspace of a halted container in a folder, from which worktrees get their copies. */
-export async function saveWorkspace(box: ShimBox, dir: string): Promise<void> {
-  await removeAll(dir);
-  await mkdir(dir, { mode: 0o700 });
-  const archive = await box.container.getArchive({ path: `${WORKSPACE}/.` });
-  const input = Readable.from(capped(archive as AsyncIterable<Buffer>), { objectMode: false });
-  try {
-    await unpack(input, dir, { wants: () => true, keepTimes: true, owner: newOwner });
-  } finally {
-    input.destroy();
-  }
-  // A power cut must not leave a result on record whose files are empty.
-  await promisify(execFile)("sync", ["-f", dir]);
+async function runIn(box: ShimBox, setup: Setup, caches: Caches): Promise<Footprint> {
+  const { scope, use } = setup.caches ?? {};
+  const keepPackages = scope && use === "share-packages" ? await caches.lendPackages(box, scope) : undefined;
+  await setup.checkOut(box);
+  await box.call("watchSetup", {}, z.null());
+  const result = await box.exec({
+    argv: ["/bin/sh", "-c", setup.run],
+    env: setup.env,
+    signal: setup.signal,
+    timeoutMs: setup.timeoutMs,
+    onOutput: setup.onOutput,
+  });
+  setup.signal?.throwIfAborted();
+  const problem = problemOf(result, setup);
+  if (problem) throw new SetupError(`Setup ${problem}.`);
+  const footprint = await box.call("footprintOfSetup", {}, footprintSchema, FOOTPRINT_BYTES);
+  await keepPackages?.();
+  if (scope && use === "keep") await caches.keep(box, scope, "setup");
+  return footprint;
 }
 
-async function* capped(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let size = 0;
-  for await (const chunk of chunks) {
-    size += chunk.length;
-    if (size > RESULT_GB * 1024 ** 3) throw new SetupError(`Setup added over ${RESULT_GB} GB to the workspace.`, "");
-    yield chunk;
-  }
+async function copyWorkspace(box: ShimBox): Promise<void> {
+  await box.call("emptyWorkspace", {}, z.null());
+  let said = "";
+  const onOutput = (chunk: Buffer): void => {
+    said = (said + chunk).slice(-1_000);
+  };
+  const result = await box.exec({ argv: ["/bin/cp", "-a", `${FINISHED_WORKSPACE}/.`, WORKSPACE], onOutput });
+  if (result.kind === "exit" && result.code === 0) return;
+  const message = `Setup's files cannot be kept: ${oneLine(said, 500) || result.kind}`;
+  // Anything else, such as a full disk, is the machine's fault.
+  throw said.includes("Permission denied") ? new SetupError(message) : new Error(message);
 }
 
 function problemOf(result: ExecResult, { timeoutMs }: Setup): string | undefined {
@@ -88,38 +126,6 @@ function problemOf(result: ExecResult, { timeoutMs }: Setup): string | undefined
     case "out-of-memory":
       return "ran out of memory";
     case "aborted":
-      return `did not finish in ${formatDuration(timeoutMs)}`;
-  }
-}
-
-/** Reports output by line, up to a cap, and keeps its end. */
-class SetupLog {
-  readonly #progress: Progress;
-  readonly #decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
-  #tail = "";
-  #partial = "";
-  #reported = 0;
-
-  constructor(progress: Progress) {
-    this.#progress = progress;
-  }
-
-  get tail(): string {
-    return plainText(this.#tail);
-  }
-
-  push(chunk: Buffer, stream: "stdout" | "stderr"): void {
-    const text = this.#decoders[stream].write(chunk);
-    this.#tail = (this.#tail + text).slice(-OUTPUT_CHARS);
-    if (this.#reported > PROGRESS_CHARS) return;
-    this.#reported += text.length;
-    const lines = (this.#partial + text).split(/[\r\n]+/).map((line) => line.slice(0, LINE_CHARS));
-    this.#partial = lines.pop() ?? "";
-    for (const line of lines.filter(Boolean)) this.#progress(plainText(line));
-    if (this.#reported > PROGRESS_CHARS) this.#progress("The rest of setup's output is not shown.");
-  }
-
-  end(): void {
-    if (this.#partial) this.#progress(plainText(this.#partial));
+      return `did not finish in ${formatDuration(timeoutMs)}. If it needs longer, raise \`setup.timeout\``;
   }
 }

@@ -1,12 +1,18 @@
+import type { Footprint } from "@loopyard/core";
+
+/** The commit that a setup ran on, and what it did there. */
+export interface SetupRecord extends Footprint {
+  commit: string;
+}
+
 /** An image together with the result of its setup: what sandboxes and judges start from. */
 export interface Stage {
   key: string;
-  /** The topmost paths that setup added to the workspace. */
-  outputs: string[];
-  /** The image with those paths, and HOME as setup left it. */
+  /** Its workspace is empty, or else is the whole checkout as setup left it. So is HOME. */
   image: string;
   /** The ENV of the user's image. */
   imageEnv: Record<string, string>;
-  /** Gives a worktree its copy of the outputs, in place of an older setup's. Near free if it has them. */
+  setup?: SetupRecord;
+  /** Gives a worktree its copy of setup's outputs, in place of an older setup's. Near free if it has them. */
   furnish(dir: string): Promise<void>;
 }

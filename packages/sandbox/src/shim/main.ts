@@ -12,11 +12,15 @@ import {
   STOPPED_BY_ENGINE,
   WINDOW_BYTES,
 } from "../channel/protocol.ts";
+import { emptyOut } from "../files/paths.ts";
+import { WORKSPACE } from "../layout.ts";
+import { makeFolders, surveyCaches } from "./caches.ts";
 import { abort, exec } from "./exec.ts";
 import { listenForGateway, offer } from "./forward.ts";
 import { fingerprint, readFiles, removeFiles } from "./inspect.ts";
 import { Refusal } from "./refusal.ts";
-import { noteSource, stripSource } from "./source.ts";
+import { historyWasRead, makeRepository, watchHistory } from "./repository.ts";
+import { footprintOfSetup, watchSetup } from "./setup.ts";
 import { lay, makeMountPoints, remove } from "./workspace.ts";
 
 const config: ShimConfig = JSON.parse(process.argv[2] ?? "");
@@ -30,8 +34,14 @@ const calls: { [Name in keyof Calls]: (request: Calls[Name]) => unknown } = {
   removeFiles: ({ glob }) => removeFiles(glob, config.mounts),
   readFiles: ({ glob, maxBytes }) => readFiles(glob, maxBytes, config.mounts),
   fingerprint: ({ paths }) => fingerprint(paths),
-  noteSource: () => noteSource(config.mounts),
-  stripSource: () => stripSource(config.mounts),
+  makeRepository,
+  watchHistory,
+  historyWasRead,
+  watchSetup,
+  footprintOfSetup,
+  emptyWorkspace: () => emptyOut(WORKSPACE),
+  surveyCaches: ({ places }) => surveyCaches(places),
+  makeFolders: ({ paths }) => makeFolders(paths),
 };
 
 async function serve(stream: ServerHttp2Stream, route: string): Promise<void> {

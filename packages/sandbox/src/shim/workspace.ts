@@ -7,6 +7,9 @@ import { unpack } from "../files/unpack.ts";
 import { WORKSPACE } from "../layout.ts";
 import { Refusal } from "./refusal.ts";
 
+/** Every path that an archive has brought: the source, as opposed to what was there or is made later. */
+export const laid = new Map<string, "file" | "folder">();
+
 /** Lays an archive over the workspace. It wins over everything there but the mounts. */
 export function lay(archive: Readable, mounts: string[]): Promise<void> {
   return unpack(archive, WORKSPACE, {
@@ -17,6 +20,8 @@ export function lay(archive: Readable, mounts: string[]): Promise<void> {
           `${path} must be a folder, since the checks keep files in it; the commit has a file or link.`,
         );
       }
+      for (const parent of parentsOf(path)) laid.set(parent, "folder");
+      laid.set(path, isFolder ? "folder" : "file");
       return true;
     },
   });

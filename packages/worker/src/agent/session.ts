@@ -15,7 +15,7 @@ import {
 } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
 import { runStart } from "../judge/run-check.ts";
-import { ownerOf, progressOf, referenceMounts } from "../site/stage.ts";
+import { cachesOf, ownerOf, progressOf, referenceMounts } from "../site/containers.ts";
 import { type GatewayHalt, Supervisor } from "./supervisor.ts";
 
 const GIT_LOG_TIMEOUT_MS = 3_000;
@@ -84,6 +84,7 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
     await using box = await engine.openSandbox({
       stage,
       kit,
+      caches: cachesOf(job, environment, stage),
       workspace: worktree.files,
       mounts: [
         ...worktree.gitMounts(),
@@ -153,7 +154,7 @@ async function drive(
       mode === "plan" && !order.task && plan ? posix.join(WORKSPACE, plan.file) : exchange.pathOf("plan"),
   };
   // The agent may be the one to mend `start`, so it runs even if that fails.
-  const broken = environment.start ? await runStart(box, environment.start, env, job.signal) : undefined;
+  const broken = environment.start ? await runStart(box, environment.start, { job, env }) : undefined;
   if (broken) supervisor.remark(`\`start\` failed in the sandbox: ${broken.output.slice(-300).trim()}`);
   job.signal.throwIfAborted();
 

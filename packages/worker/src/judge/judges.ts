@@ -8,15 +8,17 @@ import {
   messageOf,
   type Observation,
   oneLine,
-  pathMatcher,
   unlessAborted,
 } from "@loopyard/core";
-import { EMPTY_TREE } from "@loopyard/git";
-import { ImageError, type Judge, SetupError, type Stage, WORKSPACE } from "@loopyard/sandbox";
+import { ImageError, type Judge, SetupError, type Stage, WORKSPACE, type Workspace } from "@loopyard/sandbox";
 import pRetry from "p-retry";
 import { Cancelled, digest, type Job } from "../job.ts";
-import { ownerOf, referenceMounts, stageOf } from "../site/stage.ts";
-import { notRun, runCheck, runStart } from "./run-check.ts";
+import type { Tolerance } from "../setup/setups.ts";
+import { checkOut, moveCheckout, placeFiles } from "../site/checkout.ts";
+import { cachesOf, isUsersOwn, ownerOf, referenceMounts } from "../site/containers.ts";
+import { notRun } from "./run-check.ts";
+import { runChecks } from "./run-checks.ts";
+import { protectedFileRewritten } from "./setup-edits.ts";
 
 /** Past this many files, baking the base into a layer once beats copying it into every judge. */
 const LAYER_FILES = 2_000;
@@ -28,36 +30,57 @@ export interface Sitting {
   checks: BoundCheck<JudgedCheck>[];
 }
 
-interface Opened {
-  judge: Judge;
-  /** The tree that the judge holds so far. */
-  tree: string;
+export interface Seen {
+  observations: Observation[];
+  /** Whether they would be the same for any commit with this tree. */
+  holdForTree: boolean;
 }
 
-/** The throwaway containers of one attempt. Each sees one tree, once. */
+interface Opened {
+  judge: Judge;
+  /** The commit that the judge holds so far. */
+  commit: string;
+}
+
+/** The throwaway containers of one attempt. Each sees one commit, once. */
 export class Judges implements AsyncDisposable {
+  /** Only a pass may borrow the setup of another commit. A baseline can end a loop, and the gate moves the branch. */
+  tolerance: Tolerance;
+  private guessed = false;
   private spare: { key: string; opening: Promise<Opened | undefined> } | undefined;
 
   constructor(
     private readonly job: Job,
     readonly base: string,
     private readonly protectedFiles: string[],
-  ) {}
+  ) {
+    const { order } = job;
+    // A guess may be why the gate sent the loop back.
+    this.tolerance = order.kind !== "pass" ? "none" : order.setback ? "certain" : "likely";
+  }
 
-  /** Starts a judge on the tree that the agent starts from, so that only the pass's own changes are left to copy in. */
-  warmUp(environment: Environment, stage: Stage, tree: string): void {
-    const opening = this.open({ environment, checks: [] }, stage, tree).catch(() => undefined);
+  /** Starts a judge on the commit that the agent starts from, so that only the pass's own changes are left to copy in. */
+  warmUp(environment: Environment, stage: Stage, commit: string): void {
+    const opening = this.open({ environment, checks: [] }, stage, commit).catch(() => undefined);
     this.spare = { key: digest(environment, stage.key), opening };
   }
 
   /** An engine that restarts meanwhile does not cost the work that is being judged. */
-  sit(sitting: Sitting, tree: string): Promise<Observation[]> {
-    return pRetry(() => this.sitOnce(sitting, tree), {
+  sit(sitting: Sitting, commit: string): Promise<Seen> {
+    return pRetry(() => this.sitOnce(sitting, commit), {
       retries: 5,
       signal: this.job.signal,
       shouldRetry: ({ error }) => !(error instanceof Cancelled || error instanceof ImageError),
       onFailedAttempt: ({ error }) => this.job.log.warn({ error: messageOf(error) }, "a judge failed"),
     });
+  }
+
+  /** If a setup that was only likely to hold has been used, says so, and uses none from here on. */
+  stopGuessing(): boolean {
+    if (!this.guessed) return false;
+    this.guessed = false;
+    this.tolerance = "certain";
+    return true;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -66,50 +89,39 @@ export class Judges implements AsyncDisposable {
     void spare?.opening.then((opened) => opened && this.dismiss(opened.judge));
   }
 
-  private async sitOnce(sitting: Sitting, tree: string): Promise<Observation[]> {
-    const { job } = this;
-    const { environment, checks } = sitting;
+  private async sitOnce(sitting: Sitting, commit: string): Promise<Seen> {
+    const { job, base, protectedFiles } = this;
+    const { site, engine } = job;
+    const { environment, hidden, checks } = sitting;
+    const none = (observation: Observation): Seen => ({
+      observations: checks.map(() => observation),
+      holdForTree: false,
+    });
     let judge: Judge | undefined;
     try {
-      const stage = await stageOf(job, environment, { base: this.base, tree });
-      job.show({ text: "Running the checks." });
-      const opened = (await this.takeSpare(sitting, stage)) ?? (await this.open(sitting, stage, tree));
+      const { stage, guessed } = await site.setups.stageFor(job, environment, { commit, base }, this.tolerance);
+      this.guessed ||= guessed;
+      const rewritten = await protectedFileRewritten(job, environment, stage, base, protectedFiles);
+      if (rewritten) return none(notRun(`setup changed the protected file ${oneLine(rewritten)}`, ""));
+
+      job.show({ text: "Starting a judge." });
+      const opened = (await this.takeSpare(sitting, stage)) ?? (await this.open(sitting, stage, commit));
       judge = opened.judge;
-      await this.lay(judge, opened.tree, tree);
-      return await this.runChecks(judge, sitting);
+      await moveCheckout(site, judge, { from: opened.commit, to: commit });
+      const historyWasRead = environment.setup ? undefined : await judge.watchHistory();
+      const observations = await runChecks(job, judge, sitting, protectedFiles);
+      if (!hidden && isUsersOwn(job, { commit, base }))
+        await engine.keepCompilerCaches(judge, cachesOf(job, environment, stage));
+      return { observations, holdForTree: (await historyWasRead?.().catch(() => true)) === false };
     } catch (error) {
-      if (error instanceof SetupError)
-        return checks.map(() => notRun(`setup failed: ${oneLine(error.message)}`, error.output));
-      if (error instanceof InputError) return checks.map(() => notRun(oneLine(error.message), ""));
-      throw error;
+      if (!(error instanceof SetupError || error instanceof InputError)) throw error;
+      job.output.say(error.message);
+      return error instanceof SetupError
+        ? none(notRun(`setup failed: ${oneLine(error.message)}`, error.output))
+        : none(notRun(oneLine(error.message), ""));
     } finally {
       if (judge) this.dismiss(judge);
     }
-  }
-
-  private async runChecks(judge: Judge, { environment, checks }: Sitting): Promise<Observation[]> {
-    const { signal } = this.job;
-    const isReport = pathMatcher(checks.flatMap(({ check }) => (check.kind === "command" && check.report) || []));
-    const guarded = this.protectedFiles.filter((path) => !isReport(path));
-    const before = guarded.length > 0 ? await judge.fingerprint(guarded) : [];
-    let blocker = environment.start ? await runStart(judge, environment.start, environment.env, signal) : undefined;
-
-    const observations: Observation[] = [];
-    for (const { check } of checks) {
-      const observation = blocker ?? (await runCheck(judge, check, environment.env, signal));
-      observations.push(observation);
-      if (blocker) continue;
-      // Code under test can write to the judge's copy of the tests before they are loaded.
-      const after = guarded.length > 0 ? await judge.fingerprint(guarded).catch(() => undefined) : [];
-      const touched = after && guarded.find((_path, index) => after[index] !== before[index]);
-      if (touched) observation.fault = `the protected file ${oneLine(touched)} was changed while the check ran`;
-      if (!after && observation.exit.kind === "exit")
-        throw new Error("The judge ended before its files could be looked at.");
-      if (touched || observation.exit.kind === "signal" || observation.exit.kind === "out-of-memory") {
-        blocker = touched || !after ? notRun("not run, because an earlier check broke the judge", "") : undefined;
-      }
-    }
-    return observations;
   }
 
   private async takeSpare({ environment, hidden }: Sitting, stage: Stage): Promise<Opened | undefined> {
@@ -120,32 +132,30 @@ export class Judges implements AsyncDisposable {
     return opened;
   }
 
-  private async open({ environment, hidden }: Sitting, stage: Stage, tree: string): Promise<Opened> {
-    const { site, engine } = this.job;
+  private async open({ environment, hidden }: Sitting, stage: Stage, commit: string): Promise<Opened> {
+    const { job } = this;
+    const { site, engine } = job;
     site.firstBase ??= this.base;
-    const layered = (await site.filesAt(site.firstBase)).length > LAYER_FILES;
-    const start = layered ? await site.repo.treeOf(site.firstBase) : EMPTY_TREE;
-    const mounts = await referenceMounts(this.job, environment);
+    const { firstBase } = site;
+    const layer =
+      !stage.setup && (await site.filesAt(firstBase)).length > LAYER_FILES
+        ? { key: digest(await site.gitFiles(firstBase)), fill: (into: Workspace) => checkOut(site, into, firstBase) }
+        : undefined;
+    const mounts = [...site.checkouts.mounts(), ...(await referenceMounts(job, environment))];
     if (hidden) mounts.push(await site.mountOf(hidden, posix.join(WORKSPACE, hidden.at)));
-    const layer = layered ? { key: start, tar: () => site.repo.tar(start) } : undefined;
-    const judge = await engine.openJudge({ stage, layer, mounts, resources: environment, owner: ownerOf(this.job) });
-    await this.lay(judge, start, tree, hidden).catch((error: unknown) => {
+    const caches = cachesOf(job, environment, stage);
+    const judge = await engine.openJudge({ stage, layer, caches, mounts, resources: environment, owner: ownerOf(job) });
+    try {
+      const from = stage.setup?.commit ?? (layer && firstBase);
+      // What the commit has in the hidden tests' place is left out: they win.
+      if (from) await moveCheckout(site, judge, { from, to: commit, except: hidden?.at });
+      else await checkOut(site, judge, commit);
+      if (!stage.setup) await placeFiles(site, environment, (tar) => judge.apply({ remove: [], tar }));
+      return { judge, commit };
+    } catch (error) {
       this.dismiss(judge);
       throw error;
-    });
-    return { judge, tree };
-  }
-
-  /** What the commit has in the hidden tests' place is left out: they win. */
-  private async lay(judge: Judge, from: string, to: string, hidden?: Attachment): Promise<void> {
-    const { site } = this.job;
-    if (from === EMPTY_TREE && !hidden) return judge.apply({ remove: [], tar: site.repo.tar(to) });
-    const at = hidden && posix.normalize(`${hidden.at}/`);
-    const changes = (await site.changes(from, to)).filter(({ path }) => !at || !`${path}/`.startsWith(at));
-    if (changes.length === 0) return;
-    const remove = changes.filter(({ status }) => status === "deleted").map(({ path }) => path);
-    const write = changes.filter(({ status }) => status !== "deleted").map(({ path }) => path);
-    await judge.apply({ remove, tar: write.length > 0 ? site.repo.tar(to, write) : undefined });
+    }
   }
 
   /** Nothing that a judge does after its last check matters, so nobody waits for it to stop. */

@@ -16,13 +16,13 @@ export function isHidden({ check }: BoundCheck): boolean {
 const mayBuild = ({ check }: Judged): boolean => check.kind === "command" && !check.report;
 
 /**
- * Runs checks on a tree. A check may need what its owner's earlier checks built, so those run first, and it is
+ * Runs checks on a commit. A check may need what its owner's earlier checks built, so those run first, and it is
  * the same check as another loop's only if they are too. Checks of one environment share a judge; a hidden one has its own.
  */
 export async function observe(
   job: Job,
   judges: Judges,
-  tree: string,
+  commit: string,
   wanted: Judged[],
   reuse: boolean,
 ): Promise<Map<string, Observation>> {
@@ -34,10 +34,12 @@ export async function observe(
     const earlier = siblings.slice(0, Math.max(0, place)).filter((each) => !isHidden(each));
     return [...(isHidden(bound) ? earlier.filter(mayBuild) : earlier), bound];
   };
-  const keyOf = (bound: Judged): string =>
+  const tree = await site.repo.treeOf(commit);
+  const keyOf = (bound: Judged, on = commit): string =>
     digest(
-      tree,
+      on,
       bound.environment,
+      bound.environment.setup && judges.tolerance,
       chainOf(bound).map(({ check }) => check),
     );
 
@@ -45,7 +47,7 @@ export async function observe(
   const sittings = new Map<string, Omit<Sitting, "checks"> & { checks: Map<string, Judged> }>();
   for (const bound of wanted) {
     const key = keyOf(bound);
-    const green = reuse ? site.greens.get(key) : undefined;
+    const green = reuse ? (site.greens.get(key) ?? site.greens.get(keyOf(bound, tree))) : undefined;
     if (green) seen.set(key, green);
     if (green) continue;
     const { environment, check } = bound;
@@ -57,7 +59,7 @@ export async function observe(
   }
 
   for (const { checks, ...sitting } of sittings.values()) {
-    const observations = await judges.sit({ ...sitting, checks: [...checks.values()] }, tree);
+    const { observations, holdForTree } = await judges.sit({ ...sitting, checks: [...checks.values()] }, commit);
     for (const [index, [key, bound]] of [...checks].entries()) {
       const { id, check } = bound;
       const observation = observations[index];
@@ -65,8 +67,8 @@ export async function observe(
       if (!observation || (sitting.hidden && !isHidden(bound))) continue;
       seen.set(key, observation);
       if (evaluateCheck(check, [observation], { id, editedPaths: [] }).summary.status === "green")
-        site.greens.set(key, observation);
-      else site.greens.delete(key);
+        site.greens.set(holdForTree ? keyOf(bound, tree) : key, observation);
+      else for (const each of [key, keyOf(bound, tree)]) site.greens.delete(each);
     }
   }
   return new Map(

@@ -1,6 +1,8 @@
 // Running one check in an open judge.
-import { InputError, type JudgedCheck, LIMITS, type Observation, plainText } from "@loopyard/core";
-import { type Box, type Judge, ProgramMissingError } from "@loopyard/sandbox";
+import { InputError, type JudgedCheck, LIMITS, type Observation, oneLine, plainText } from "@loopyard/core";
+import { type Box, type ExecResult, type Judge, ProgramMissingError } from "@loopyard/sandbox";
+import type { Job } from "../job.ts";
+import { LiveOutput, outputDecoder } from "../link/live-output.ts";
 
 const OUTPUT_BYTES = 16 * 1024;
 const STDOUT_BYTES = 4 * 1024;
@@ -21,47 +23,57 @@ class Tail {
   }
 }
 
+export interface CommandContext {
+  job: Job;
+  env: Record<string, string>;
+  /** Nothing that it prints, and nothing of how it ends, may be shown. */
+  secret?: boolean;
+}
+
 interface Command {
   run: string;
-  env: Record<string, string>;
+  /** Follows "Running". */
+  what: string;
   timeoutMs: number;
-  signal: AbortSignal;
   background?: boolean;
 }
 
-async function runCommand(box: Box, { run, env, timeoutMs, signal, background }: Command): Promise<Observation> {
+async function runCommand(box: Box, command: Command, { job, env, secret }: CommandContext): Promise<Observation> {
+  const { run, what, timeoutMs, background } = command;
+  const { signal } = job;
   signal.throwIfAborted();
   const output = new Tail(OUTPUT_BYTES);
   const stdout = new Tail(STDOUT_BYTES);
-  const limit = new AbortController();
-  const end = (): void => limit.abort();
-  const timer = setTimeout(end, Math.min(timeoutMs, 2 ** 31 - 1));
-  signal.addEventListener("abort", end);
+  const decode = outputDecoder();
+  if (secret) job.show({ text: "Running a hidden check", since: Date.now() });
+  const live = secret ? undefined : new LiveOutput(job, what);
   try {
-    const exit = await box.exec({
+    const result = await box.exec({
       argv: ["sh", "-c", run],
       env,
       background,
-      signal: limit.signal,
+      signal,
+      timeoutMs,
       onOutput(chunk, stream) {
         output.push(chunk);
         if (stream === "stdout") stdout.push(chunk);
+        return live?.write(decode(chunk, stream));
       },
     });
     signal.throwIfAborted();
-    return {
-      exit: exit.kind === "aborted" ? { kind: "timeout" } : exit,
-      output: output.text,
-      stdout: stdout.text,
-      reports: [],
-    };
+    live?.end(endingOf(result));
+    const exit = result.kind === "aborted" ? { kind: "timeout" as const } : result;
+    return { exit, output: output.text, stdout: stdout.text, reports: [] };
   } catch (error) {
     if (!(error instanceof ProgramMissingError)) throw error;
     return notRun(error.message, "");
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", end);
   }
+}
+
+function endingOf(result: ExecResult): string {
+  if (result.kind === "exit") return `It exited with code ${result.code}`;
+  if (result.kind === "signal") return `It was killed by ${result.signal}`;
+  return result.kind === "aborted" ? "It timed out" : "It ran out of memory";
 }
 
 export function notRun(problem: string, output: string, warning?: string): Observation {
@@ -69,13 +81,9 @@ export function notRun(problem: string, output: string, warning?: string): Obser
 }
 
 /** Runs the `start` command. If it fails, returns what stands for every check that needed it. */
-export async function runStart(
-  box: Box,
-  run: string,
-  env: Record<string, string>,
-  signal: AbortSignal,
-): Promise<Observation | undefined> {
-  const { exit, output } = await runCommand(box, { run, env, signal, timeoutMs: START_TIMEOUT_MS, background: true });
+export async function runStart(box: Box, run: string, context: CommandContext): Promise<Observation | undefined> {
+  const command = { run, what: "`start`", timeoutMs: START_TIMEOUT_MS, background: true };
+  const { exit, output } = await runCommand(box, command, context);
   if (exit.kind === "exit" && exit.code === 0) return undefined;
   const problem =
     exit.kind === "timeout"
@@ -84,16 +92,11 @@ export async function runStart(
   return notRun(problem, output, `${problem}.`);
 }
 
-export async function runCheck(
-  judge: Judge,
-  check: JudgedCheck,
-  env: Record<string, string>,
-  signal: AbortSignal,
-): Promise<Observation> {
+export async function runCheck(judge: Judge, check: JudgedCheck, context: CommandContext): Promise<Observation> {
   const report = check.kind === "command" ? check.report : undefined;
   // A report that was committed, or left by an earlier check, proves nothing.
   if (report) await judge.removeFiles(report);
-  const observation = await runCommand(judge, { run: check.run, timeoutMs: check.timeoutMs, env, signal });
+  const observation = await runCommand(judge, { ...check, what: `the check \`${oneLine(check.run, 80)}\`` }, context);
   if (!report || observation.exit.kind !== "exit") return observation;
   try {
     const files = await judge.readFiles(report, LIMITS.reportBytes);

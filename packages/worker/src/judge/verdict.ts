@@ -3,7 +3,9 @@ import {
   type BoundCheck,
   type CheckResult,
   evaluateCheck,
+  failureText,
   judgesRole,
+  type Observation,
   type PassOrder,
   pendingCheck,
   regressionOf,
@@ -27,7 +29,7 @@ export interface Finding extends Expectation {
 }
 
 interface Trial<E extends Expectation> {
-  tree: string;
+  commit: string;
   editedPaths: string[];
   shortfallOf(expectation: E, result: CheckResult): string | undefined;
 }
@@ -36,24 +38,17 @@ export function isGreen({ summary }: CheckResult): boolean {
   return summary.status === "green";
 }
 
-/** Judges a tree. Whatever falls short gets a second run, in a new judge, before anyone is blamed. */
+/** Judges a commit. Before anyone is blamed, whatever falls short gets a second run, in a new judge. */
 export async function examine<E extends Expectation>(
   job: Job,
   judges: Judges,
   expectations: E[],
   trial: Trial<E>,
 ): Promise<(E & Finding)[]> {
-  const { tree, editedPaths, shortfallOf } = trial;
-  const sources = await readSources(job, judges.base, trial, expectations);
-  const runs = [
-    await observe(
-      job,
-      judges,
-      tree,
-      expectations.map(({ bound }) => bound),
-      true,
-    ),
-  ];
+  const { commit, editedPaths, shortfallOf } = trial;
+  const tree = await job.site.repo.treeOf(commit);
+  const sources = await readSources(job, judges.base, { tree, editedPaths }, expectations);
+  const runs: Map<string, Observation>[] = [];
   const find = (expectation: E): E & Finding => {
     const {
       bound: { id, check },
@@ -66,19 +61,21 @@ export async function examine<E extends Expectation>(
     );
     return { ...expectation, result, shortfall: shortfallOf(expectation, result) };
   };
-  const findings = expectations.map(find);
+  const run = async (due: E[]): Promise<(E & Finding)[]> => {
+    const checks = due.map(({ bound }) => bound);
+    runs.push(await observe(job, judges, commit, checks, runs.length === 0));
+    return expectations.map(find);
+  };
+  let findings = await run(expectations);
   const doubtful = findings.filter(({ shortfall }) => shortfall !== undefined);
-  if (doubtful.length === 0) return findings;
-  runs.push(
-    await observe(
-      job,
-      judges,
-      tree,
-      doubtful.map(({ bound }) => bound),
-      false,
-    ),
-  );
-  return expectations.map(find);
+  // Nor is anyone blamed on the word of a setup that ran on another tree. What that one led to is no flake.
+  if (doubtful.length > 0 && judges.stopGuessing()) return examine(job, judges, expectations, trial);
+  if (doubtful.length > 0) findings = await run(doubtful);
+  for (const { result } of new Map(findings.map((finding) => [finding.bound.id, finding])).values()) {
+    const failures = failureText(result);
+    if (failures) job.output.say(`What failed in ${result.summary.label}:\n${failures.trimEnd()}`);
+  }
+  return findings;
 }
 
 /** The checks that make up a loop's verdict: its own, and those that it failed at the gate. */
@@ -98,7 +95,7 @@ interface Judgement {
 export async function judgeLoop(
   job: Job<BaselineOrder | PassOrder>,
   judges: Judges,
-  subject: { tree: string; previous: Verdict; editedPaths: string[]; ratchet: boolean },
+  subject: { commit: string; previous: Verdict; editedPaths: string[]; ratchet: boolean },
 ): Promise<Judgement> {
   const checks = checksOf(job);
   const previousOf = (id: string): CheckResult | undefined => subject.previous.find(({ summary }) => summary.id === id);
@@ -117,11 +114,13 @@ export async function judgeLoop(
   };
   const findings = await round(false);
   if (findings.every(({ result }) => isGreen(result))) findings.push(...(await round(true)));
+  const verdict = checks.map(
+    ({ id, check }) => findings.find(({ bound }) => bound.id === id)?.result ?? pendingCheck(check, id, previousOf(id)),
+  );
+  const unwarned = verdict.find(({ summary }) => !summary.warning);
+  if (unwarned) unwarned.summary.warning = job.site.setups.adviceFor(job.order.loop);
   return {
-    verdict: checks.map(
-      ({ id, check }) =>
-        findings.find(({ bound }) => bound.id === id)?.result ?? pendingCheck(check, id, previousOf(id)),
-    ),
+    verdict,
     regressions: findings.flatMap(({ shortfall }) => shortfall ?? []),
   };
 }

@@ -9,6 +9,7 @@ const FLUSH_MS = 100;
 export class AttemptLog {
   private pending: Buffer[] = [];
   private pendingBytes = 0;
+  private midLine = false;
   private taken = 0;
   private sent = 0;
   private ring: FileHandle | undefined;
@@ -25,6 +26,7 @@ export class AttemptLog {
   /** Awaiting the result slows a fast writer down to what can be stored. */
   write(text: string): Promise<void> | undefined {
     if (text === "") return undefined;
+    this.midLine = !text.endsWith("\n");
     const bytes = Buffer.from(text);
     this.pending.push(bytes);
     this.pendingBytes += bytes.length;
@@ -35,7 +37,7 @@ export class AttemptLog {
 
   /** A line from Loopyard itself. */
   say(line: string): void {
-    void this.write(`[loopyard] ${line}\n`);
+    void this.write(`${this.midLine ? "\n" : ""}[loopyard] ${line}\n`);
   }
 
   async close(): Promise<void> {

@@ -59,17 +59,20 @@ export async function assess(
 
   const editedPaths = changes.map(({ path }) => path);
   const worked = editedPaths.some((path) => path !== spec.plan?.file);
+  // The pass's own commit tells its outcome, and so cannot be made yet.
+  const draft = `${order.loop} pass ${order.number}`;
+  const commit = changes.length > 0 ? await site.commit(plan.tree, [order.head.commit], draft) : order.head.commit;
   const judgement =
     changes.length > 0
-      ? await judgeLoop(job, judges, { tree: plan.tree, previous: order.verdict, editedPaths, ratchet: true })
-      : { verdict: await secondLook(job, judges, start, remarks), regressions: [] };
+      ? await judgeLoop(job, judges, { commit, previous: order.verdict, editedPaths, ratchet: true })
+      : { verdict: await secondLook(job, judges, remarks), regressions: [] };
   let { verdict } = judgement;
   const regression = oneLine(judgement.regressions.join("; "), 600);
   if (regression && (spec.ratchet || order.role.kind === "task")) {
     return unjudged("regressed", plan.tree, { rejection: regression, verdict, remarks });
   }
 
-  const claim = plan.ticked && task ? await verifyTick(job, judges, task, plan.tree, regression) : undefined;
+  const claim = plan.ticked && task ? await verifyTick(job, judges, task, commit, regression) : undefined;
   if (claim?.remark) remarks.push(claim.remark);
   const ticked = claim !== undefined && claim.tick !== "refused";
   if (ticked && !worked) remarks.push("The task was ticked with no other change.");
@@ -120,12 +123,14 @@ function tooLarge(error: unknown): Buffer {
   return Buffer.from("\0");
 }
 
-/** Nothing changed, so the verdict stands, unless only a flaky check was holding the loop up. */
-async function secondLook(job: Job<PassOrder>, judges: Judges, tree: string, remarks: string[]): Promise<Verdict> {
-  const previous = job.order.verdict;
+/** Nothing changed, so the verdict stands, unless only a flaky check or another tree's setup was holding the loop up. */
+async function secondLook(job: Job<PassOrder>, judges: Judges, remarks: string[]): Promise<Verdict> {
+  const { verdict: previous, head } = job.order;
   const red = previous.filter(({ summary }) => summary.status === "red");
   if (red.length === 0 || red.some(({ summary }) => summary.kind !== "command")) return previous;
-  const { verdict } = await judgeLoop(job, judges, { tree, previous, editedPaths: [], ratchet: false });
+  const subject = { commit: head.commit, previous, editedPaths: [], ratchet: false };
+  const { verdict } = await judgeLoop(job, judges, subject);
+  if (!verdict.every(isGreen) && judges.stopGuessing()) return (await judgeLoop(job, judges, subject)).verdict;
   const flaky = verdict.filter(
     (result) => isGreen(result) && red.some(({ summary }) => summary.id === result.summary.id),
   );

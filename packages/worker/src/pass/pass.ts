@@ -27,11 +27,11 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
   let begun = false;
   try {
     const prepared = await prepare(job);
-    const { assignment, workspace, protection, start } = prepared;
+    const { assignment, workspace, protection } = prepared;
     const { environment } = site.loopSpec(order.specName);
     const exclude = workspace.neverCommitted;
     await using judges = new Judges(job, head.base, protection.files);
-    if (order.mode !== "plan") judges.warmUp(environment, assignment.stage, start);
+    if (order.mode !== "plan") judges.warmUp(environment, assignment.stage, head.commit);
     const session = await runAgent(job, {
       ...assignment,
       async onOpen(box) {
@@ -43,10 +43,14 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
         succession.prepare(box, assignment.worktree.files);
       },
     });
-    const { tree, oversize } = await assignment.worktree.snapshot({ exclude: await workspace.exclusions() });
+    const { tree, oversize, undone } = await assignment.worktree.snapshot({ exclude: await workspace.exclusions() });
     const assessment = await assessUnlessCancelled(job, judges, prepared, session, tree);
     if (oversize.length > 0)
       assessment.remarks.push(`Left out, being over the limit of 100 MB a file: ${oversize.slice(0, 5).join(", ")}`);
+    if (undone.length > 0)
+      assessment.remarks.push(
+        `A submodule cannot be moved or edited, so these changes were undone: ${undone.slice(0, 5).join(", ")}`,
+      );
     const handover = await conclude(job, prepared, session, tree, assessment);
     succession.settle(handover);
     return handover;

@@ -11,7 +11,7 @@ import type { Task } from "@loopyard/plans";
 import { type Mount, SetupError, type Stage, WORKSPACE } from "@loopyard/sandbox";
 import type { Assignment } from "../agent/session.ts";
 import type { Job } from "../job.ts";
-import { bareStage, stageOf } from "../site/stage.ts";
+import { bareStage } from "../site/containers.ts";
 import { taskOf } from "./plan-edit.ts";
 import { layOut, type Workspace } from "./workspace.ts";
 
@@ -30,13 +30,13 @@ export function agentOf({ site, order }: Job<PassOrder>): AgentSpec {
 }
 
 /** An agent has to be able to mend a setup that is broken, so it then gets the base's, or none. */
-export async function workingStage(job: Job<PassOrder>, tree: string): Promise<Stage> {
+export async function workingStage(job: Job<PassOrder>, commit: string): Promise<Stage> {
   const { site, order } = job;
   const { environment } = site.loopSpec(order.specName);
   const { base } = order.head;
-  for (const candidate of new Set([tree, await site.repo.treeOf(base)])) {
+  for (const candidate of new Set([commit, base])) {
     try {
-      return await stageOf(job, environment, { base, tree: candidate });
+      return (await site.setups.stageFor(job, environment, { commit: candidate, base }, "likely")).stage;
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
       job.output.say(error.message);
@@ -54,13 +54,13 @@ export async function prepare(job: Job<PassOrder>): Promise<Prepared> {
   const start = await site.repo.treeOf(head.commit);
   const protection = await site.protection(spec.name, head.base, head.merging?.conflicts);
   const [stage, task, worktree, mounts] = await Promise.all([
-    workingStage(job, start),
+    workingStage(job, head.commit),
     taskOf(job),
     bench.worktree(),
     protectedMounts(job, protection),
   ]);
   const branch = loopBranch(order.runId, loop);
-  const workspace = await layOut(worktree, { commit: head.commit, branch }, stage, spec.environment);
+  const workspace = await layOut(site, worktree, { commit: head.commit, branch }, stage, spec.environment);
 
   const text =
     order.mode === "plan"
@@ -68,6 +68,7 @@ export async function prepare(job: Job<PassOrder>): Promise<Prepared> {
       : spec.prompt;
   const prompt = composePrompt(text, order, {
     protectedPaths: protection.describe(),
+    submodules: await site.checkouts.submodulesOf(head.commit),
     planFile: spec.plan?.file,
     taskBody: task?.body,
   });
@@ -87,6 +88,6 @@ export async function prepare(job: Job<PassOrder>): Promise<Prepared> {
 
 async function protectedMounts({ site, order }: Job<PassOrder>, { mounts }: Protection): Promise<Mount[]> {
   if (mounts.length === 0) return [];
-  const dir = await site.export(order.head.base, mounts);
+  const dir = await site.export(await site.checkouts.filesOf(order.head.base), mounts);
   return mounts.map((path) => ({ source: join(dir, path), target: posix.join(WORKSPACE, path), readOnly: true }));
 }

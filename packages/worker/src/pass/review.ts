@@ -13,6 +13,7 @@ import { runAgent, type Session } from "../agent/session.ts";
 import type { Job } from "../job.ts";
 import { openWorktree } from "../site/bench.ts";
 import { workingStage } from "./prepare.ts";
+import { layOut } from "./workspace.ts";
 
 export interface Review {
   /** Absent if the gateway ended the review: that says nothing of the work. */
@@ -37,11 +38,10 @@ export async function review(
   // The reviewer sees the work, and none of what the agent said of it in its commits.
   const base = task ? order.head.commit : order.head.base;
   const commit = await site.commit(tree, [base], "The work under review\n");
-  const stage = await workingStage(job, tree);
+  const stage = await workingStage(job, commit);
   const worktree = await openWorktree(site, join(dir, "worktree"));
   try {
-    await worktree.checkout(commit, { branch: "review", keep: stage.outputs });
-    await stage.furnish(worktree.files);
+    await layOut(site, worktree, { commit, branch: "review" }, stage, site.loopSpec(order.specName).environment);
     job.output.say(`Review: ${check.condition}`);
     const prompt = reviewPrompt({ condition: check.condition, base, task });
     const exchangeDir = join(dir, "exchange");

@@ -19,7 +19,7 @@ export async function verifyTick(
   job: Job<PassOrder>,
   judges: Judges,
   task: Task,
-  tree: string,
+  commit: string,
   regression: string,
 ): Promise<Claim> {
   const { site, order } = job;
@@ -40,13 +40,17 @@ export async function verifyTick(
       environment,
       check: { kind: "command" as const, run: task.check, timeoutMs: TASK_CHECK_TIMEOUT_MS },
     };
-    const findings = await examine(job, judges, [{ bound }], { tree, editedPaths: [], shortfallOf: () => undefined });
-    results.push(...findings.map(({ result }) => result));
+    const judge = async (): Promise<CheckResult[]> =>
+      (await examine(job, judges, [{ bound }], { commit, editedPaths: [], shortfallOf: () => undefined })).map(
+        ({ result }) => result,
+      );
+    const first = await judge();
+    results.push(...(!first.every(isGreen) && judges.stopGuessing() ? await judge() : first));
     if (!results.every(isGreen)) return refuse(`the task's check is red: ${task.check}`);
   }
   for (const bound of [...site.checks.values()].filter(isReview)) {
     if (bound.owner !== order.specName || !bound.check.eachTask) continue;
-    const done = await review(job, bound, tree, task);
+    const done = await review(job, bound, await site.repo.treeOf(commit), task);
     reviews.push(done);
     if (!done.result) return refuse("its review was cut short.");
     results.push(done.result);

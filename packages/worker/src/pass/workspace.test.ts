@@ -9,11 +9,12 @@ test("a file that was committed in setup's folder is still there after setup has
   await using yard = testEngine();
   const { repo, base, worktree } = await newWorktree({ "deps.txt": "one" });
   const image = await yard.engine.image({ kind: "default" }, quiet);
+  const checkOut = (workspace) => workspace.apply({ remove: [], tar: repo.tar(base) });
   async function layOutWith(key: string, commit: string) {
     const run = `mkdir vendor; touch vendor/${key} vendor/patched`;
-    const setup = { ...boxDefaults, key, run, env: {}, onConnection: quiet, progress: quiet, timeoutMs: 120_000 };
-    const stage = await yard.engine.stage(image, { ...setup, source: () => repo.tar(base) });
-    await layOut(worktree, { commit, branch: "loop" }, stage, { setup: { inputs: [] } } as never);
+    const setup = { ...boxDefaults, key, run, env: {}, onConnection: quiet, onOutput: quiet, timeoutMs: 120_000 };
+    const stage = await yard.engine.stage(image, { ...setup, commit: base, checkOut });
+    await layOut(undefined, worktree, { commit, branch: "loop" }, stage, { setup: { inputs: [] } } as never);
   }
 
   await layOutWith("one", base);

@@ -1,12 +1,14 @@
-// A worktree holds a commit and a copy of setup's outputs. Only the first is the agent's work.
+// A worktree holds a commit, a copy of setup's outputs and the manifest's `files`. Only the first is the agent's work.
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { type Environment, pathMatcher } from "@loopyard/core";
 import type { Worktree } from "@loopyard/git";
-import type { Stage } from "@loopyard/sandbox";
+import { placeInWorktree, type Stage } from "@loopyard/sandbox";
+import { placeFiles } from "../site/checkout.ts";
+import type { Site } from "../site/site.ts";
 
 export interface Workspace {
-  /** Setup's outputs, but for its own inputs. */
+  /** The manifest's `files`, and setup's outputs but for its own inputs. */
   neverCommitted: string[];
   /** What the snapshot leaves out, once the agent has ended. */
   exclusions(): Promise<string[]>;
@@ -15,23 +17,26 @@ export interface Workspace {
 const furnishedWith = new WeakMap<Worktree, string>();
 
 export async function layOut(
+  site: Site,
   worktree: Worktree,
   { commit, branch }: { commit: string; branch: string },
   stage: Stage,
-  { setup }: Environment,
+  environment: Environment,
 ): Promise<Workspace> {
+  const { setup, files = [] } = environment;
   const isInput = pathMatcher(setup?.inputs ?? []);
+  const keep = [...(stage.setup?.outputs ?? []), ...files.map(({ at }) => at)];
   // Such as a lockfile that setup made because the commit has none.
-  const committable = stage.outputs.filter((path) => isInput(path));
-  const neverCommitted = stage.outputs.filter((path) => !committable.includes(path));
-  const checkout = (): Promise<void> =>
-    worktree.checkout(commit, { branch, keep: stage.outputs, ignore: neverCommitted });
+  const committable = stage.setup?.outputs.filter((path) => isInput(path)) ?? [];
+  const neverCommitted = keep.filter((path) => !committable.includes(path));
+  const checkout = (): Promise<void> => worktree.checkout(commit, { branch, keep, ignore: neverCommitted });
 
   await checkout();
   await stage.furnish(worktree.files);
   // Replacing an older setup's folder takes the commit's own files in it along.
   if (setup && furnishedWith.get(worktree) !== stage.key) await checkout();
   furnishedWith.set(worktree, stage.key);
+  await placeFiles(site, environment, (tar, at) => placeInWorktree(worktree.files, at, tar));
 
   const writtenAt = (path: string): number | undefined => {
     try {

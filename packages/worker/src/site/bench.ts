@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { passMessage } from "@loopyard/core";
-import { Checkouts, Worktree } from "@loopyard/git";
+import { type Checkouts, Worktree } from "@loopyard/git";
 import { type Box, sandboxUser } from "@loopyard/sandbox";
 import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
@@ -17,8 +17,8 @@ interface Unreported {
   exclude: string[];
 }
 
-export function openWorktree({ repo }: Site, dir: string): Promise<Worktree> {
-  return Worktree.open(new Checkouts(repo), dir, { owner: process.getuid?.() === 0 ? sandboxUser : undefined });
+export function openWorktree({ checkouts }: Site, dir: string): Promise<Worktree> {
+  return Worktree.open(checkouts, dir, { owner: process.getuid?.() === 0 ? sandboxUser : undefined });
 }
 
 /** A loop's place on this worker: its worktree, used by one attempt at a time. */
@@ -27,7 +27,7 @@ export class Bench {
   readonly dir: string;
   /** The last sandbox on the worktree. Nothing may read the worktree until it has stopped. */
   sandbox: Box | undefined;
-  private opened: Worktree | undefined;
+  private opened: { worktree: Worktree; checkouts: Checkouts } | undefined;
   private readonly marker: string;
 
   constructor(
@@ -39,8 +39,11 @@ export class Bench {
   }
 
   async worktree(): Promise<Worktree> {
-    this.opened ??= await openWorktree(this.site, join(this.dir, "worktree"));
-    return this.opened;
+    // They are made anew when the user's ignore rules change.
+    const { checkouts } = this.site;
+    if (this.opened?.checkouts !== checkouts)
+      this.opened = { checkouts, worktree: await openWorktree(this.site, join(this.dir, "worktree")) };
+    return this.opened.worktree;
   }
 
   begin(attempt: Unreported): Promise<void> {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename } from "node:fs/promises";
+import { mkdir, readFile, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import {
   type Attachment,
@@ -15,24 +15,33 @@ import {
   type RunSpec,
   type TreeEntry,
 } from "@loopyard/core";
-import { Repo, removeTree } from "@loopyard/git";
-import type { Mount } from "@loopyard/sandbox";
+import { Checkouts, Repo, removeTree } from "@loopyard/git";
+import type { GitFiles, Mount } from "@loopyard/sandbox";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { extract } from "tar";
+import writeFileAtomic from "write-file-atomic";
 import { digest } from "../job.ts";
 import type { ControllerLink } from "../link/controller-link.ts";
+import { Setups } from "../setup/setups.ts";
 import { Bench } from "./bench.ts";
 import { Memo } from "./memo.ts";
 
-const YARD_REFS = ["heads", "loopyard", "merging", "upstream"].map((kind) => `+refs/${kind}/*:refs/yard/${kind}/*`);
+const YARD_REFS = [
+  ...["heads", "loopyard", "merging", "upstream"].map((kind) => `+refs/${kind}/*:refs/yard/${kind}/*`),
+  // What a checkout needs besides its commit.
+  ...["tags", "submodules", "lfs"].map((kind) => `+refs/${kind}/*:refs/${kind}/*`),
+];
+/** Kept on disk, since work that a crash left behind is committed before any spec is fetched. */
+const IGNORE_RULES = "ignore-rules";
 /** About a minute. A transfer that fails in git itself, at either end, may never work. */
 const GIT_RETRIES = 30;
 
 /** A run on this worker's disk: its own clone, its loops' worktrees, and what is worth remembering between attempts. */
 export class Site {
   checks = new Map<string, BoundCheck>();
-  /** Green observations, by tree, check and environment. */
+  readonly setups = new Setups();
+  /** Green observations, by commit or tree, check and environment. */
   readonly greens = new LRUCache<string, Observation>({
     maxSize: 32 * 1024 * 1024,
     sizeCalculation: ({ output, reports }) => reports.reduce((sum, { xml }) => sum + xml.length, output.length + 1_000),
@@ -44,6 +53,7 @@ export class Site {
   private readonly fetching = pLimit(1);
   private readonly present = new LRUCache<string, true>({ max: 4_000 });
   private readonly listings = new Memo<TreeEntry[]>(4);
+  private readonly repositories = new Memo<GitFiles>(64);
   private readonly diffs = new Memo<Change[]>(64);
   private readonly protections = new Memo<Protection>(128);
   private readonly paths = new Memo<string>(1_000);
@@ -51,12 +61,18 @@ export class Site {
   private constructor(
     readonly runId: string,
     readonly dir: string,
-    readonly repo: Repo,
+    public checkouts: Checkouts,
     private readonly link: ControllerLink,
   ) {}
 
   static async open(runId: string, dir: string, link: ControllerLink): Promise<Site> {
-    return new Site(runId, dir, await Repo.open(join(dir, "clone.git")), link);
+    const repo = await Repo.open(join(dir, "clone.git"));
+    const ignoreRules = existsSync(join(dir, IGNORE_RULES)) ? await readFile(join(dir, IGNORE_RULES), "utf8") : "";
+    return new Site(runId, dir, new Checkouts(repo, { ignoreRules }), link);
+  }
+
+  get repo(): Repo {
+    return this.checkouts.repo;
   }
 
   get spec(): RunSpec {
@@ -82,12 +98,18 @@ export class Site {
     return this.fetching(async () => {
       if ((this.known?.revision ?? -1) < revision) {
         const spec = await this.link.spec(this.runId);
+        const { ignoreRules = "" } = spec;
+        if (ignoreRules !== this.checkouts.ignoreRules) {
+          await writeFileAtomic(join(this.dir, IGNORE_RULES), ignoreRules);
+          this.checkouts = new Checkouts(this.repo, { ignoreRules });
+        }
         this.known = { revision, spec };
         this.checks = bindChecks(spec);
       }
       const unsure = [...new Set(commitsOf(order))].filter((commit) => !this.present.has(commit));
       const found = await Promise.all(unsure.map((commit) => this.repo.has(commit)));
-      if (found.includes(false))
+      // A new tag brings no commit, and the gate must see what a fresh clone would.
+      if (found.includes(false) || order.kind === "gate")
         await this.link.persist(() => this.repo.fetch(this.link.remote(this.runId), YARD_REFS), GIT_RETRIES);
       for (const commit of unsure)
         if (!found.includes(false) || (await this.repo.has(commit))) this.present.set(commit, true);
@@ -103,6 +125,11 @@ export class Site {
   /** Sends the yard repo a commit, less the history that it is known to have. The report then names the commit. */
   push(commit: string, known: string[]): Promise<void> {
     return this.link.persist(() => this.link.sendPack(this.runId, this.repo.pack(commit, known)), GIT_RETRIES);
+  }
+
+  /** What makes a setup's or a judge's workspace a clone of the target branch at this commit. */
+  gitFiles(commit: string): Promise<GitFiles> {
+    return this.repositories.get(commit, () => this.checkouts.gitFiles(commit, this.spec.merge.into));
   }
 
   filesAt(commit: string): Promise<TreeEntry[]> {

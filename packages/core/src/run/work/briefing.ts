@@ -8,6 +8,7 @@ import type { PassOrder } from "./protocol.ts";
 /** What the briefing needs beyond the order. */
 interface BriefingContext {
   protectedPaths: string[];
+  submodules?: string[];
   planFile?: string;
   /** The task's description, acceptance criteria and check. */
   taskBody?: string;
@@ -49,6 +50,10 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
     { title: "The plan for this task (whole in $LOOPYARD_PLAN_FILE)", text: order.taskPlan ?? "" },
     { title: "The last pass", text: lastPass(order) },
     { title: "Protected: a pass that changes these is refused", text: context.protectedPaths.join("\n") },
+    {
+      title: "Submodules: you cannot move or edit these, and any change to them or to .gitmodules is undone",
+      text: context.submodules?.join("\n") ?? "",
+    },
     {
       title: "Checks on the commit that you start from",
       text: order.verdict.map(({ summary }) => checkLine(summary)).join("\n"),

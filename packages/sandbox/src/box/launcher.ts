@@ -1,0 +1,100 @@
+// From an image and options to a running container, by way of any layers that the image needs first.
+import { stat } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import pLimit from "p-limit";
+import { z } from "zod";
+import type { CacheKind, CacheScope, Caches } from "../caches/caches.ts";
+import type { MountPoint } from "../channel/protocol.ts";
+import type { Role } from "../docker/labels.ts";
+import { Recent } from "../docker/recent.ts";
+import type { Site } from "../docker/site.ts";
+import type { AgentKit, Kits } from "../images/kits.ts";
+import type { Results } from "../setup/results.ts";
+import type { Mount, Owner, Progress, Resources } from "../types.ts";
+import { type BoxSpec, pathInWorkspace } from "./container-spec.ts";
+import { ShimBox } from "./shim-box.ts";
+import type { Workspace } from "./types.ts";
+
+export interface BoxOptions {
+  mounts: Mount[];
+  resources: Resources;
+  owner: Owner;
+}
+
+/** Files that are baked into an image once for each key. */
+export interface Layer {
+  key: string;
+  fill(workspace: Workspace): Promise<void>;
+}
+
+export class Launcher {
+  readonly recent = new Recent();
+  /** Starting more containers at once is no quicker, and starves everything else on the machine. */
+  readonly #starting = pLimit(2 * availableParallelism());
+
+  constructor(
+    private readonly site: Site,
+    private readonly kits: Kits,
+    private readonly results: Results,
+    private readonly caches: Caches,
+  ) {}
+
+  agentVolume(kit: AgentKit, progress?: Progress): Promise<BoxSpec["volumes"][number]> {
+    return this.recent.get(["kit", kit], () => this.kits.agent(kit, progress));
+  }
+
+  async spec(
+    role: Role,
+    from: Pick<BoxSpec, "image" | "imageEnv">,
+    options: BoxOptions,
+    kit?: AgentKit,
+  ): Promise<BoxSpec> {
+    const { mounts, resources, owner } = options;
+    const runtime = this.recent.get(["runtime"], () => this.kits.runtime());
+    const volumes = await Promise.all([runtime, ...(kit ? [this.agentVolume(kit)] : [])]);
+    return { role, image: from.image, imageEnv: from.imageEnv, volumes, mounts, resources, owner };
+  }
+
+  open(spec: BoxSpec): Promise<ShimBox> {
+    return this.#starting(() => ShimBox.open(this.site, spec)).catch((error: unknown) => {
+      // Someone may have pruned an image or a volume, which the next try then makes again.
+      this.recent.forget();
+      throw error;
+    });
+  }
+
+  /** The same spec, on an image whose workspace holds the layer and a place for each mount. */
+  async withLayer(spec: BoxSpec, layer?: Layer): Promise<BoxSpec> {
+    const points = await mountPointsOf(spec.mounts);
+    if (!layer && points.length === 0) return spec;
+    const outside = spec.mounts.filter((mount) => !pathInWorkspace(mount));
+    return this.#bake(spec, [layer?.key, points], outside, async (box) => {
+      await layer?.fill(box);
+      await box.call("makeMountPoints", { points }, z.null());
+    });
+  }
+
+  /** The same spec, on an image that holds the cache. A container's writes go to its own layer, and die with it. */
+  async withCache(spec: BoxSpec, scope: CacheScope | undefined, kind: CacheKind): Promise<BoxSpec> {
+    const version = scope && (await this.caches.versionOf(scope, kind));
+    return scope && version ? this.#bake(spec, version, [], (box) => this.caches.restore(box, scope, kind)) : spec;
+  }
+
+  async #bake(spec: BoxSpec, key: unknown, mounts: Mount[], fill: (box: ShimBox) => Promise<void>): Promise<BoxSpec> {
+    const { image } = await this.results.obtain(["layer", spec.image, key], spec.owner.runId, async (commit) => {
+      await using box = await this.open({ ...spec, role: "layer", mounts });
+      await fill(box);
+      return { image: await commit(box), parent: spec.image };
+    });
+    return { ...spec, image };
+  }
+}
+
+async function mountPointsOf(mounts: Mount[]): Promise<MountPoint[]> {
+  const points: MountPoint[] = [];
+  for (const mount of mounts) {
+    const path = pathInWorkspace(mount);
+    if (path) points.push({ path, isFolder: (await stat(mount.source)).isDirectory() });
+  }
+  return points;
+}

@@ -1,0 +1,100 @@
+// Caches that outlast a run. A container only ever gets a copy, so what it writes there dies with it unless it is
+// saved here, and the caller asks for that only of a container in which no agent's code has run.
+import { join, posix } from "node:path";
+import type { Readable } from "node:stream";
+import { LIMITS, messageOf } from "@loopyard/core";
+import { z } from "zod";
+import type { ShimBox } from "../box/shim-box.ts";
+import type { CachePlace, FoundCache } from "../channel/protocol.ts";
+import type { Site } from "../docker/site.ts";
+import { keyOf } from "../keys.ts";
+import { verifiedPackages } from "./npm-packages.ts";
+import { compilerPlaces, downloadPlaces, npmContent } from "./places.ts";
+import { CacheStore } from "./store.ts";
+
+/**
+ * `setup`: downloads and compiler caches, as setup left them on the user's own commit.
+ * `checks`: compiler caches, as the checks left them on that commit.
+ * `packages`: npm packages that setup fetched for an agent's commit, each checked against its hash.
+ */
+export type CacheKind = "setup" | "checks" | "packages";
+
+/** Whose caches they are. */
+export interface CacheScope {
+  /** The same for every run of one repository in one environment. */
+  key: string;
+  /** The loop's variables, which may say where a tool keeps its cache. */
+  env: Record<string, string>;
+}
+
+const foundSchema: z.ZodType<FoundCache[]> = z.array(
+  z.object({ path: z.string().startsWith("/"), files: z.number(), bytes: z.number() }),
+);
+const filesIn = (found: FoundCache[]): number => found.reduce((sum, { files }) => sum + files, 0);
+
+export class Caches {
+  readonly #store: CacheStore;
+
+  constructor(private readonly site: Site) {
+    this.#store = new CacheStore(join(site.options.stateDir, "caches"), LIMITS.cacheBytes);
+  }
+
+  /** Nothing if there is no such cache. */
+  async versionOf(scope: CacheScope, kind: CacheKind): Promise<string | undefined> {
+    return (await this.#store.find(keyOf(scope.key, kind)))?.version;
+  }
+
+  restore(box: ShimBox, scope: CacheScope, kind: CacheKind): Promise<void> {
+    return this.#store.read(keyOf(scope.key, kind), async (path, tar) => {
+      // Left to the engine, the folders above would belong to root.
+      await box.call("makeFolders", { paths: [posix.dirname(path)] }, z.null());
+      await box.container.putArchive(tar, { path: posix.dirname(path) });
+    });
+  }
+
+  /** Saves the container's caches if they have gained files. Call it only when nothing runs there any more. */
+  keep(box: ShimBox, scope: CacheScope, kind: "setup" | "checks"): Promise<void> {
+    return this.#ifPossible(async () => {
+      const env = { ...box.spec.imageEnv, ...scope.env };
+      const found = await survey(box, [...(kind === "setup" ? downloadPlaces(env) : []), ...compilerPlaces(env)]);
+      const key = keyOf(scope.key, kind);
+      if (filesIn(found) <= ((await this.#store.find(key))?.files ?? 0)) return;
+      const folders = found.map(({ path }) => ({ path, tar: () => archiveOf(box, path) }));
+      await this.#store.save(key, "replace", filesIn(found), folders);
+    });
+  }
+
+  /** Gives a setup the packages that agents have added. Returns the function that keeps those it then downloads. */
+  async lendPackages(box: ShimBox, scope: CacheScope): Promise<() => Promise<void>> {
+    await this.restore(box, scope, "packages");
+    const path = npmContent({ ...box.spec.imageEnv, ...scope.env });
+    const count = async (): Promise<number> => filesIn(await survey(box, [{ path, kind: "downloads" }]));
+    // An archive's times are whole seconds.
+    const [before, since] = [await count(), Date.now() - 1_000];
+    return () =>
+      this.#ifPossible(async () => {
+        if ((await count()) <= before) return;
+        const tar = async (): Promise<Readable> => verifiedPackages(await archiveOf(box, path), since);
+        await this.#store.save(keyOf(scope.key, "packages"), "add", 0, [{ path, tar }]);
+      });
+  }
+
+  empty(): Promise<void> {
+    return this.#store.empty();
+  }
+
+  /** A cache that cannot be saved costs only time. */
+  #ifPossible(save: () => Promise<void>): Promise<void> {
+    return save().catch((error: unknown) =>
+      this.site.options.log.warn({ error: messageOf(error) }, "a cache was not saved"),
+    );
+  }
+}
+
+function survey(box: ShimBox, places: CachePlace[]): Promise<FoundCache[]> {
+  return box.call("surveyCaches", { places }, foundSchema);
+}
+
+async function archiveOf(box: ShimBox, path: string): Promise<Readable> {
+  return (await box.container.getArchive({ path })) as Readable;
+}

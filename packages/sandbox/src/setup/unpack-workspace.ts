@@ -1,0 +1,52 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { promisify } from "node:util";
+import { createScript } from "../docker/script.ts";
+import type { Site } from "../docker/site.ts";
+import { SetupError } from "../errors.ts";
+import { isWithin, removeAll } from "../files/paths.ts";
+import { unpack } from "../files/unpack.ts";
+import { SingleFlight } from "../keys.ts";
+import { WORKSPACE } from "../layout.ts";
+import { newOwner } from "../user.ts";
+import type { StoredResult } from "./results.ts";
+
+const RESULT_GB = 20;
+
+const flights = new SingleFlight<string>();
+
+/** The folder from which worktrees get their copies of a setup's outputs. It is made when the first one asks. */
+export function unpackWorkspace(site: Site, { image, dir }: StoredResult): Promise<string> {
+  const [folder, partial] = [join(dir, "workspace"), join(dir, "workspace.partial")];
+  return flights.run(folder, async () => {
+    if (existsSync(folder)) return folder;
+    await removeAll(partial);
+    await mkdir(partial, { mode: 0o700 });
+    // It is never started.
+    const container = await createScript(site, { image, text: "", args: [], mounts: [] });
+    try {
+      const archive = await container.getArchive({ path: `${WORKSPACE}/.` });
+      const input = Readable.from(capped(archive as AsyncIterable<Buffer>), { objectMode: false });
+      const wants = (path: string): boolean => !isWithin(path, ".git");
+      await unpack(input, partial, { wants, keepTimes: true, owner: newOwner }).finally(() => input.destroy());
+    } finally {
+      site.discard(container);
+    }
+    // A power cut must not leave a whole folder whose files are empty.
+    await promisify(execFile)("sync", ["-f", partial]);
+    await rename(partial, folder);
+    return folder;
+  });
+}
+
+async function* capped(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > RESULT_GB * 1024 ** 3) throw new SetupError(`Setup left over ${RESULT_GB} GB in the workspace.`);
+    yield chunk;
+  }
+}

@@ -1,0 +1,37 @@
+// Running a group of checks, in order, in an open judge.
+import { type Observation, oneLine, pathMatcher } from "@loopyard/core";
+import type { Judge } from "@loopyard/sandbox";
+import type { Job } from "../job.ts";
+import type { Sitting } from "./judges.ts";
+import { notRun, runCheck, runStart } from "./run-check.ts";
+
+export async function runChecks(
+  job: Job,
+  judge: Judge,
+  { environment, hidden, checks }: Sitting,
+  protectedFiles: string[],
+): Promise<Observation[]> {
+  const isReport = pathMatcher(checks.flatMap(({ check }) => (check.kind === "command" && check.report) || []));
+  const guarded = protectedFiles.filter((path) => !isReport(path));
+  const before = guarded.length > 0 ? await judge.fingerprint(guarded) : [];
+  // Whatever runs beside the hidden tests could print them.
+  const context = { job, env: environment.env, secret: hidden !== undefined };
+  let blocker = environment.start ? await runStart(judge, environment.start, context) : undefined;
+
+  const observations: Observation[] = [];
+  for (const { check } of checks) {
+    const observation = blocker ?? (await runCheck(judge, check, context));
+    observations.push(observation);
+    if (blocker) continue;
+    // Code under test can write to the judge's copy of the tests before they are loaded.
+    const after = guarded.length > 0 ? await judge.fingerprint(guarded).catch(() => undefined) : [];
+    const touched = after && guarded.find((_path, index) => after[index] !== before[index]);
+    if (touched) observation.fault = `the protected file ${oneLine(touched)} was changed while the check ran`;
+    if (!after && observation.exit.kind === "exit")
+      throw new Error("The judge ended before its files could be looked at.");
+    if (touched || observation.exit.kind === "signal" || observation.exit.kind === "out-of-memory") {
+      blocker = touched || !after ? notRun("not run, because an earlier check broke the judge", "") : undefined;
+    }
+  }
+  return observations;
+}

@@ -1,0 +1,55 @@
+// A command's output on its way to the log and the status line, as it comes.
+import { StringDecoder } from "node:string_decoder";
+import { formatDuration, oneLine, plainText } from "@loopyard/core";
+import type { Job } from "../job.ts";
+
+const LINE_CHARS = 200;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a chunk may end in the middle of either
+const UNFINISHED = /(\r|\u001b(\[[0-?]{0,40})?)$/;
+
+/** Returns a function that turns each chunk of a process's output into plain text. */
+export function outputDecoder(): (chunk: Buffer, stream: "stdout" | "stderr") => string {
+  const streams = {
+    stdout: { decoder: new StringDecoder(), held: "" },
+    stderr: { decoder: new StringDecoder(), held: "" },
+  };
+  return (chunk, name) => {
+    const stream = streams[name];
+    const text = stream.held + stream.decoder.write(chunk);
+    stream.held = UNFINISHED.exec(text.slice(-64))?.[0] ?? "";
+    // A progress bar redraws its line after a carriage return.
+    return plainText(text.slice(0, text.length - stream.held.length).replace(/\r+\n?/g, "\n"));
+  };
+}
+
+/** One command, as one job shows it. */
+export class LiveOutput {
+  private recent = "";
+
+  /** `what` follows "Running". */
+  constructor(
+    private readonly job: Job,
+    private readonly what: string,
+    private readonly since = Date.now(),
+  ) {
+    job.output.say(`Running ${what}`);
+    this.show();
+  }
+
+  /** Awaiting the result slows a fast writer down to what can be stored. */
+  write(text: string): Promise<void> | undefined {
+    this.recent = (this.recent + text.slice(-4 * LINE_CHARS)).slice(-4 * LINE_CHARS);
+    this.show();
+    return this.job.output.write(text);
+  }
+
+  /** `how` is a clause, such as "It exited with code 1". */
+  end(how: string): void {
+    this.job.output.say(`${how} after ${formatDuration(Date.now() - this.since)}.`);
+  }
+
+  private show(): void {
+    const line = oneLine(this.recent.trimEnd().split("\n").at(-1) ?? "", LINE_CHARS);
+    this.job.show({ text: `Running ${this.what}`, since: this.since, line: line || undefined });
+  }
+}

@@ -1,0 +1,52 @@
+// A setup that runs at every pass would fill the disk, so each loop, and the gate, keeps only its latest results.
+import type { Stage } from "@loopyard/sandbox";
+import type { Job } from "../job.ts";
+
+/** The one for the loop's head, and the one for the pass that may be rolled back. */
+const KEPT = 2;
+
+interface Held {
+  /** A loop's name, or "" for the gate. */
+  holder: string;
+  recipe: string;
+  key: string;
+  stage: Stage;
+}
+
+const holderOf = ({ order }: Job): string => (order.kind === "gate" ? "" : order.loop);
+
+export class HeldStages {
+  /** The latest first. */
+  private held: Held[] = [];
+
+  keysOf(job: Job, recipe: string): string[] {
+    return this.of(holderOf(job), recipe).map(({ key }) => key);
+  }
+
+  hold(job: Job, recipe: string, key: string, stage: Stage): void {
+    const holder = holderOf(job);
+    const others = this.held.filter((each) => each.holder !== holder || each.key !== key);
+    this.held = [{ holder, recipe, key, stage }, ...others];
+    this.drop(job, this.of(holder, recipe).slice(KEPT));
+  }
+
+  release(job: Job, loops: string[]): void {
+    this.drop(
+      job,
+      this.held.filter(({ holder }) => loops.includes(holder)),
+    );
+  }
+
+  private of(holder: string, recipe: string): Held[] {
+    return this.held.filter((each) => each.holder === holder && each.recipe === recipe);
+  }
+
+  /** The result for the run's base stays until `clean`, since any loop may come to need it. */
+  private drop({ engine, order }: Job, dropped: Held[]): void {
+    this.held = this.held.filter((each) => !dropped.includes(each));
+    for (const { key, stage } of dropped) {
+      const isNeeded = stage.setup?.commit === order.runBase || this.held.some((each) => each.key === key);
+      if (!isNeeded) engine.release(stage, order.runId);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+// One run of a setup. Jobs that need the same one share it, and each shows its output.
+import { proxyEnv } from "@loopyard/agents";
+import { type Environment, type SetupSpec, unlessAborted } from "@loopyard/core";
+import { openChannel } from "@loopyard/gateway";
+import { GATEWAY_URL, type Image, type Setup, SetupError, type Stage } from "@loopyard/sandbox";
+import type { Job } from "../job.ts";
+import { LiveOutput, outputDecoder } from "../link/live-output.ts";
+import { checkOut, placeFiles } from "../site/checkout.ts";
+import { ownerOf, referenceMounts } from "../site/containers.ts";
+
+const DEFAULT_TIMEOUT_MS = 30 * 60_000;
+const TAIL_CHARS = 16_000;
+
+export interface SetupRequest extends Pick<Setup, "key" | "commit" | "caches"> {
+  image: Image;
+  environment: Environment;
+  setup: SetupSpec;
+}
+
+export class SetupRun {
+  readonly stage: Promise<Stage>;
+  private readonly since = Date.now();
+  private readonly watchers = new Map<Job, LiveOutput>();
+  private readonly abandon = new AbortController();
+  private readonly refusedHosts = new Map<string, string>();
+  private tail = "";
+
+  constructor(job: Job, request: SetupRequest) {
+    this.stage = this.run(job, request);
+    // The jobs that wait for it may all have been cancelled by the time that it fails.
+    this.stage.catch(() => {});
+  }
+
+  /** Every job that waited for it was cancelled, and so it is being stopped. */
+  get abandoned(): boolean {
+    return this.abandon.signal.aborted;
+  }
+
+  async waitFor(job: Job): Promise<Stage> {
+    const live = new LiveOutput(job, "setup", this.since);
+    void live.write(this.tail);
+    this.watchers.set(job, live);
+    try {
+      const stage = await unlessAborted(this.stage, job.signal);
+      live.end("Setup finished");
+      return stage;
+    } finally {
+      for (const [host, message] of this.refusedHosts) job.refusedHosts.set(host, message);
+      this.watchers.delete(job);
+      if (job.signal.aborted && this.watchers.size === 0) this.abandon.abort(new Error("Setup was cancelled."));
+    }
+  }
+
+  private async run(job: Job, { image, environment, setup, ...request }: SetupRequest): Promise<Stage> {
+    const { site, engine, log } = job;
+    const mounts = [...site.checkouts.mounts(), ...(await referenceMounts(job, environment))];
+    const decode = outputDecoder();
+    const channel = openChannel({
+      network: setup.network,
+      log,
+      onEvent: (event) => {
+        if (event.kind !== "refused-host" || this.refusedHosts.has(event.host)) return;
+        this.refusedHosts.set(event.host, event.message);
+        for (const { output } of this.watchers.keys()) output.say(event.message);
+      },
+    });
+    try {
+      return await engine.stage(image, {
+        ...request,
+        run: setup.run,
+        env: { ...proxyEnv(GATEWAY_URL), ...environment.env },
+        resources: environment,
+        owner: ownerOf(job),
+        mounts,
+        async checkOut(workspace) {
+          await checkOut(site, workspace, request.commit);
+          await placeFiles(site, environment, (tar) => workspace.apply({ remove: [], tar }));
+        },
+        onConnection: (socket) => channel.accept(socket),
+        onOutput: (chunk, stream) => this.print(decode(chunk, stream)),
+        timeoutMs: setup.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+        signal: this.abandon.signal,
+      });
+    } catch (error) {
+      if (error instanceof SetupError) error.output = this.tail;
+      throw error;
+    } finally {
+      await channel.close();
+    }
+  }
+
+  private async print(text: string): Promise<void> {
+    this.tail = (this.tail + text).slice(-TAIL_CHARS);
+    await Promise.all([...this.watchers.values()].map((live) => live.write(text)));
+  }
+}

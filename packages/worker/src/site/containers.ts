@@ -1,0 +1,57 @@
+// What every container of a job needs: its owner, its image, its mounts and its caches.
+import { createReadStream } from "node:fs";
+import { type Environment, oneLine, plainText, unlessAborted } from "@loopyard/core";
+import type { CacheScope, Image, Mount, Owner, Stage } from "@loopyard/sandbox";
+import { digest, type Job } from "../job.ts";
+
+/** A commit, and the commit of the target branch that it builds on. */
+export interface Subject {
+  commit: string;
+  base: string;
+}
+
+export function ownerOf({ order }: Job): Owner {
+  return { runId: order.runId, loop: order.kind === "gate" ? undefined : order.loop };
+}
+
+export function progressOf(job: Job, what: string): (line: string) => void {
+  return (line) => {
+    void job.output.write(`${plainText(line).trimEnd()}\n`);
+    job.show({ text: `${what}: ${oneLine(line, 100)}` });
+  };
+}
+
+export function referenceMounts({ site }: Job, { references }: Environment): Promise<Mount[]> {
+  return Promise.all(references.map((reference) => site.mountOf(reference, reference.at)));
+}
+
+export function imageOf(job: Job, environment: Environment): Promise<Image> {
+  return unlessAborted(obtainImage(job, environment), job.signal);
+}
+
+async function obtainImage(job: Job, { image }: Environment): Promise<Image> {
+  const progress = progressOf(job, "Getting the image");
+  if (image.kind !== "build") return job.engine.image(image, progress);
+  const file = await job.site.blobFile(image.context);
+  const { dockerfile } = image;
+  return job.engine.image(
+    { kind: "build", key: digest(image), dockerfile, context: () => createReadStream(file) },
+    progress,
+  );
+}
+
+/** The image alone. */
+export async function bareStage(job: Job, environment: Environment): Promise<Stage> {
+  return job.engine.stage(await imageOf(job, environment));
+}
+
+/** A built image goes by its Dockerfile's name, so that the caches outlast a rebuild. */
+export function cachesOf({ site }: Job, { image, env, setup }: Environment, { imageEnv }: Stage): CacheScope {
+  const name = image.kind === "build" ? image.dockerfile : image;
+  return { key: digest(site.spec.source, name, imageEnv, env, setup?.run), env };
+}
+
+/** Whether no agent of this run has had a hand in the commit. Only what ran on such a commit may fill the caches. */
+export function isUsersOwn({ order }: Job, { commit, base }: Subject): boolean {
+  return commit === order.runBase || (commit === base && order.kind !== "pass" && order.tip === order.runBase);
+}
