@@ -127,6 +127,7 @@ onRun("pull [run]", "fetch a run's results into this repository").action(
 );
 command("clean", "free the disk of finished runs")
   .option("--run <run>", "only this run (default: every finished one)")
+  .option("--caches", "also empty the download and compiler caches")
   .action(does(async (options) => (await control()).clean(options)));
 
 program.commandsGroup("On a server:");

@@ -68,6 +68,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const tasks = new Set<Promise<unknown>>();
   let phase: "working" | "draining" | "closing" = "working";
   let usedEngine = false;
+  let cachesEmptied: string | undefined;
   const track = <T>(task: Promise<T>): Promise<T> => {
     tasks.add(task);
     task
@@ -113,6 +114,12 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     return reply.kind === "defer" ? "defer" : "done";
   }
 
+  async function obeyEmptyCaches(request: string): Promise<void> {
+    await engine.emptyCaches();
+    cachesEmptied = request;
+    heartbeat.beatNow();
+  }
+
   const heartbeat = startHeartbeat({
     worker: id,
     link,
@@ -124,6 +131,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       providers,
       draining: phase !== "working",
       runs: sites.runIds(),
+      cachesEmptied,
       attempts: [...inHand].map(([token, { runId, activity, abort }]) => ({
         runId,
         token,
@@ -131,11 +139,12 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
         cancelled: abort.signal.aborted,
       })),
     }),
-    obey({ cancel, forget }) {
+    obey({ cancel, forget, emptyCaches }) {
       for (const { token, why } of cancel) inHand.get(token)?.abort.abort(new Cancelled(why));
       if (phase === "working" && sites.recoveryDue) void track(sites.recover());
       const idle = forget.filter((runId) => [...inHand.values()].every((held) => held.runId !== runId));
       void track(sites.forget(idle).then((freed) => freed && heartbeat.beatNow()));
+      if (emptyCaches && emptyCaches !== cachesEmptied) void track(obeyEmptyCaches(emptyCaches));
     },
   });
   void track(sites.recover());

@@ -36,9 +36,9 @@ export function reject(loop: string, text: string, options: OnRun): Promise<numb
   return act("reject", [loop], options, { text });
 }
 
-export async function clean({ run }: OnRun): Promise<number> {
+export async function clean({ run, caches }: OnRun & { caches?: boolean }): Promise<number> {
   await using connection = await Connection.open();
-  say((await connection.api.post("/clean", { runId: run })).message);
+  say((await connection.api.post("/clean", { runId: run, caches })).message);
   return EXIT.done;
 }
 

@@ -130,12 +130,12 @@ export function runRoutes(app: App, context: Context): void {
     "/api/v1/clean",
     {
       schema: {
-        summary: "Free the disk of finished runs",
-        body: z.object({ runId: Name.optional() }),
+        summary: "Free the disk of finished runs and, if asked, of the workers' caches",
+        body: z.object({ runId: Name.optional(), caches: z.boolean().optional() }),
         response: { 200: ActionReply },
       },
     },
-    async ({ body }) => ({ message: await clean(context, body.runId) }),
+    async ({ body }) => ({ message: await clean(context, body) }),
   );
 
   app.get(

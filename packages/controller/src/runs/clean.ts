@@ -15,7 +15,7 @@ import type { Run } from "./run.ts";
 import { recheckPublished } from "./source.ts";
 
 /** Frees the disk of finished runs. Their facts stay, and so does whatever has not reached the user's branch. */
-export function clean(context: Context, runId?: string): Promise<string> {
+export function clean(context: Context, { runId, caches }: { runId?: string; caches?: boolean }): Promise<string> {
   return context.runs.exclusive(async () => {
     const { runs, blobs, roster, state } = context;
     const candidates = (runId === undefined ? runs.all() : [runs.get(runId)]).filter((run) => !run.facts.cleaned);
@@ -43,13 +43,24 @@ export function clean(context: Context, runId?: string): Promise<string> {
     const inUse = new Set(specs.flatMap(({ spec }) => [...blobsOf(spec)]));
     for (const run of cleaned) for (const id of blobsOf(run.facts.spec)) if (!inUse.has(id)) await blobs.remove(id);
     if (!(await roster.untilForgotten(gone.map(({ id }) => id)))) lines.push("A worker has yet to remove its files.");
+    if (caches) lines.push(await emptyCaches(context));
 
     const names = cleaned.map(({ id }) => id).join(", ");
     return [
-      cleaned.length > 0 ? `Cleaned ${plural(cleaned.length, "run")}: ${names}.` : "Nothing to clean.",
+      cleaned.length > 0
+        ? `Cleaned ${plural(cleaned.length, "run")}: ${names}.`
+        : caches
+          ? "No run to clean."
+          : "Nothing to clean.",
       ...lines,
     ].join("\n");
   });
+}
+
+async function emptyCaches({ roster }: Context): Promise<string> {
+  const { emptied, late } = await roster.haveCachesEmptied();
+  if (late > 0) return `${plural(late, "worker has", "workers have")} not emptied the caches. See the workers' logs.`;
+  return emptied > 0 ? `Emptied the caches of ${plural(emptied, "worker")}.` : "No worker is up to empty its caches.";
 }
 
 /** Marks the run, or says why it has to stay. */

@@ -28,5 +28,6 @@ export async function heartbeat({ roster, runs }: Context, worker: string, beat:
   while (cancellations().length === 0 && !signal.aborted) {
     await once(runs, "recorded", { signal }).catch(() => {});
   }
-  return { cancel: cancellations(), forget: beat.runs.filter((id) => runs.find(id)?.facts.cleaned !== false) };
+  const forget = beat.runs.filter((id) => runs.find(id)?.facts.cleaned !== false);
+  return { cancel: cancellations(), forget, emptyCaches: roster.emptyCaches };
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import type { Attempt, Heartbeat } from "@loopyard/core";
 
@@ -5,12 +6,14 @@ import type { Attempt, Heartbeat } from "@loopyard/core";
 const LEASE_MS = 15_000;
 /** A worker that has been silent for this long is no longer offered its own loops. */
 const LIVE_MS = 4_000;
-const FORGET_TIMEOUT_MS = 120_000;
+const CLEAN_TIMEOUT_MS = 120_000;
 
 type Member = Heartbeat & { id: string; seenAt: number };
 
 /** The workers, as their heartbeats show them. Nothing here is stored: after a restart every lease begins anew. */
 export class Roster extends EventEmitter<{ beat: [] }> {
+  /** Names the request to empty the caches that is under way. */
+  emptyCaches: string | undefined;
   private readonly members = new Map<string, Member>();
   private readonly leases = new Map<string, number>();
   private lookedAt = Date.now();
@@ -54,10 +57,23 @@ export class Roster extends EventEmitter<{ beat: [] }> {
 
   /** Waits until no live worker has files of these runs. */
   async untilForgotten(runIds: string[]): Promise<boolean> {
-    const deadline = Date.now() + FORGET_TIMEOUT_MS;
-    const pending = (): boolean =>
-      (this.alone && this.members.size === 0) || this.live().some(({ runs }) => runs.some((id) => runIds.includes(id)));
-    while (runIds.length > 0 && pending()) {
+    return runIds.length === 0 || this.untilAll(({ runs }) => !runs.some((id) => runIds.includes(id)));
+  }
+
+  /** Has every live worker empty its caches. Returns how many did, and how many did not in time. */
+  async haveCachesEmptied(): Promise<{ emptied: number; late: number }> {
+    const request = randomUUID();
+    const hasEmptied = ({ cachesEmptied }: Member): boolean => cachesEmptied === request;
+    this.emptyCaches = request;
+    await this.untilAll(hasEmptied);
+    this.emptyCaches = undefined;
+    const emptied = this.live().filter(hasEmptied).length;
+    return { emptied, late: this.live().length - emptied };
+  }
+
+  private async untilAll(isDone: (worker: Member) => boolean): Promise<boolean> {
+    const deadline = Date.now() + CLEAN_TIMEOUT_MS;
+    while ((this.alone && this.members.size === 0) || !this.live().every(isDone)) {
       if (Date.now() > deadline) return false;
       await once(this, "beat", { signal: AbortSignal.timeout(LIVE_MS) }).catch(() => {});
     }

@@ -142,6 +142,8 @@ export const Heartbeat = z.object({
   providers: z.array(Provider),
   /** Runs that have files on the worker's disk. */
   runs: z.array(Name),
+  /** The last request to empty its caches that it has carried out. */
+  cachesEmptied: z.string().optional(),
   attempts: z.array(z.object({ runId: Name, token: z.string(), activity: Activity, cancelled: z.boolean() })),
 });
 export type Heartbeat = z.infer<typeof Heartbeat>;
@@ -150,4 +152,6 @@ export interface HeartbeatReply {
   cancel: { token: string; why: Cancellation | "lost" }[];
   /** Runs whose files the worker may delete. */
   forget: string[];
+  /** Names a request to empty the caches, while `clean` waits for that. */
+  emptyCaches?: string;
 }
