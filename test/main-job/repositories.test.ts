@@ -28,20 +28,3 @@ test("an unusual repository works: spaces, no main, hooks, signed commits, no id
   expect(yard.repo.show("a.txt", "trunk")).toBe("a");
   expect(existsSync(hookRan)).toBe(false);
 });
-
-test.for([
-  ["LFS", { ".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n" }],
-  ["submodule", {}],
-] as const)("a repository with %s is refused before any money is spent", async ([what, files]) => {
-  const loops = [{ name: "a", prompt: "Go.", checks: ["false"] }];
-  await using yard = await startYard({ manifest: { loops }, files, model: () => ({ text: "Hello." }) });
-  if (what === "submodule") {
-    yard.repo.git("update-index", "--add", "--cacheinfo", `160000,${yard.repo.head()},vendor`);
-    yard.repo.commit({});
-  }
-
-  const { code, stderr } = await yard.cli("run");
-
-  expect({ code, requests: yard.model?.requests }).toEqual({ code: 2, requests: [] });
-  expect(stderr).toContain(what);
-});

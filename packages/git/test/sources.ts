@@ -1,5 +1,6 @@
+import { vi } from "vitest";
 import { pushBranches, type Repo, takeIn } from "../src/index.ts";
-import { newRepo, serve } from "./helpers.ts";
+import { newRepo, serve, useGlobalConfig } from "./helpers.ts";
 
 export const SOURCE_KINDS = ["a path", "a URL", "a pushed copy"] as const;
 
@@ -13,4 +14,17 @@ export async function sourceOf(kind: (typeof SOURCE_KINDS)[number], root: string
     await pushBranches(root, ["trunk"], remote);
     return from(copy.dir);
   };
+}
+
+/** Has Loopyard's git see only this config of the user's. The machine's own may set up git-lfs, or not. */
+export function useOnlyConfig(text = "") {
+  useGlobalConfig(text);
+  vi.stubEnv("GIT_CONFIG_NOSYSTEM", "1");
+}
+
+export const ALLOW_FILE_URLS = '[protocol "file"]\nallow = always\n';
+
+/** The names under a prefix, without it. */
+export async function namesUnder(repo: Repo, prefix: string) {
+  return [...(await repo.listRefs(prefix)).keys()].map((ref) => ref.slice(prefix.length));
 }

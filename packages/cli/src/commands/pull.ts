@@ -2,7 +2,7 @@ import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError, plural, type RunSummary, type RunView } from "@loopyard/core";
-import { inspectSource, mirrorRefs, publish, Repo, readSource, removeTree } from "@loopyard/git";
+import { fetchLfsFor, inspectSource, mirrorRefs, publish, Repo, readSource, removeTree } from "@loopyard/git";
 import { type Api, runPath } from "../client/api.ts";
 import { Connection } from "../client/connection.ts";
 import { namedRun, type OnRun } from "../client/named-run.ts";
@@ -54,7 +54,9 @@ async function bringBack(api: Api, run: RunView, repo: Repo, root: string): Prom
   const result = `refs/heads/${run.resultBranch}`;
   // Patterns all, since a plain name that the server lacks fails the fetch.
   const refspecs = [...prefixes, result, "refs/upstream/base"].map((prefix) => `+${prefix}*:${prefix}*`);
-  await repo.fetch({ url: `${api.url}/git/runs/${run.id}.git`, token: api.token }, refspecs);
+  const yard = { url: `${api.url}/git/runs/${run.id}.git`, token: api.token };
+  await repo.fetch(yard, refspecs);
+  await fetchLfsFor(root, repo, yard);
 
   const refs: string[] = [];
   for (const prefix of prefixes) refs.push(...(await repo.listRefs(prefix)).keys());

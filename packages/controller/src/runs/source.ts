@@ -22,11 +22,12 @@ export async function fetchBranches(
   home: string,
   repo: Repo,
   spec: RunSpec,
+  landed?: string,
 ): Promise<{ branch?: string; into?: string }> {
   const location = locationOf(home, spec);
-  const branch = await takeIn(repo, location, spec.branch, "refs/upstream/branch");
+  const branch = await takeIn(repo, location, spec.branch, "refs/upstream/branch", landed);
   if (spec.merge.into === spec.branch) return { branch };
-  return { branch, into: await takeIn(repo, location, spec.merge.into, "refs/upstream/into") };
+  return { branch, into: await takeIn(repo, location, spec.merge.into, "refs/upstream/into", landed) };
 }
 
 /** Records a person's new commits. A repository that is out of reach holds nothing up: publishing says so. */
@@ -34,20 +35,22 @@ export function refreshUpstream(context: Context, run: Run): Promise<void> {
   // A read that has not begun serves all who ask before it does.
   const read =
     queuedReads.get(run) ??
-    run.atSource(() => {
+    run.atSource(async () => {
       queuedReads.delete(run);
-      return readUpstream(context, run);
+      await readUpstream(context, run);
     });
   queuedReads.set(run, read);
   return read;
 }
 
-async function readUpstream({ home, log }: Context, run: Run): Promise<void> {
+/** Gives the reason if the user's commits could not be taken in. */
+async function readUpstream({ home, log }: Context, run: Run): Promise<string | undefined> {
   const repo = await run.repo();
-  const fetched = await fetchBranches(home, repo, run.facts.spec).catch((error: unknown) => {
+  const fetched = await fetchBranches(home, repo, run.facts.spec, run.facts.tip).catch((error: unknown) => {
     log.warn({ run: run.id, error: messageOf(error) }, "could not read the user's branch");
+    return messageOf(error);
   });
-  if (!fetched) return;
+  if (typeof fetched === "string") return fetched;
   await run.exclusive(async () => {
     const { tip, upstream } = run.facts;
     const heads: string[] = [];
@@ -56,6 +59,7 @@ async function readUpstream({ home, log }: Context, run: Run): Promise<void> {
     }
     if (heads.join() !== upstream.join()) await run.record({ type: "upstream-moved", heads });
   });
+  return undefined;
 }
 
 /** Moves the result branch to the tip, by compare-and-swap, and offers the tip to the user's repository. */
@@ -75,7 +79,10 @@ export function publishTip(context: Context, run: Run): Promise<void> {
         command: `loopyard pull ${run.id}`,
       }),
     );
-    if (result.kind === "diverged") await readUpstream(context, run);
+    if (result.kind === "diverged") {
+      const failure = await readUpstream(context, run);
+      if (failure) result.why += ` They could not be taken in. ${failure}`;
+    }
     await run.note({ type: "published", publication: { commit, ...result } });
   });
 }
@@ -87,7 +94,7 @@ export function recheckPublished({ home }: Context, run: Run): Promise<void> {
     if (cleaned || spec.source.kind !== "local" || publication?.commit !== tip || publication.kind === "published")
       return;
     const repo = await run.repo();
-    const fetched = await fetchBranches(home, repo, spec).catch(() => undefined);
+    const fetched = await fetchBranches(home, repo, spec, tip).catch(() => undefined);
     const target = spec.merge.into === spec.branch ? fetched?.branch : fetched?.into;
     if (target && (await repo.isAncestor(tip, target))) {
       await run.note({ type: "published", publication: { commit: tip, kind: "published" } });

@@ -12,7 +12,7 @@ import {
   type SubmitRequest,
 } from "@loopyard/core";
 import { mergeSecrets, missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
-import { Repo, refuseUnsupported, removeTree, sourceRefs } from "@loopyard/git";
+import { Repo, refuseCaseCollisions, removeTree, sourceRefs } from "@loopyard/git";
 import type { Context } from "../context.ts";
 import { refuseBadPlans } from "../reconcile/plans.ts";
 import { blobsOf } from "./blobs.ts";
@@ -131,7 +131,7 @@ async function createRun(context: Context, key: string, spec: RunSpec): Promise<
     const { branch, into } = await fetchBranches(context.home, repo, spec);
     if (!branch) throw new InputError(`The repository has no branch "${spec.branch}".`);
     const base = into && (await repo.isAncestor(branch, into)) ? into : branch;
-    await refuseUnsupported(repo, base);
+    await refuseCaseCollisions(repo, base, context.home);
     await refuseBadPlans(repo, base, spec);
     await repo.updateRefs([{ ref: "refs/upstream/base", to: base }]);
     return await context.runs.create({ type: "created", id, key, spec, base, at: Date.now() });

@@ -7,7 +7,7 @@ import { findObjects, readObjects } from "./objects.ts";
 export const LFS_REFS = "refs/lfs/";
 
 /** The specification keeps a pointer below this size. */
-const POINTER_BYTES = 1024;
+export const POINTER_BYTES = 1024;
 const POINTER =
   /^version https:\/\/(?:git-lfs|hawser)\.github\.com\/spec\/v1\s+oid sha256:([0-9a-f]{64})\s+size (\d+)$/;
 

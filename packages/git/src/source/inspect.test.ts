@@ -22,8 +22,6 @@ test.each([
   ["rm -rf .git; git init -q", "no commits"],
   ["git checkout -q --detach", "detached HEAD"],
   ["git checkout -q --orphan other", "no branch other"],
-  ["git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib; git commit -qm Add", "lib is a submodule"],
-  ["echo '*.psd filter=lfs -text' > .gitattributes; git add .; git commit -qm Add", "Git LFS"],
   ["git rev-parse HEAD > .git/shallow", "git fetch --unshallow"],
   ["git config remote.origin.promisor true", "partial clone"],
   ["rm -rf .git; git init -q --object-format=sha256", "SHA-256"],

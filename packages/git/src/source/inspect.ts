@@ -8,10 +8,12 @@ import { listRefs, resolve } from "../repo/refs.ts";
 import type { Repo } from "../repo/repo.ts";
 import { isUrl, listRemote } from "../repo/transport.ts";
 import { branchRef, operand } from "../run/arguments.ts";
+import type { Place } from "../run/environment.ts";
 import { GitFailure, withoutCredentials } from "../run/errors.ts";
 import { byteStream, git, runForLine } from "../run/run.ts";
+import { withoutOwnFilters } from "./filters.ts";
 import { type LocalRepo, openLocal } from "./local.ts";
-import { NO_SHA256, refuseUnsupportedClone, refuseUnsupportedFiles } from "./unsupported.ts";
+import { NO_SHA256, refuseUnsupportedClone } from "./unsupported.ts";
 
 interface Source {
   /** The top level, or the URL. */
@@ -31,9 +33,13 @@ export async function inspectSource(location: string, branch?: string): Promise<
   await refuseUnsupportedClone(place);
   const head = await runForLine(place, ["symbolic-ref", "--quiet", "HEAD"], { answers: [1] });
   const chosen = chooseBranch(place.cwd, await listRefs(place, HEADS), branch ?? head.slice(HEADS.length));
-  await refuseUnsupportedFiles(place, chosen.commit);
-  const dirty = !bare && (await git(place, ["status", "--porcelain", "--branch", "--no-ahead-behind"])).includes("\n");
-  return { root: place.cwd, ...chosen, dirty };
+  return { root: place.cwd, ...chosen, dirty: !bare && (await isDirty(place)) };
+}
+
+async function isDirty(place: Place): Promise<boolean> {
+  // To look inside a submodule, git would run that repository's filters.
+  const status = ["status", "--porcelain", "--ignore-submodules=dirty"];
+  return (await runForLine(await withoutOwnFilters(place), status)) !== "";
 }
 
 async function inspectRemote(url: string, branch: string | undefined): Promise<Source> {

@@ -5,6 +5,7 @@ import { refName } from "../run/arguments.ts";
 import { IDENTITY } from "../run/environment.ts";
 import { runForLine } from "../run/run.ts";
 import { checkouts } from "./checkouts.ts";
+import { handOutLfs } from "./lfs/hand-out.ts";
 import { changeLocal, type LocalRepo } from "./local.ts";
 import { handOut } from "./transfer.ts";
 
@@ -17,7 +18,8 @@ export async function mirrorRefs(repo: Repo, location: string, refs: string[]): 
     if (commit) wanted.set(ref, commit);
   }
   if (wanted.size === 0) return;
-  await changeLocal(location, async (local) => {
+  await changeLocal(location, async (local, written) => {
+    await handOutLfs(repo, { local, written }, [...wanted.values()]);
     await handOut(repo, local.place, [...wanted.values()]);
     await moveOwnRefs(local, wanted);
   });

@@ -7,6 +7,8 @@ import { type Place, withConfig } from "../run/environment.ts";
 import { GitFailure } from "../run/errors.ts";
 import { run, runForRecords } from "../run/run.ts";
 import { type Checkout, checkouts } from "./checkouts.ts";
+import { withoutOwnFilters } from "./filters.ts";
+import { handOutLfs } from "./lfs/hand-out.ts";
 import { changeLocal, type LocalRepo } from "./local.ts";
 import { moveOwnRefs } from "./mirror.ts";
 import type { Offer, Publication } from "./publication.ts";
@@ -20,6 +22,7 @@ export function publishLocally(repo: Repo, location: string, offer: Offer): Prom
   return changeLocal(location, async (local, written) => {
     const { place } = local;
     const readTip = async (): Promise<string | undefined> => (await listRefs(place, ref)).get(ref);
+    await handOutLfs(repo, { local, written }, [commit], await readTip());
     await handOut(repo, place, [commit]);
 
     for (let tries = 1; ; tries++) {
@@ -36,11 +39,12 @@ export function publishLocally(repo: Repo, location: string, offer: Offer): Prom
       };
 
       if (tip && !(await isAncestor(place, tip, commit))) return park("diverged", `${branch} has new commits.`);
-      const obstacle = checkout && (await obstacleIn(place, checkout, tip, commit));
+      const there = checkout && (await withoutOwnFilters({ ...place, cwd: checkout.path }));
+      const obstacle = there && (await obstacleIn(there, checkout, tip, commit));
       if (obstacle) return park("waiting", obstacle);
       try {
         if (checkout) written.add(checkout.path);
-        if (checkout) await fastForward({ ...place, cwd: checkout.path }, offer);
+        if (there) await fastForward(there, offer);
         else await updateRefs(place, [{ ref, from: tip ?? null, to: commit }]);
         // The user may have switched branches at that very moment.
         if ((await readTip()) === commit) return { kind: "published" };
@@ -65,8 +69,8 @@ async function obstacleIn(
 ): Promise<string | undefined> {
   if (busy) return `A ${busy} is in progress in ${path}.`;
   if (!tip) return `The branch is checked out in ${path}, with no commit yet.`;
-  const deletions = ["diff-files", "--name-only", "--diff-filter=D", "-z"];
-  const deleted = new Set(await runForRecords({ ...place, cwd: path }, deletions, "utf8"));
+  const deletions = ["diff-files", "--name-only", "--diff-filter=D", "--ignore-submodules", "-z"];
+  const deleted = new Set(await runForRecords(place, deletions, "utf8"));
   if (deleted.size === 0) return undefined;
   const revived = (await changes(place, tip, commit)).find(
     (each) => each.status !== "deleted" && deleted.has(each.path),
@@ -80,6 +84,9 @@ async function fastForward(place: Place, { commit, branch }: Offer): Promise<voi
     [`branch.${branch}.mergeOptions`]: "",
     "pull.twohead": "ort",
     "submodule.recurse": "false",
+    // All the content that there is has been handed out. A download could only fail halfway through the checkout.
+    "lfs.url": "file:///dev/null",
+    "lfs.skipDownloadErrors": "true",
   });
   const flags = ["--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-verify-signatures", "--quiet"];
   await run({ ...place, env: { ...env, GIT_REFLOG_ACTION: "loopyard" } }, ["merge", ...flags, commit]);

@@ -1,8 +1,9 @@
 import type { Repo } from "../repo/repo.ts";
+import { listRemote } from "../repo/transport.ts";
 import { branchRef, shellLine } from "../run/arguments.ts";
 import { failedWith, withoutCredentials } from "../run/errors.ts";
+import { pushLfs } from "./lfs/hand-out.ts";
 import type { Offer, Publication } from "./publication.ts";
-import { takeIn } from "./take-in.ts";
 
 const SEEN = "refs/publishing/seen";
 
@@ -15,8 +16,9 @@ export async function publishRemotely(repo: Repo, url: string, offer: Offer): Pr
     return { kind, why, command: shellLine(command) };
   };
 
-  for (let tip = await takeIn(repo, url, branch, SEEN); ; ) {
+  for (let tip = await fetchTip(repo, url, branch); ; ) {
     if (tip && (await repo.isAncestor(commit, tip))) return { kind: "published" };
+    await pushLfs(repo, url, commit, tip);
     if (tip && !(await repo.isAncestor(tip, commit))) {
       return park("diverged", `${branch} has new commits.`, ["git", "pull", "--no-rebase", shown, fallbackBranch]);
     }
@@ -27,7 +29,7 @@ export async function publishRemotely(repo: Repo, url: string, offer: Offer): Pr
       if (!failedWith(error, "rejected")) throw error;
       // Forges word their refusals differently. A branch that refuses a fast-forward and has not moved is protected.
       const before = tip;
-      tip = await takeIn(repo, url, branch, SEEN);
+      tip = await fetchTip(repo, url, branch);
       if (tip !== before) continue;
       const said = /^remote: *(\S.*?) *$/m.exec(error.reason)?.[1];
       const request = ["--base", branch, "--head", fallbackBranch, "--title", `Merge ${fallbackBranch}`, "--body", ""];
@@ -35,4 +37,13 @@ export async function publishRemotely(repo: Repo, url: string, offer: Offer): Pr
       return park("waiting", why, ["gh", "pr", "create", "--repo", shown, ...request]);
     }
   }
+}
+
+/** Only the commits, to see how the branch stands. Nothing is checked out from this ref. */
+async function fetchTip(repo: Repo, url: string, branch: string): Promise<string | undefined> {
+  const theirs = branchRef(branch);
+  const tip = (await listRemote(url, theirs)).refs.get(theirs);
+  if (!tip || tip === (await repo.resolve(SEEN))) return tip;
+  await repo.fetch({ url }, [`+${theirs}:${SEEN}`]);
+  return repo.resolve(SEEN);
 }

@@ -6,6 +6,7 @@ import { Repo } from "../repo/repo.ts";
 import { type Remote, reaching, silenceMs } from "../repo/transport.ts";
 import { branchRef, operand } from "../run/arguments.ts";
 import { runForLine } from "../run/run.ts";
+import { takeInExtras } from "./extras.ts";
 import { openLocal } from "./local.ts";
 import { takeInTags } from "./tags.ts";
 import { inBatches } from "./transfer.ts";
@@ -22,11 +23,16 @@ export async function pushBranches(root: string, branches: string[], remote: Rem
   const sent = parseRefs(await runForLine(reaching(repo.place, remote), list, { silenceMs }), "refs/");
 
   await takeInTags(repo, upstream, [...upstream.heads.values()]);
+  const { origin } = upstream;
+  const held = new Map(sent);
+  for (const commit of upstream.heads.values()) {
+    await takeInExtras({ repo, held, top: origin }, { origin, commit, prefix: "" });
+  }
 
-  const ours = await repo.listRefs("refs/");
-  const dropped = [...sent.keys()].filter((ref) => ref.startsWith(TAGS) && !ours.has(ref)).map((ref) => `:${ref}`);
+  const tags = await repo.listRefs(TAGS);
+  const dropped = [...sent.keys()].filter((ref) => ref.startsWith(TAGS) && !tags.has(ref)).map((ref) => `:${ref}`);
   // The branches go last: a run may take one in at any moment, and then needs the rest.
-  const changed = [...ours, ...upstream.heads].filter(([ref, oid]) => sent.get(ref) !== oid);
+  const changed = [...held, ...tags, ...upstream.heads].filter(([ref, oid]) => sent.get(ref) !== oid);
   const updates = changed.map(([ref, oid]) => `+${oid}:${ref}`);
   for (const batch of [...inBatches(dropped), ...inBatches(updates)]) await repo.push(remote, batch);
 }

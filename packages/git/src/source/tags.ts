@@ -1,11 +1,8 @@
 // The user's tags. One that points outside the branch's history would bring another branch's commits with it.
 import type { Repo } from "../repo/repo.ts";
-import { run, runForLine } from "../run/run.ts";
-import { lookUp } from "./transfer.ts";
+import { runForLine } from "../run/run.ts";
+import { addRefs, lookUp } from "./transfer.ts";
 import { TAGS, type Upstream } from "./upstream.ts";
-
-/** Each loose ref is a file that every fetch has to open. */
-const MOST_LOOSE_TAGS = 64;
 
 /** Makes the tags of `repo` those of the user's that point into the history of `tips`, which `repo` has. */
 export async function takeInTags(repo: Repo, upstream: Upstream, tips: string[]): Promise<void> {
@@ -19,8 +16,7 @@ export async function takeInTags(repo: Repo, upstream: Upstream, tips: string[])
   // Apart, because one transaction cannot both delete v1 and create v1/rc.
   const dropped = [...present.keys()].filter((ref) => !wanted.has(ref));
   await repo.updateRefs(dropped.map((ref) => ({ ref, to: null })));
-  await repo.updateRefs(added.map(([ref, to]) => ({ ref, to })));
-  if (added.length > MOST_LOOSE_TAGS) await run(repo.place, ["pack-refs", "--all"]);
+  await addRefs(repo, added);
 }
 
 async function tagsInHistory(repo: Repo, upstream: Upstream, tips: string[]): Promise<Map<string, string>> {

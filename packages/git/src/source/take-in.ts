@@ -2,17 +2,25 @@
 import type { Repo } from "../repo/repo.ts";
 import { branchRef, refName } from "../run/arguments.ts";
 import { exclusively } from "../run/exclusively.ts";
+import { takeInExtras } from "./extras.ts";
+import { UPSTREAM } from "./intake.ts";
 import { takeInTags } from "./tags.ts";
 import { openUpstream } from "./upstream.ts";
-
-/** Where a yard repo keeps the tips that its run builds on. */
-const UPSTREAM = "refs/upstream/";
 
 /** For each ref, the user's tip and tags when it was last taken in. Most calls find them the same, and end there. */
 const lastSeen = new WeakMap<Repo, Map<string, string>>();
 
-/** Fetches only that branch, to `ref`. Gives its commit, or nothing if there is no such branch. */
-export function takeIn(repo: Repo, location: string, branch: string, ref: string): Promise<string | undefined> {
+/**
+ * Fetches only that branch, to `ref`, with its tags, submodules and LFS content. Gives its commit, or nothing if there
+ * is no such branch. `landed` is the run's result so far, which needs nothing from the user.
+ */
+export function takeIn(
+  repo: Repo,
+  location: string,
+  branch: string,
+  ref: string,
+  landed?: string,
+): Promise<string | undefined> {
   return exclusively(`take in ${repo.dir}`, async () => {
     const theirs = branchRef(branch);
     const upstream = await openUpstream(location, [theirs]);
@@ -22,8 +30,14 @@ export function takeIn(repo: Repo, location: string, branch: string, ref: string
     if (!tip || seen.get(ref) === state) return tip;
 
     seen.delete(ref);
-    if (tip !== (await repo.resolve(refName(ref)))) {
-      await upstream.copyTo(repo, [tip]);
+    const before = await repo.resolve(refName(ref));
+    if (tip !== before) {
+      if (tip !== landed) {
+        await upstream.copyTo(repo, [tip]);
+        const { origin } = upstream;
+        const intake = { repo, held: await repo.listRefs("refs/"), top: origin };
+        await takeInExtras(intake, { origin, commit: tip, prefix: "" }, landed ?? before);
+      }
       await repo.updateRefs([{ ref, to: tip }]);
     }
     await takeInTags(repo, upstream, [tip, ...(await repo.listRefs(UPSTREAM)).values()]);

@@ -3,7 +3,8 @@ import { parseRefs } from "../repo/refs.ts";
 import type { Repo } from "../repo/repo.ts";
 import { isUrl, listRemote } from "../repo/transport.ts";
 import { runForLine } from "../run/run.ts";
-import { type LocalRepo, openLocal } from "./local.ts";
+import { openLocal } from "./local.ts";
+import type { Origin } from "./origin.ts";
 import { copyIn, inBatches, lookUp } from "./transfer.ts";
 
 export const TAGS = "refs/tags/";
@@ -17,7 +18,7 @@ export interface Upstream {
   peelTags(): Promise<(string | undefined)[]>;
   /** Copies objects that the refs name, with their history. */
   copyTo(repo: Repo, oids: string[]): Promise<void>;
-  local?: LocalRepo;
+  origin: Origin;
 }
 
 /** Lists the refs once. `heads` are full names. */
@@ -27,6 +28,7 @@ export async function openUpstream(location: string, heads: string[]): Promise<U
     const listed = select(refs, heads);
     return {
       ...listed,
+      origin: { url: location },
       peelTags: async () => [...listed.tags].map(([ref, oid]) => refs.get(`${ref}^{}`) ?? oid),
       copyTo: async (repo, oids) => {
         // By id, since by now a tag's name may stand for a commit of another branch.
@@ -40,7 +42,7 @@ export async function openUpstream(location: string, heads: string[]): Promise<U
   const peeled = [...listed.tags.values()].map((oid) => `${oid}^{}`);
   return {
     ...listed,
-    local,
+    origin: { local },
     peelTags: () => lookUp(local.place, peeled),
     copyTo: (repo, oids) => copyIn(repo, local.place, oids),
   };
