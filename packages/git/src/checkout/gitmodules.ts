@@ -1,5 +1,5 @@
 import type { Place } from "../run/environment.ts";
-import { runForRecords } from "../run/run.ts";
+import { run, runForRecords } from "../run/run.ts";
 import type { RawPath } from "../worktree/files.ts";
 
 export const GITMODULES = ".gitmodules";
@@ -13,9 +13,11 @@ export interface Declared {
 
 /** By path. A file that git cannot parse declares nothing. */
 export async function readGitmodules(place: Place, blob: string): Promise<Map<RawPath, Declared>> {
-  const args = ["config", "--no-includes", "--blob", blob, "--list", "-z"];
+  // Not `git config --blob`, which fails on a byte order mark that git accepts in a file.
+  const { stdout: input } = await run(place, ["cat-file", "blob", blob], { answers: [128] });
+  const args = ["config", "--no-includes", "--file=-", "--list", "-z"];
   const sections = new Map<string, Declared & { path?: RawPath }>();
-  for (const record of await runForRecords(place, args, "latin1", { answers: [128] })) {
+  for (const record of await runForRecords(place, args, "latin1", { input, answers: [128] })) {
     const [, name, key, value] = /^submodule\.([^\n]+)\.(path|url|update)\n(.*)$/s.exec(record) ?? [];
     // The name becomes a folder under .git/modules, and git too refuses one that leads out of there.
     if (name && key && !/(^|[/\\])\.\.([/\\]|$)/.test(name))
