@@ -4,7 +4,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { TreeEntry } from "@loopyard/core";
 import { scratchOver } from "../repo/layout.ts";
-import { contentRefs } from "../repo/lfs.ts";
+import { contentRefs, isConflictedPointer, parsePointer, readCandidates } from "../repo/lfs.ts";
 import { findObjects, writeBlob } from "../repo/objects.ts";
 import type { Repo } from "../repo/repo.ts";
 import { type Place, withConfig } from "../run/environment.ts";
@@ -74,7 +74,9 @@ export async function clean(
 
 async function toPointers(repo: Repo, files: File[]): Promise<Converted> {
   const blobs = files.map(({ oid }) => oid);
-  const pointersAlready = await contentRefs(repo.place, blobs);
+  const candidates = await readCandidates(repo.place, blobs);
+  // Stored as LFS content, a conflict's markers would be hidden from the check for them, and would land.
+  const pointersAlready = new Map(candidates.filter(([, text]) => parsePointer(text) || isConflictedPointer(text)));
   const pointers = await repo.keepInLfs(blobs.filter((blob) => !pointersAlready.has(blob)));
   const converted: Converted = new Map();
   for (const { path, oid } of files) {

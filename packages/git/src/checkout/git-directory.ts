@@ -66,12 +66,14 @@ export async function gitDirectory(
       user: IDENTITY,
       gc: { auto: "0" },
       maintenance: { auto: "false" },
-      'filter "lfs"': FILTER_CONFIG,
     };
     settings[at("objects/info/alternates")] = `${MOUNTED.objects}\n`;
     settings[at("info/exclude")] = `${[ignoreRules, ...(alsoIgnored?.(folder) ?? [])].join("\n")}\n`;
-    settings[at(FILTER_SCRIPT)] = FILTER_SOURCE;
     if (translation.rules.usesLfs) {
+      // `git lfs install --local` fails if it finds another filter in the main config file.
+      config.extensions = { worktreeConfig: "true" };
+      settings[at("config.worktree")] = formatConfig(FILTER_CONFIG);
+      settings[at(FILTER_SCRIPT)] = FILTER_SOURCE;
       const objects = [...(await repo.listRefs(LFS_REFS))];
       heads[at(FILTER_LIST)] = objects.map(([name, blob]) => `${name.slice(LFS_REFS.length)} ${blob}\n`).join("");
     }

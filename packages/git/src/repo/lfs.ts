@@ -25,13 +25,26 @@ export function formatPointer({ sha256, size }: Pointer): string {
   return `version https://git-lfs.github.com/spec/v1\noid sha256:${sha256}\nsize ${size}\n`;
 }
 
+/** What a merge leaves when both sides changed an LFS file. */
+export function isConflictedPointer(content: Buffer): boolean {
+  return /^<{7} .*\s+oid sha256:/m.test(content.toString());
+}
+
+/** Those of the blobs that are small enough to be pointers. */
+export async function readCandidates(place: Place, blobs: string[]): Promise<[string, Buffer][]> {
+  const found = [...(await findObjects(place, blobs))];
+  const small = found.flatMap(([blob, { size }]) => (size < POINTER_BYTES ? [blob] : []));
+  return (await readObjects(place, small)).map((content, at) => [small[at] ?? "", content]);
+}
+
 /** For each of the blobs that is a pointer, the ref that has its content if anything does. */
 export async function contentRefs(place: Place, blobs: string[]): Promise<Map<string, string>> {
-  const small = [...(await findObjects(place, blobs))].flatMap(([blob, { size }]) =>
-    size < POINTER_BYTES ? [blob] : [],
-  );
-  const pointers = (await readObjects(place, small)).map(parsePointer);
-  return new Map(small.flatMap((blob, at) => (pointers[at] ? [[blob, LFS_REFS + pointers[at].sha256]] : [])));
+  const refs = new Map<string, string>();
+  for (const [blob, content] of await readCandidates(place, blobs)) {
+    const pointer = parsePointer(content);
+    if (pointer) refs.set(blob, LFS_REFS + pointer.sha256);
+  }
+  return refs;
 }
 
 export async function pointerTo(place: Place, blob: string): Promise<Pointer> {

@@ -1,6 +1,6 @@
 // The git directory that a sandbox gets. The host writes it anew for each pass, and never runs git on it.
 import { constants } from "node:fs";
-import { copyFile, lchown, lstat, mkdir, stat, utimes, writeFile } from "node:fs/promises";
+import { copyFile, lchown, lstat, mkdir, readFile, stat, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Checkouts } from "../checkout/checkouts.ts";
 import { gitDirectory, MOUNTED } from "../checkout/git-directory.ts";
@@ -9,6 +9,7 @@ import { branchRef } from "../run/arguments.ts";
 import { withVariables } from "../run/environment.ts";
 import { run } from "../run/run.ts";
 import { type Files, toRaw } from "./files.ts";
+import { copyStats, statsIn } from "./index-stats.ts";
 import { emptyFolder } from "./remove-tree.ts";
 import { foldersOf, NEVER_ADDED } from "./survey.ts";
 
@@ -37,35 +38,36 @@ export async function makePrivateGit(
     ],
   });
   const texts = { ...settings, ...heads };
-  const indexes = ["index", ...submodules.map(({ gitDir }) => `${gitDir}/index`)];
-  const names = [...Object.keys(texts), ...indexes];
-  const readTree = (name: string, treeish: string): Promise<unknown> =>
-    run(withVariables(checkouts.repo.place, { GIT_INDEX_FILE: join(dir, name) }), [
-      "read-tree",
-      "-i",
-      "--reset",
-      treeish,
-    ]);
+  const repositories = [
+    { commit, folder: "", index: "index" },
+    ...submodules.map(({ commit, path, gitDir }) => ({ commit, folder: `${path}/`, index: `${gitDir}/index` })),
+  ];
+  const names = [...Object.keys(texts), ...repositories.map((each) => each.index)];
 
   await emptyFolder(dir);
   await Promise.all(names.map((name) => mkdir(dirname(join(dir, name)), { recursive: true })));
-  await Promise.all([
-    ...Object.entries(texts).map(([name, text]) => writeFile(join(dir, name), text)),
-    copyFile(index, join(dir, "index"), constants.COPYFILE_FICLONE),
-  ]);
-  // The host's index holds the files tree. Entries that the commit has too keep what the index knows of their files.
-  if (translation.files !== translation.tree || translation.submodules.length > 0) await readTree("index", commit);
-  for (const { path } of allSubmodules(translation)) await files.makeFolder(path);
-  for (const submodule of submodules) {
-    await readTree(`${submodule.gitDir}/index`, submodule.commit);
-    await files.replace(toRaw(`${submodule.path}/.git`), submodule.gitfile);
+  await Promise.all(Object.entries(texts).map(([name, text]) => writeFile(join(dir, name), text)));
+  if (translation.files === translation.tree && translation.submodules.length === 0) {
+    await copyFile(index, join(dir, "index"), constants.COPYFILE_FICLONE);
+  } else {
+    // The host's index holds the files tree, and the sandbox's must hold the commit.
+    const stats = statsIn(await readFile(index));
+    for (const each of repositories) {
+      const file = join(dir, each.index);
+      await run(withVariables(checkouts.repo.place, { GIT_INDEX_FILE: file }), ["read-tree", each.commit]);
+      const bytes = await readFile(file);
+      copyStats(stats, toRaw(each.folder), bytes);
+      await writeFile(file, bytes);
+    }
   }
+  for (const { path } of allSubmodules(translation)) await files.makeFolder(path);
+  for (const { path, gitfile } of submodules) await files.replace(toRaw(`${path}/.git`), gitfile);
 
   // The index's date tells git which files are too recent to be judged by theirs.
   const { atime, mtime } = await stat(index);
   const { owner } = files;
   await Promise.all([
-    utimes(join(dir, "index"), atime, mtime),
+    ...repositories.map((each) => utimes(join(dir, each.index), atime, mtime)),
     ...["HEAD", branchRef(branch)].map((name) => utimes(join(dir, name), 0, 0)),
     ...[...foldersOf(names), ...names].map((name) => owner && lchown(join(dir, name), owner.uid, owner.gid)),
   ]);
