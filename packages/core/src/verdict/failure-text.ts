@@ -60,5 +60,5 @@ export function formatFailures({ tests, leftOut }: CheckFailures, room = Infinit
 /** For a log: each failing test with its message and stack, in whole lines. Empty if there is nothing to say. */
 export function failureText(result: CheckResult): string {
   const [failures] = failuresOf([result]);
-  return failures ? `[loopyard] From the report of \`${failures.label}\`:\n${formatFailures(failures)}\n` : "";
+  return failures ? `${formatFailures(failures)}\n` : "";
 }
