@@ -29,14 +29,14 @@ export async function withFailures(api: Api, runId: string, loop: LoopDetail): P
   for (const pass of loop.passes) {
     const wanted = pass.rejection !== null && namesFailures(pass.checks);
     const detail = wanted ? await api.json<PassDetail>(`${path}/passes/${pass.number}`) : undefined;
-    passes.push({ ...pass, failures: detail?.failures?.map(firstFew) ?? [] });
+    passes.push({ ...pass, failures: detail?.failures?.map((check) => firstFew(check, LISTED_FOR_A_PASS)) ?? [] });
   }
   const failures = namesFailures(loop.checks) ? await api.json<CheckFailures[]>(`${path}/failures`).catch(none) : [];
   return { ...loop, passes, failures };
 }
 
-function firstFew({ tests, leftOut, ...check }: CheckFailures): CheckFailures {
-  const listed = tests.slice(0, LISTED_FOR_A_PASS);
+export function firstFew({ tests, leftOut, ...check }: CheckFailures, count: number): CheckFailures {
+  const listed = tests.slice(0, count);
   return { ...check, tests: listed, leftOut: leftOut + tests.length - listed.length };
 }
 

@@ -11,13 +11,14 @@ import {
 import { landedLine } from "../terminal/summary.ts";
 import { headline } from "../terminal/table.ts";
 import { checksOf, passLine, stateOf } from "../terminal/words.ts";
-import type { ReportedLoop } from "./failures.ts";
+import { firstFew, type ReportedLoop, type ReportedPass } from "./failures.ts";
 import { fenced, inline } from "./markdown.ts";
 import type { Flag, Report } from "./report.ts";
 
 const TREND_POINTS = 20;
 const CLAIMS_LISTED = 5;
 const LOOP_FAILURES_BYTES = 4_000;
+const PASS_FAILURES_LISTED = 3;
 const PASS_FAILURES_BYTES = 1_000;
 /** Earlier rejected passes only name the tests that they broke. */
 const PASSES_EXPLAINED = 3;
@@ -69,10 +70,7 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
     loop.steer && `Steer: ${loop.steer}`,
   ];
   const explained = passes.filter((pass) => pass.failures?.length).slice(-PASSES_EXPLAINED);
-  const items = passes.flatMap((pass) => [
-    passItem(pass),
-    ...(explained.includes(pass) ? [fenced(failureBlock(pass.failures ?? [], PASS_FAILURES_BYTES), "  ")] : []),
-  ]);
+  const items = passes.flatMap((pass) => [passItem(pass), ...(explained.includes(pass) ? [passFailures(pass)] : [])]);
   return [
     `## ${inline(`${loop.name}: ${stateOf(loop)}`)}`,
     list(facts.flatMap((fact) => fact || [])),
@@ -80,6 +78,11 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
     ...(passes.length > 0 ? ["### Passes", items.join("\n")] : []),
     ...(loop.notes.trim() ? ["### The agent's notes", fenced(loop.notes)] : []),
   ];
+}
+
+function passFailures({ failures = [] }: ReportedPass): string {
+  const checks = failures.map((check) => firstFew(check, PASS_FAILURES_LISTED));
+  return fenced(failureBlock(checks, PASS_FAILURES_BYTES), "  ");
 }
 
 function failureBlock(checks: CheckFailures[], bytes: number): string {

@@ -1,4 +1,5 @@
 // From a report's <failure> to a message and a stack. JUnit leaves it to each runner what goes where.
+import { byteLength } from "../share.ts";
 import { clip, oneLine, plainText } from "../text.ts";
 import type { ReportedFailure } from "./junit.ts";
 import type { TestFailure } from "./summary.ts";
@@ -16,6 +17,7 @@ const RUNNER_FRAME =
 const PLACEHOLDER = /^(?:Failed|Build error|Runtime error)$/;
 const GO_PROGRESS = /^=== (?:RUN|PAUSE|CONT|NAME) /;
 const PYTEST_MESSAGE = /^E(?: {3}|$)/;
+const PYTEST_PLACE = /^\S+\.py:\d+(?=:)/;
 
 type Parts = Pick<TestFailure, "message" | "stack">;
 
@@ -49,11 +51,14 @@ function unwrapNodeError(lines: string[]): string[] {
   return lines.slice(start, lines.lastIndexOf("}")).map((line) => line.replace(/^ {2}/, "").replace(/^cause: /, ""));
 }
 
-/** pytest marks the message's lines with "E". Its traceback ends with the place of the failure, so the end is kept. */
+/** pytest marks the message's lines with "E". It names the place of the failure last, where other runners do so first. */
 function splitPytest(lines: string[]): Parts {
+  const traceback = lines.filter((line) => !PYTEST_MESSAGE.test(line));
+  const place = traceback.flatMap((line) => PYTEST_PLACE.exec(line)?.[0] ?? []).at(-1);
+  const heading = place ? `at ${oneLine(place)}\n` : "";
   return {
     message: tidy(lines.filter((line) => PYTEST_MESSAGE.test(line)).map((line) => line.slice(1))),
-    stack: clip(tidy(lines.filter((line) => !PYTEST_MESSAGE.test(line))), STACK_BYTES, "end"),
+    stack: heading + clip(tidy(traceback), STACK_BYTES - byteLength(heading), "end"),
   };
 }
 

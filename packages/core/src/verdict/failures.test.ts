@@ -13,7 +13,7 @@ test.each(["mocha", "node", "jest", "vitest", "pytest"])("%s: a failure has its 
   expect(result.failures).toHaveLength(result.summary.tests?.failed ?? 0);
   expect(failureOf(result, "compares")?.message).toMatch(/a['"]?: 2/);
   expect(failureOf(result, "colours")?.message).toMatch(/^TypeError[^:]*: red ]]> &lt; é 😀\nsecond line$/);
-  expect(failureOf(result, "colours")?.stack).toMatch(/(sum\.test\.m?js:5|test_sum\.py:6)/);
+  expect(failureOf(result, "colours")?.stack).toMatch(/^.*(sum\.test\.m?js:5|test_sum\.py:6)/);
   expect(failureText(result)).not.toMatch(/(?<!\\x1b)\[\d+m|#x1B|node:internal|node_modules|&quot;/);
 });
 
@@ -67,10 +67,16 @@ test("in little room, every message comes before any stack, and later failures g
   };
   expect(within(3_000).match(/reason \d+\n {4}at f \(a\.js:1:1\)/g)).toHaveLength(30);
   expect(within(700).match(/reason \d+/g)).toHaveLength(30);
-  expect(within(700)).not.toContain("at f");
+  expect(within(700).match(/at f/g)).toHaveLength(3);
+  for (let room = 3; room < 1_500; room++) within(room);
   expect(within(90)).toBe(
     "FAIL t0\n  reason 0\nFAIL t1\n  reason 1\nFAIL t2\n  reason 2\n27 more failures are left out.",
   );
+});
+
+test("a long message does not crowd out the place of the failure", () => {
+  const [check] = failuresOf([judge(failing(`<failure>${"diff\n".repeat(999)}    at f (a.js:1:1)</failure>`))]);
+  expect(check && formatFailures(check, 600)).toMatch(/^FAIL t0\n {2}diff.*…\n {4}at f \(a\.js:1:1\)$/s);
 });
 
 test("a test that has just broken comes before any number of old failures", () => {

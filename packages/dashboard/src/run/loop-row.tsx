@@ -1,4 +1,4 @@
-import type { LoopView, RunView } from "@loopyard/core";
+import { type CommandView, formatDuration, type LoopView, type RunView } from "@loopyard/core";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Actions } from "../actions/action-host.tsx";
@@ -17,15 +17,31 @@ export function LoopRow({ run, loop }: { run: RunView; loop: LoopView }): ReactN
           <Link href={loopPath(run.id, loop.name)}>{loop.name}</Link>
           {loop.task && <span title={loop.task.title}>{loop.task.title}</span>}
         </span>
-        <span className="muted" title={doing}>
-          {doing}
-        </span>
+        {loop.command && !loop.pausing ? (
+          <Command command={loop.command} pass={loop.current?.number} title={doing} />
+        ) : (
+          <span className="muted" title={doing}>
+            {doing}
+          </span>
+        )}
       </div>
       <Allowance value={loop.passesUsed} max={loop.passLimit} unit="passes" />
       <Passing tests={loop.tests} checks={loop.checks} />
       <Spend of={loop} />
       <Actions of={loop.name} actions={controls(run, loop)} />
     </>
+  );
+}
+
+/** In parts, so that a narrow row cuts the last line and the command's name, and never its time. */
+function Command({ command, pass, title }: { command: CommandView; pass?: number; title: string }): ReactNode {
+  const { text, elapsedMs, line } = command;
+  return (
+    <span className="muted running-command" title={title}>
+      <span>{pass ? `Pass ${pass}: ${text}` : text}</span>
+      <span>{` for ${formatDuration(elapsedMs)}`}</span>
+      <span>{line === null ? "." : `: ${line}`}</span>
+    </span>
   );
 }
 
