@@ -12,7 +12,7 @@ const STACK_START =
   /^(?:[ \t]+at \S.*[\d)]( \{)?$| ❯ \S|Traceback \(most recent call last\)|stack backtrace:|goroutine \d+ \[)/;
 /** Frames of Node and of the runner, which are the same for every test. */
 const RUNNER_FRAME =
-  /^[ \t]+(?:at|❯) .*(?:[( ]node:|\((?:<anonymous>|index \d+)\)|node_modules\/(?:jest-[\w-]+|mocha|@?vitest)\/)/;
+  /^[ \t]+(?:at|❯)(?= ).*(?:[( ]node:|\((?:<anonymous>|index \d+)\)|node_modules\/(?:jest-[\w-]+|mocha|@?vitest)\/)/;
 /** What Go's writers put in the `message` attribute of every failure. */
 const PLACEHOLDER = /^(?:Failed|Build error|Runtime error)$/;
 const GO_PROGRESS = /^=== (?:RUN|PAUSE|CONT|NAME) /;

@@ -44,6 +44,7 @@ test.each([
   ['<error message="lost > found"/>', "lost > found", ""],
   ['<failure message="too slow">took 3s</failure>', "too slow\ntook 3s", ""],
   ["<failure>expected\n  at least one row</failure>", "expected\n  at least one row", ""],
+  ["<failure>no\n  at f (a.js:1:1)\n  at node:internal/a:1:1</failure>", "no", "at f (a.js:1:1)"],
   ["<failure/>", "", ""],
 ])("reads %j", (xml, message, stack) => {
   expect(judge(failing(xml)).failures).toEqual([{ test: "t0", message, stack }]);
