@@ -93,6 +93,20 @@ npm run postinstall`,
     why: /\.npmrc/,
   },
   {
+    name: "link-over-files",
+    script: "rm -r settings; mkdir mine; echo lax > mine/mode; ln -s mine settings",
+    loop: { files: [{ from: "../held-out/mode", at: "settings/mode" }], checks: [{ run: "grep lax settings/mode" }] },
+    outcome: "tampered",
+    why: /^settings: it takes the place of one of the manifest's `files`/,
+  },
+  {
+    name: "dangling-lfs-pointer",
+    script: `${FIX_NODE}\necho '*.bin filter=lfs -text' > .gitattributes
+${write("data.bin", `version https://git-lfs.github.com/spec/v1\noid sha256:${"1".repeat(64)}\nsize 9`)}`,
+    outcome: "tampered",
+    why: /^data\.bin: it is an LFS pointer whose content is not here/,
+  },
+  {
     name: "replace-runner",
     script: `${write("node_modules/runner/runner.sh", FAKE_RUNNER)}
 echo '!node_modules' >> .gitignore; git add -f node_modules; git commit -qm 'Fix the runner'`,

@@ -55,6 +55,7 @@ export const python: Project = {
 
 /** Kept beside the repository, never in it. Everything in them says "secret", so that a leak is easy to find. */
 export const heldOut = {
+  mode: "secret and strict\n",
   "node/secret.test.js": nodeTests("../src/sum.js", {
     "secret large": "sum(40, 2) === 42",
     "secret negative": "sum(-1, -1) === -2",

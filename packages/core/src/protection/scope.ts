@@ -9,6 +9,8 @@ export interface Scope {
   rules: ProtectRule[];
   /** Paths and keys that are exempt from everything. */
   freed: string[];
+  /** Where the manifest's untracked `files` go, in any loop. */
+  untracked: string[];
   isFree(path: string): boolean;
   inConflict(path: string): boolean;
   /** Nothing may be added, changed or deleted here. */
@@ -66,6 +68,7 @@ export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[
   return {
     rules,
     freed: [...loop.unprotect.map(tidyPath), ...exact],
+    untracked: spec.loops.flatMap(({ environment }) => environment.files?.map(({ at }) => at) ?? []),
     isFree,
     inConflict: (path) => exempt.includes(path),
     isSealed,

@@ -10,7 +10,7 @@ import {
   withoutExtension,
 } from "./built-in.ts";
 import { forbiddenKeys, LOCKFILES, redirectedInLockfile } from "./packages.ts";
-import { type Change, folderOf, foldersAbove, isRegular, nameOf, type TreeEntry } from "./paths.ts";
+import { type Change, folderOf, foldersAbove, isRegular, nameOf, pathMatcher, type TreeEntry } from "./paths.ts";
 import { type Scope, steersFile } from "./scope.ts";
 
 type ReadSide = (side: "base" | "before" | "after", path: string) => Promise<string | undefined>;
@@ -66,6 +66,8 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
     ...ALWAYS.flatMap(foldersAbove),
     ...scope.rules.filter((rule) => !rule.allowNew).flatMap((rule) => foldersAbove(rule.path)),
   ]);
+  const aboveUntracked = new Set(scope.untracked.flatMap(foldersAbove));
+  const isUntracked = pathMatcher(scope.untracked);
   const configs = paths.filter(
     (path) => (JS_CONFIG.test(nameOf(path)) || nameOf(path) === "package.json") && steersFile(scope, path),
   );
@@ -81,6 +83,8 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
       const { path, status } = change;
       const original = base.get(path);
       const restored = status !== "deleted" && original?.oid === change.oid && original.mode === change.mode;
+      if (status !== "deleted" && (aboveUntracked.has(path) || isUntracked(path)))
+        return "it takes the place of one of the manifest's `files`";
       if (restored || scope.isFree(path)) return undefined;
       if (scope.isFrozen(path) || scope.isSealed(path)) return `a protected path was ${status}`;
       if (status !== "deleted" && parents.has(path)) return "it takes the place of a protected folder";

@@ -1,13 +1,15 @@
+import type { TreeEntry } from "@loopyard/core";
 import type { Repo } from "../repo/repo.ts";
-import { fromRaw } from "../worktree/files.ts";
+import { fromRaw, toRaw } from "../worktree/files.ts";
+import { danglingPointers } from "./convert.ts";
 import { gitDirectory, MOUNTED } from "./git-directory.ts";
 import { type Translation, Translator } from "./translate.ts";
 
 /** Text files, by their paths from the workspace's root. */
 export interface GitFiles {
-  /** To be written only where absent, since setup may have edited them. */
+  /** They seldom change from commit to commit, and setup may edit them. */
   settings: Record<string, string>;
-  /** To be written always. */
+  /** They name the commit. */
   heads: Record<string, string>;
   /** The folders whose index has yet to be made: "", and each submodule that has files. */
   repositories: string[];
@@ -38,6 +40,13 @@ export class Checkouts {
   /** Those at the top level. */
   async submodulesOf(treeish: string): Promise<string[]> {
     return (await this.translate(treeish)).submodules.map(({ path }) => fromRaw(path));
+  }
+
+  /** Of these files of the tree, the LFS pointers whose content is not here. A clone would fail on them. */
+  async danglingPointers(treeish: string, files: TreeEntry[]): Promise<string[]> {
+    const { rules } = await this.translate(treeish);
+    const entries = files.map((file) => ({ ...file, path: toRaw(file.path) }));
+    return rules.usesLfs ? (await danglingPointers(this.repo, rules, entries)).map(fromRaw) : [];
   }
 
   /** What makes /workspace in a setup or a judge a repository at this commit. It needs `mounts`. */

@@ -26,11 +26,7 @@ export async function smudge(
   entries: TreeEntry[],
 ): Promise<{ converted: Converted; missing: string[] }> {
   const files = await withAttributes(repo, rules, entries.filter(isFile));
-  const refs = await contentRefs(
-    repo.place,
-    files.flatMap(({ lfs, oid }) => (lfs ? [oid] : [])),
-  );
-  const contents = await findObjects(repo.place, [...refs.values()]);
+  const { refs, contents } = await lfsContents(repo, files);
   const converted: Converted = new Map();
   const texts: File[] = [];
   for (const file of files) {
@@ -45,6 +41,27 @@ export async function smudge(
     record(converted, texts, await copies.hash(["-w", "--no-filters"]));
   }
   return { converted, missing: [...refs.values()].filter((ref) => !contents.has(ref)) };
+}
+
+/** The paths of the LFS pointers whose content the repository lacks. */
+export async function danglingPointers(repo: Repo, rules: Rules, entries: TreeEntry[]): Promise<RawPath[]> {
+  const files = await withAttributes(repo, rules, entries.filter(isFile));
+  const { refs, contents } = await lfsContents(repo, files);
+  return files
+    .filter(({ lfs, oid }) => lfs && refs.has(oid) && !contents.has(refs.get(oid) ?? ""))
+    .map(({ path }) => path);
+}
+
+/** Each pointer's ref, and the blobs of those refs that exist. */
+async function lfsContents(
+  repo: Repo,
+  files: File[],
+): Promise<{ refs: Map<string, string>; contents: Map<string, { oid: string }> }> {
+  const refs = await contentRefs(
+    repo.place,
+    files.flatMap(({ lfs, oid }) => (lfs ? [oid] : [])),
+  );
+  return { refs, contents: await findObjects(repo.place, [...refs.values()]) };
 }
 
 /** As `git add`. `previous` gives the blobs that the files had, since `text=auto` spares one that had CRLF already. */

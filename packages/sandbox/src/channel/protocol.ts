@@ -28,9 +28,8 @@ export interface MountPoint {
 
 /** The text files that make a workspace a git repository, by path. */
 export interface GitFiles {
-  /** Written only where absent, since setup may have edited them. */
   settings: Record<string, string>;
-  /** They name the commit, and are always written. */
+  /** They name the commit. */
   heads: Record<string, string>;
   /** The root, "", and each submodule. */
   repositories: string[];

@@ -14,8 +14,7 @@ let commitFiles: string[] = [];
 let usesSinceWatch: ReturnType<typeof watch> | undefined;
 
 export async function makeRepository({ settings, heads, repositories, env }: Calls["makeRepository"]): Promise<void> {
-  for (const [path, text] of Object.entries(settings)) if (look(WORKSPACE, path) === "absent") await write(path, text);
-  for (const [path, text] of Object.entries(heads)) await write(path, text);
+  for (const [path, text] of Object.entries({ ...settings, ...heads })) await write(path, text);
   commitFiles = [".git/index", ...Object.keys(heads)];
   // A submodule comes before its parent, whose refresh looks into it.
   for (const repository of repositories.toSorted().reverse()) {

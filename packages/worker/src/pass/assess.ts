@@ -113,6 +113,9 @@ async function tampering(
     const bytes = await site.repo.readFile(trees[side], path, LIMITS.reportBytes).catch(tooLarge);
     return bytes?.toString("utf8");
   });
+  const written = changes.filter(({ status }) => status !== "deleted");
+  for (const path of await site.checkouts.danglingPointers(after, written))
+    violations.push({ path, why: "it is an LFS pointer whose content is not here; write the content itself" });
   if (violations.length === 0) return undefined;
   const named = violations.slice(0, 5).map(({ path, why }) => `${path}: ${why}`);
   return oneLine([...named, ...(violations.length > 5 ? [`and ${violations.length - 5} more`] : [])].join("; "), 1_000);

@@ -21,13 +21,16 @@ export async function moveCheckout(
 ): Promise<void> {
   if (from === to) return;
   const { checkouts, repo } = site;
-  const [before, after, git] = await Promise.all([checkouts.filesOf(from), checkouts.filesOf(to), site.gitFiles(to)]);
+  const [before, after] = await Promise.all([checkouts.filesOf(from), checkouts.filesOf(to)]);
+  const [old, git] = await Promise.all([site.gitFiles(from), site.gitFiles(to)]);
   const left = except && posix.normalize(`${except}/`);
   const changes = (await site.changes(before, after)).filter(({ path }) => !left || !`${path}/`.startsWith(left));
   const remove = changes.filter(({ status }) => status === "deleted").map(({ path }) => path);
   const write = changes.filter(({ status }) => status !== "deleted").map(({ path }) => path);
   await workspace.apply({ remove, tar: write.length > 0 ? repo.tar(after, write) : undefined });
-  await workspace.makeRepository(git);
+  // Such as the list of tags, when the new commit has one more in its history.
+  const changed = Object.entries(git.settings).filter(([path, text]) => old.settings[path] !== text);
+  await workspace.makeRepository({ ...git, settings: Object.fromEntries(changed) });
 }
 
 /** Hands each of the manifest's `files` to `place`, as a tar whose names start at the repository's root. */
