@@ -7,6 +7,7 @@ import {
   MissingError,
   messageOf,
   type RunSpec,
+  refuseTrackedFiles,
   type Secrets,
   type SubmitReply,
   type SubmitRequest,
@@ -133,6 +134,7 @@ async function createRun(context: Context, key: string, spec: RunSpec): Promise<
     const base = into && (await repo.isAncestor(branch, into)) ? into : branch;
     await refuseCaseCollisions(repo, base, context.home);
     await refuseBadPlans(repo, base, spec);
+    refuseTrackedFiles(spec, await repo.listFiles(base));
     await repo.updateRefs([{ ref: "refs/upstream/base", to: base }]);
     return await context.runs.create({ type: "created", id, key, spec, base, at: Date.now() });
   } catch (error) {
