@@ -1,5 +1,6 @@
 export * from "./abort.ts";
 export * from "./api/index.ts";
+export * from "./clock.ts";
 export * from "./errors.ts";
 export { parseJson } from "./json.ts";
 export * from "./limits.ts";
