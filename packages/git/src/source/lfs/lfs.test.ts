@@ -1,7 +1,11 @@
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { basename, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { commitFiles, newProject, newRepo, otherUser, serve, sh } from "../../../test/helpers.ts";
 import { namesUnder, SOURCE_KINDS, sourceOf, useOnlyConfig } from "../../../test/sources.ts";
 import { fetchLfsFor, mirrorRefs, publish, type Repo, takeIn } from "../../index.ts";
@@ -131,6 +135,40 @@ test("a URL gets the content before the branch, wherever an agent's .lfsconfig p
   sh(forge, `printf '#!/bin/sh\ntest -f lfs/${stored("new")}' > hooks/pre-receive; chmod +x hooks/pre-receive`);
   expect(await publish(repo, `file://${forge}`, offer)).toEqual(PUBLISHED);
   expect(user(`cat ../forge.git/lfs/${stored("new")}; find ../other.git -name lfs`)).toBe("new");
+});
+
+/** A server of the LFS batch API. Gives its objects, by sha256, and a .lfsconfig that names it. */
+async function serveLfs(...contents: string[]) {
+  const objects = new Map(contents.map((content) => [sha256(content), content]));
+  const server = createServer(async (request, response) => {
+    const [name, body] = [basename(request.url), await text(request)];
+    if (request.method === "PUT") objects.set(name, body);
+    if (request.method !== "POST") return void response.end(objects.get(name));
+    if (name !== "batch") return void response.writeHead(404).end();
+    const { operation, objects: asked } = JSON.parse(body);
+    const actions = (oid: string) => ({ [operation]: { href: `http://${request.headers.host}/${oid}` } });
+    response.setHeader("content-type", "application/vnd.git-lfs+json");
+    response.end(JSON.stringify({ objects: asked.map((each) => ({ ...each, actions: actions(each.oid) })) }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  return { objects, lfsconfig: `[lfs]\nurl = http://127.0.0.1:${(server.address() as AddressInfo).port}\n` };
+}
+
+test("the server that .lfsconfig names gives and gets content, and the branch stays if it is down", async () => {
+  const { objects, lfsconfig } = await serveLfs("big");
+  const { root, user, repo, land } = await newLfsProject(`printf '${lfsconfig}' > .lfsconfig`);
+  user("git clone -q --bare . ../forge.git");
+  const url = `file://${join(root, "../forge.git")}`;
+  const offer = await land(url);
+  expect(await contentsOf(repo)).toEqual(["big", "new"]);
+
+  useOnlyConfig(`[lfs]\nurl = file://${root}/gone\n`);
+  await expect(publish(repo, url, offer)).rejects.toThrow("git lfs failed");
+  expect(user("git -C ../forge.git rev-parse trunk")).toBe(user("git rev-parse trunk"));
+  useOnlyConfig();
+  expect(await publish(repo, url, offer)).toEqual(PUBLISHED);
+  expect([...objects.values()]).toEqual(["big", "new"]);
 });
 
 test("a pull fetches only the content that the user lacks", async () => {
