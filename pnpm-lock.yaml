@@ -50,6 +50,9 @@ importers:
       '@loopyard/agents':
         specifier: workspace:*
         version: link:../agents
+      '@loopyard/client':
+        specifier: workspace:*
+        version: link:../client
       '@loopyard/controller':
         specifier: workspace:*
         version: link:../controller
@@ -62,9 +65,6 @@ importers:
       '@loopyard/git':
         specifier: workspace:*
         version: link:../git
-      '@loopyard/merge':
-        specifier: workspace:*
-        version: link:../merge
       '@loopyard/plans':
         specifier: workspace:*
         version: link:../plans
@@ -106,6 +106,12 @@ importers:
         specifier: ^4.0.3
         version: 4.0.3
 
+  packages/client:
+    dependencies:
+      '@loopyard/core':
+        specifier: workspace:*
+        version: link:../core
+
   packages/controller:
     dependencies:
       '@bull-board/api':
@@ -129,6 +135,9 @@ importers:
       '@loopyard/core':
         specifier: workspace:*
         version: link:../core
+      '@loopyard/disk':
+        specifier: workspace:*
+        version: link:../disk
       '@loopyard/gateway':
         specifier: workspace:*
         version: link:../gateway
@@ -222,6 +231,16 @@ importers:
         specifier: ^8.4.5
         version: 8.4.5(@types/node@26.6.12)(esbuild@0.28.2)(yaml@2.9.1)
 
+  packages/disk:
+    dependencies:
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
+    devDependencies:
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
+
   packages/gateway:
     dependencies:
       '@loopyard/core':
@@ -248,18 +267,6 @@ importers:
       simple-git:
         specifier: ^4.3
         version: 4.3.0
-
-  packages/merge:
-    dependencies:
-      '@loopyard/core':
-        specifier: workspace:*
-        version: link:../core
-      '@loopyard/plans':
-        specifier: workspace:*
-        version: link:../plans
-      '@loopyard/worker':
-        specifier: workspace:*
-        version: link:../worker
 
   packages/plans:
     dependencies:
@@ -333,22 +340,21 @@ importers:
       ioredis:
         specifier: ^6.2
         version: 6.2.0
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
-    devDependencies:
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
 
   packages/worker:
     dependencies:
       '@loopyard/agents':
         specifier: workspace:*
         version: link:../agents
+      '@loopyard/client':
+        specifier: workspace:*
+        version: link:../client
       '@loopyard/core':
         specifier: workspace:*
         version: link:../core
+      '@loopyard/disk':
+        specifier: workspace:*
+        version: link:../disk
       '@loopyard/gateway':
         specifier: workspace:*
         version: link:../gateway

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Logger, messageOf, type Secrets } from "@loopyard/core";
-import { keptName, type Store } from "@loopyard/store";
+import { keptName } from "@loopyard/disk";
+import type { Store } from "@loopyard/store";
 import type { Context } from "./context.ts";
 import { type HttpOptions, listen } from "./http/server.ts";
 import { send } from "./notify/send.ts";

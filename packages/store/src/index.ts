@@ -1,5 +1,3 @@
-export { fullDisk } from "./disk.ts";
-export { keptName } from "./identity.ts";
 export { Ledger } from "./ledger/ledger.ts";
 export type { Notification } from "./queues/notifications.ts";
 export type { Consumer } from "./queues/queue-set.ts";

@@ -1,17 +1,16 @@
-import { commitsOf, type GateOrder, LOST_PASS, messageOf, type Order, oneLine } from "@loopyard/core";
-import { fullDisk } from "@loopyard/store";
+import { commitsOf, LOST_PASS, messageOf, type Order, oneLine } from "@loopyard/core";
+import { fullDisk } from "@loopyard/disk";
 import { takeBaseline } from "./baseline.ts";
 import { Cancelled, type Handover, type Job } from "./job.ts";
+import { coordinateMerge } from "./merge/coordinator.ts";
 import { carryOutPass } from "./pass/pass.ts";
 
-export type Coordinator = (job: Job<GateOrder>) => Promise<Handover>;
-
 /** Carries out an order and reports it, whatever happens. */
-export async function attempt(job: Job, coordinator: Coordinator): Promise<void> {
+export async function attempt(job: Job): Promise<void> {
   const { order, site, link } = job;
   const full = fullDisk(site.dir);
   if (full) return void (await handIn(job, Promise.reject(full)));
-  if (order.kind === "gate") return void (await handIn(job, coordinator({ ...job, order })));
+  if (order.kind === "gate") return void (await handIn(job, coordinateMerge({ ...job, order })));
   if (order.kind === "baseline") return void (await handIn(job, takeBaseline({ ...job, order })));
 
   const bench = site.bench(order.loop);

@@ -12,8 +12,9 @@ import {
   type Job as QueuedJob,
 } from "@loopyard/core";
 import { Engine } from "@loopyard/sandbox";
-import { keptName, type Store } from "@loopyard/store";
-import { attempt, type Coordinator } from "./attempt.ts";
+import { keptName } from "@loopyard/disk";
+import type { Store } from "@loopyard/store";
+import { attempt } from "./attempt.ts";
 import { Cancelled, type Tools } from "./job.ts";
 import { AttemptLog } from "./link/attempt-log.ts";
 import { ControllerLink } from "./link/controller-link.ts";
@@ -35,7 +36,6 @@ export interface WorkerOptions extends Pick<Tools, "secretsFor"> {
   assetsDir: string;
   /** The providers whose keys are in the worker's own environment. */
   providers: Provider[];
-  coordinator: Coordinator;
   log: Logger;
 }
 
@@ -97,7 +97,6 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       const show = (activity: Activity): void => void Object.assign(held, { activity });
       await attempt(
         { ...tools, order, site, signal: held.abort.signal, output, refusedHosts: new Map(), show },
-        options.coordinator,
       );
     } catch (error) {
       sites.owe();

@@ -4,8 +4,8 @@ import { liveAddress } from "../home/address.ts";
 import { openHome } from "../home/home.ts";
 import { lockHolder } from "../home/lock.ts";
 import { givenToken, readToken, tokenFile } from "../home/token.ts";
-import { Api, UnreachableError } from "./api.ts";
-import { Hold } from "./hold.ts";
+import { Api, UnreachableError } from "@loopyard/client";
+import { Hold } from "@loopyard/client";
 import { serverUrl } from "./server.ts";
 
 /** How long another process may take to finish starting or exiting. */

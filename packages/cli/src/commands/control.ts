@@ -1,6 +1,6 @@
 // The commands that ask the controller to do one thing, and print its answer.
 import { InputError, type ResumeRequest, type Secrets } from "@loopyard/core";
-import { runPath } from "../client/api.ts";
+import { runPath } from "@loopyard/client";
 import { Connection } from "../client/connection.ts";
 import type { OnRun } from "../client/named-run.ts";
 import { EXIT, reportFailure } from "../failure.ts";

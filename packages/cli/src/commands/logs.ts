@@ -1,5 +1,5 @@
 import { type LoopDetail, type LoopView, plainText } from "@loopyard/core";
-import { runPath, UnreachableError } from "../client/api.ts";
+import { runPath, UnreachableError } from "@loopyard/client";
 import { Connection } from "../client/connection.ts";
 import type { OnRun } from "../client/named-run.ts";
 import { EXIT } from "../failure.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, type Logger } from "@loopyard/core";
 import { Store } from "@loopyard/store";
-import { Api, UnreachableError } from "../client/api.ts";
+import { Api, UnreachableError } from "@loopyard/client";
 import { serverUrl } from "../client/server.ts";
 import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
 import { EXIT } from "../failure.ts";

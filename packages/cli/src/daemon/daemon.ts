@@ -1,7 +1,6 @@
 // What `serve` and `worker` share.
 import { InputError, type Logger, messageOf, type Provider } from "@loopyard/core";
 import { upstreamsFrom } from "@loopyard/gateway";
-import { coordinateMerge } from "@loopyard/merge";
 import { startWorker } from "@loopyard/worker";
 import { assetsDir } from "../assets.ts";
 import { tryLock } from "../home/lock.ts";
@@ -11,7 +10,7 @@ import type { Shutdown } from "../signals.ts";
 const CLOSE_MS = 45_000;
 
 type Worker = Awaited<ReturnType<typeof startWorker>>;
-type WorkerOptions = Omit<Parameters<typeof startWorker>[0], "assetsDir" | "providers" | "coordinator">;
+type WorkerOptions = Omit<Parameters<typeof startWorker>[0], "assetsDir" | "providers">;
 
 /** The parts that have started, which close in reverse order. One that fails or hangs does not keep the rest open. */
 export class Parts implements AsyncDisposable {
@@ -46,7 +45,7 @@ export async function lockWorker(home: string): Promise<void> {
 
 export async function addWorker(parts: Parts, options: WorkerOptions): Promise<Worker> {
   const providers = Object.keys(upstreamsFrom(process.env)) as Provider[];
-  const worker = await startWorker({ ...options, assetsDir, providers, coordinator: coordinateMerge });
+  const worker = await startWorker({ ...options, assetsDir, providers });
   parts.add(() => worker.close());
   return worker;
 }

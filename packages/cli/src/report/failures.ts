@@ -7,7 +7,7 @@ import {
   type PassDetail,
   type PassView,
 } from "@loopyard/core";
-import { type Api, runPath } from "../client/api.ts";
+import { type Api, runPath } from "@loopyard/client";
 
 /** A rejected pass lists first what it broke. The rest mostly repeats the loop's own failures. */
 const LISTED_FOR_A_PASS = 10;

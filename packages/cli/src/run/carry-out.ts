@@ -1,5 +1,5 @@
 import { formatUsd, messageOf, plural, type RunView, type SubmitReply, unlessAborted } from "@loopyard/core";
-import { runPath } from "../client/api.ts";
+import { runPath } from "@loopyard/client";
 import { Connection } from "../client/connection.ts";
 import { serverUrl } from "../client/server.ts";
 import { EXIT } from "../failure.ts";

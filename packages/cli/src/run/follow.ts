@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunView } from "@loopyard/core";
-import { UnreachableError } from "../client/api.ts";
+import { UnreachableError } from "@loopyard/client";
 import type { Connection } from "../client/connection.ts";
 import type { Display } from "../terminal/display.ts";
 

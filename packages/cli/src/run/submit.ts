@@ -1,5 +1,5 @@
 import type { SubmitRequest } from "@loopyard/core";
-import { runPath } from "../client/api.ts";
+import { runPath } from "@loopyard/client";
 import type { Connection } from "../client/connection.ts";
 import { secretsIn } from "../client/secrets.ts";
 import type { loadManifest } from "../manifest/load.ts";

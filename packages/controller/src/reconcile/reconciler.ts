@@ -1,5 +1,5 @@
 import { messageOf } from "@loopyard/core";
-import { fullDisk } from "@loopyard/store";
+import { fullDisk } from "@loopyard/disk";
 import type { Context } from "../context.ts";
 import type { Run } from "../runs/run.ts";
 import { tendSource, tick } from "./tick.ts";

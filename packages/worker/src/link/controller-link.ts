@@ -17,7 +17,7 @@ import {
 } from "@loopyard/core";
 import type { Remote } from "@loopyard/git";
 import pRetry, { AbortError } from "p-retry";
-import { sendRequest } from "./http.ts";
+import { sendRequest } from "@loopyard/client";
 
 type AttemptRef = Pick<Order, "runId" | "token">;
 

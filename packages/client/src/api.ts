@@ -11,7 +11,7 @@ import {
   type RunSummary,
   type RunView,
 } from "@loopyard/core";
-import { type HttpRequest, sendRequest } from "@loopyard/worker/http";
+import { type HttpRequest, sendRequest } from "./http.ts";
 
 /** The controller did not answer, or went away while it did. */
 export class UnreachableError extends MissingError {}

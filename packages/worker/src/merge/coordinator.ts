@@ -1,5 +1,7 @@
 import { type GateOrder, type GateReport, oneLine, type Verdict } from "@loopyard/core";
-import { type Handover, type Job, Judges, joinUpstream } from "@loopyard/worker";
+import type { Handover, Job } from "../job.ts";
+import { Judges } from "../judge/judges.ts";
+import { joinUpstream } from "../site/upstream.ts";
 import { demandsOf, runGate, tryBranch } from "./gate.ts";
 import { stackUp } from "./stack.ts";
 

@@ -1,6 +1,9 @@
 // The checks that a merged tree must pass.
 import { type Candidate, type CheckResult, type GateOrder, regressionOf, type Verdict } from "@loopyard/core";
-import { type Expectation, examine, type Finding, isGreen, isJudged, type Job, type Judges } from "@loopyard/worker";
+import type { Job } from "../job.ts";
+import type { Judges } from "../judge/judges.ts";
+import { isJudged } from "../judge/observe.ts";
+import { type Expectation, examine, type Finding, isGreen } from "../judge/verdict.ts";
 
 export interface Demand extends Expectation {
   /** Whether it comes from a loop that is trying to land, rather than from the branch. */

@@ -1,7 +1,7 @@
 // Merging a batch of loops, in order, on top of the branch.
 import { type Candidate, type GateOrder, InputError, LIMITS } from "@loopyard/core";
 import { tickTask } from "@loopyard/plans";
-import type { Job } from "@loopyard/worker";
+import type { Job } from "../job.ts";
 
 interface Stack {
   commit: string;

@@ -1,0 +1,2 @@
+export { fullDisk } from "./full-disk.ts";
+export { keptName } from "./identity.ts";

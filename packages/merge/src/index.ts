@@ -1,1 +1,0 @@
-export { coordinateMerge } from "./coordinator.ts";
