@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { agentCommand, agentModel, agentPackage, Transcript } from "@loopyard/agents";
+import { agentCommand, agentModel, packageOf, Transcript } from "@loopyard/agents";
 import { openChannel, upstreamsFrom } from "@loopyard/gateway";
 import { Engine, GATEWAY_URL, sandboxUser } from "@loopyard/sandbox";
 import { startScriptedModel } from "@loopyard/scripted-model";
@@ -69,8 +69,8 @@ async function runAgent(spec, { files, script, network = [] }) {
   });
   const workspace = workspaceWith(files);
   await using box = await engine.openSandbox({
-    stage: await engine.stage(await engine.image({ kind: "default" }, ignore)),
-    kit: await engine.agentKit(agentPackage(spec), ignore),
+    prepared: await engine.prepareImage(await engine.image({ kind: "default" }, ignore)),
+    agentPackage: await engine.installAgent(packageOf(spec), ignore),
     workspace,
     mounts: [],
     resources: { memoryBytes: 2 * 2 ** 30 },

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { Report } from "../../packages/cli/src/report/report.ts";
+import type { RunReport } from "../../packages/cli/src/report/report.ts";
 import { startBrowser, untilShown } from "../dashboard/browser.ts";
 import { heldCheck } from "../support/held-check.ts";
 import { byPass, fileLoop, loopOf, outcomes, startLatch, startYard, writeFiles } from "../support/index.ts";
@@ -78,7 +78,7 @@ test("a reporter that writes only XML: the briefing, the logs, the report and th
   const { stdout: markdown } = await yard.cli("report");
   expect(markdown).toMatch(standing);
   expect(markdown).toMatch(broken);
-  const report: Report = JSON.parse((await yard.cli("report", "--json")).stdout);
+  const report: RunReport = JSON.parse((await yard.cli("report", "--json")).stdout);
   const stack = expect.stringContaining("test/sum.js");
   expect(report.loops[0]).toMatchObject({
     failures: [{ id: "sum#1", tests: [{ test: "adds two", stack }], leftOut: 0 }],

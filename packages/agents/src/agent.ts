@@ -9,7 +9,7 @@ import { agentEnv } from "./environment.ts";
 
 export const adapters: Record<AgentSpec["kind"], Adapter> = { claude, codex, gemini, opencode, command };
 
-export function agentPackage(spec: AgentSpec): AgentPackage | undefined {
+export function packageOf(spec: AgentSpec): AgentPackage | undefined {
   return adapters[spec.kind].package;
 }
 

@@ -9,26 +9,26 @@ const SILENCE_MS = 45_000;
 const ANSWER_MS = 15_000;
 
 /** An open event stream, which keeps a controller that was brought up for a command from exiting. */
-export class Hold {
+export class ClientSession {
   readonly id: string = randomUUID();
   dropped = false;
   private readonly changed = new Set<string>();
   private readonly wakes = new EventEmitter();
   private readonly closing = new AbortController();
 
-  static async take(api: Api, signal?: AbortSignal): Promise<Hold> {
-    const hold = new Hold();
-    const giveUp = (): void => hold.close();
-    const timer = setTimeout(() => hold.closing.abort(new Error("it does not answer")), ANSWER_MS);
+  static async open(api: Api, signal?: AbortSignal): Promise<ClientSession> {
+    const session = new ClientSession();
+    const giveUp = (): void => session.close();
+    const timer = setTimeout(() => session.closing.abort(new Error("it does not answer")), ANSWER_MS);
     signal?.addEventListener("abort", giveUp);
     try {
-      const stream = await api.open(`/events?hold=${hold.id}`, { signal: hold.closing.signal });
+      const stream = await api.open(`/events?hold=${session.id}`, { signal: session.closing.signal });
       if (!stream.headers["content-type"]?.startsWith("text/event-stream")) {
-        hold.close();
+        session.close();
         throw new UnreachableError(`${api.url} is not a Loopyard server.`);
       }
-      void hold.listen(stream);
-      return hold;
+      void session.listen(stream);
+      return session;
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", giveUp);

@@ -1,7 +1,7 @@
 import type { Logger } from "@loopyard/core";
 import type { State } from "@loopyard/store";
-import type { Audience } from "./runs/audience.ts";
 import type { Blobs } from "./runs/blobs.ts";
+import type { Clients } from "./runs/clients.ts";
 import type { Runs } from "./runs/runs.ts";
 import type { Roster } from "./work/roster.ts";
 
@@ -16,6 +16,6 @@ export interface Context {
   runs: Runs;
   blobs: Blobs;
   roster: Roster;
-  audience: Audience;
+  clients: Clients;
   log: Logger;
 }

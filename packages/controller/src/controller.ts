@@ -7,8 +7,8 @@ import { type HttpOptions, listen } from "./http/server.ts";
 import { send } from "./notify/send.ts";
 import { Lifetime } from "./reconcile/lifetime.ts";
 import { Reconciler } from "./reconcile/reconciler.ts";
-import { Audience } from "./runs/audience.ts";
 import { Blobs } from "./runs/blobs.ts";
+import { Clients } from "./runs/clients.ts";
 import { Runs } from "./runs/runs.ts";
 import { startScheduled } from "./runs/submit.ts";
 import { Roster } from "./work/roster.ts";
@@ -54,7 +54,7 @@ export async function startController(options: ControllerOptions): Promise<Contr
     runs,
     blobs,
     roster: new Roster(whileNeeded),
-    audience: new Audience(),
+    clients: new Clients(),
     log,
   };
 

@@ -3,8 +3,8 @@ import type { Duplex } from "node:stream";
 import { type Logger, messageOf } from "@loopyard/core";
 import { Egress } from "./egress/egress.ts";
 import type { Emit } from "./events.ts";
-import { abortable } from "./inference/holds.ts";
 import { Inference, type InferenceOptions } from "./inference/inference.ts";
+import { abortable } from "./inference/waits.ts";
 import { Router } from "./router.ts";
 
 const TRAFFIC_INTERVAL_MS = 200;
@@ -82,8 +82,8 @@ export function openChannel(options: ChannelOptions): Channel {
       await abortable(Promise.all(inFlight.values()), AbortSignal.timeout(SETTLE_GRACE_MS)).catch(() =>
         log.warn({}, "the channel closed with work unsettled; open reservations will be charged in full"),
       );
-      inference?.purse.abandon();
-      return { spendUsd: inference?.purse.spentUsd ?? 0, peakContextTokens: inference?.peakContextTokens ?? 0 };
+      inference?.budgetClient.abandon();
+      return { spendUsd: inference?.budgetClient.spentUsd ?? 0, peakContextTokens: inference?.peakContextTokens ?? 0 };
     },
   };
 }

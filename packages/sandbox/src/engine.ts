@@ -6,27 +6,27 @@ import { type Spare, Spares } from "./box/spares.ts";
 import type { Box, Judge } from "./box/types.ts";
 import { type CacheScope, Caches } from "./caches/caches.ts";
 import { removeContainer, removeVolume } from "./docker/client.ts";
+import { DockerContext, type DockerContextOptions } from "./docker/context.ts";
 import { inspectHost } from "./docker/host.ts";
 import { INSTALLATION, ROLE } from "./docker/labels.ts";
-import { Site, type SiteOptions } from "./docker/site.ts";
 import { type Image, type ImageSource, Images } from "./images/images.ts";
-import { type AgentKit, Kits } from "./images/kits.ts";
+import { type AgentPackage, ToolVolumes } from "./images/tool-volumes.ts";
 import { WORKSPACE } from "./layout.ts";
-import { forgetRemovedWorktrees, furnish } from "./setup/furnish.ts";
+import type { PreparedImage } from "./setup/prepared-image.ts";
+import { forgetRemovedWorktrees, restoreSetup } from "./setup/restore-setup.ts";
 import { Results, type StoredResult } from "./setup/results.ts";
 import { runSetup, type Setup } from "./setup/run-setup.ts";
-import type { Stage } from "./setup/stage.ts";
 import { unpackWorkspace } from "./setup/unpack-workspace.ts";
 import type { Progress } from "./types.ts";
 
-interface StageOptions extends BoxOptions {
-  stage: Stage;
+interface PreparedOptions extends BoxOptions {
+  prepared: PreparedImage;
   /** It gets a copy of these compiler caches. */
   caches?: CacheScope;
 }
 
-interface SandboxOptions extends StageOptions {
-  kit?: AgentKit;
+interface SandboxOptions extends PreparedOptions {
+  agentPackage?: AgentPackage;
   /** The worktree, on this machine. */
   workspace: string;
   onConnection: (socket: Duplex) => void;
@@ -34,62 +34,62 @@ interface SandboxOptions extends StageOptions {
 
 /** One installation's images and containers, on the engine that DOCKER_HOST names. */
 export class Engine {
-  readonly #site: Site;
+  readonly #context: DockerContext;
   readonly #images: Images;
   readonly #results: Results;
   readonly #caches: Caches;
   readonly #launcher: Launcher;
   readonly #spares = new Spares((spec) => this.#launcher.open(spec));
 
-  constructor(options: SiteOptions) {
-    this.#site = new Site(options);
-    const kits = new Kits(this.#site);
-    this.#images = new Images(this.#site, kits);
-    this.#results = new Results(this.#site);
-    this.#caches = new Caches(this.#site);
-    this.#launcher = new Launcher(this.#site, kits, this.#results, this.#caches);
+  constructor(options: DockerContextOptions) {
+    this.#context = new DockerContext(options);
+    const toolVolumes = new ToolVolumes(this.#context);
+    this.#images = new Images(this.#context, toolVolumes);
+    this.#results = new Results(this.#context);
+    this.#caches = new Caches(this.#context);
+    this.#launcher = new Launcher(this.#context, toolVolumes, this.#results, this.#caches);
   }
 
   check(): Promise<{ version: string; warnings: string[] }> {
-    return inspectHost(this.#site.docker);
+    return inspectHost(this.#context.docker);
   }
 
   image(source: ImageSource, progress: Progress): Promise<Image> {
     return this.#launcher.recent.get(["image", source], () => this.#images.get(source, progress));
   }
 
-  async agentKit(pkg: AgentKit, progress: Progress): Promise<AgentKit> {
+  async installAgent(pkg: AgentPackage, progress: Progress): Promise<AgentPackage> {
     await this.#launcher.agentVolume(pkg, progress);
     return pkg;
   }
 
   /** Runs setup once for each image and key. A failure is not remembered. */
-  async stage(image: Image, setup?: Setup): Promise<Stage> {
-    const bare = await this.#bareStage(image);
+  async prepareImage(image: Image, setup?: Setup): Promise<PreparedImage> {
+    const bare = await this.#bareImage(image);
     if (!setup) return bare;
     const result = await this.#results.obtain(["setup", image.id, setup.key], setup.owner.runId, async (commit) => {
-      const tools = { site: this.#site, launcher: this.#launcher, caches: this.#caches, commit };
+      const tools = { context: this.#context, launcher: this.#launcher, caches: this.#caches, commit };
       const made = await runSetup(tools, bare, setup);
       return { image: made.image, setup: { ...made.footprint, commit: setup.commit } };
     });
-    return this.#stageOf(bare, result);
+    return this.#preparedOf(bare, result);
   }
 
-  /** The stage of a setup that has run already. */
-  async findStage(image: Image, key: string, runId: string): Promise<Stage | undefined> {
+  /** The image of a setup that has run already. */
+  async findPrepared(image: Image, key: string, runId: string): Promise<PreparedImage | undefined> {
     const result = await this.#results.find(["setup", image.id, key], runId);
-    return result && this.#stageOf(await this.#bareStage(image), result);
+    return result && this.#preparedOf(await this.#bareImage(image), result);
   }
 
-  /** Frees the disk of a stage that the run no longer needs, in the background. */
-  release(stage: Pick<Stage, "key">, runId: string): void {
-    this.#site.afterRemovals(() => this.#results.release(stage.key, runId));
+  /** Frees the disk of a setup result that the run no longer needs, in the background. */
+  release(prepared: Pick<PreparedImage, "key">, runId: string): void {
+    this.#context.afterRemovals(() => this.#results.release(prepared.key, runId));
   }
 
   async openSandbox(options: SandboxOptions): Promise<Box> {
     const launcher = this.#launcher;
     const mounts = [{ source: options.workspace, target: WORKSPACE, readOnly: false }, ...options.mounts];
-    const plain = await launcher.spec("sandbox", options.stage, { ...options, mounts }, options.kit);
+    const plain = await launcher.spec("sandbox", options.prepared, { ...options, mounts }, options.agentPackage);
     const spec = await launcher.withCache(plain, options.caches, "checks");
     const box = (await this.#spares.take(spec, options.workspace)) ?? (await launcher.open(spec));
     return box.serve(options.onConnection);
@@ -100,10 +100,10 @@ export class Engine {
     return this.#spares.after(own(sandbox), workspace);
   }
 
-  /** Its workspace is a disposable copy of the stage's, with the layer on top. */
-  async openJudge(options: StageOptions & { layer?: Layer }): Promise<Judge> {
+  /** Its workspace is a disposable copy of the prepared image's, with the layer on top. */
+  async openJudge(options: PreparedOptions & { layer?: Layer }): Promise<Judge> {
     const launcher = this.#launcher;
-    const layered = await launcher.withLayer(await launcher.spec("judge", options.stage, options), options.layer);
+    const layered = await launcher.withLayer(await launcher.spec("judge", options.prepared, options), options.layer);
     return launcher.open(await launcher.withCache(layered, options.caches, "checks"));
   }
 
@@ -118,7 +118,7 @@ export class Engine {
 
   /** Removes this installation's containers, running or not, except its Redis, and the volumes of its setups. */
   async reap(): Promise<void> {
-    const { docker, options } = this.#site;
+    const { docker, options } = this.#context;
     const label = [`${INSTALLATION}=${options.installation}`];
     const found = await docker.listContainers({ all: true, filters: { label } });
     const ours = found.filter(({ Labels }) => Labels[ROLE] !== "redis");
@@ -131,31 +131,37 @@ export class Engine {
   async prune(keepRuns: string[]): Promise<void> {
     await this.idle();
     await this.#results.prune(keepRuns);
-    await forgetRemovedWorktrees(this.#site.options.stateDir);
+    await forgetRemovedWorktrees(this.#context.options.stateDir);
   }
 
   /** Resolves when the spare sandboxes, and the containers that were stopped, have been removed. */
   async idle(): Promise<void> {
     await this.#spares.clear();
-    await this.#site.idle();
+    await this.#context.idle();
   }
 
-  async #bareStage({ id }: Image): Promise<Stage> {
-    const { docker, options } = this.#site;
+  async #bareImage({ id }: Image): Promise<PreparedImage> {
+    const { docker, options } = this.#context;
     const { Config } = await this.#launcher.recent.get(["inspect", id], () => docker.getImage(id).inspect());
     const nothing = { image: id, outputs: [], original: async () => "" };
     return {
       key: id,
       image: id,
       imageEnv: parseEnv(Config.Env ?? []),
-      furnish: (dir) => furnish(options.stateDir, dir, nothing),
+      restoreSetup: (dir) => restoreSetup(options.stateDir, dir, nothing),
     };
   }
 
-  #stageOf(bare: Stage, result: StoredResult): Stage {
+  #preparedOf(bare: PreparedImage, result: StoredResult): PreparedImage {
     const { key, image, setup } = result;
-    const outputs = { image, outputs: setup?.outputs ?? [], original: () => unpackWorkspace(this.#site, result) };
-    return { ...bare, key, image, setup, furnish: (dir) => furnish(this.#site.options.stateDir, dir, outputs) };
+    const outputs = { image, outputs: setup?.outputs ?? [], original: () => unpackWorkspace(this.#context, result) };
+    return {
+      ...bare,
+      key,
+      image,
+      setup,
+      restoreSetup: (dir) => restoreSetup(this.#context.options.stateDir, dir, outputs),
+    };
   }
 }
 

@@ -15,4 +15,4 @@ export const AGENT_VOLUME = "/opt/loopyard/agent";
 export const CONTENT = "kit";
 export const NODE = `${RUNTIME_VOLUME}/${CONTENT}/node`;
 export const SHIM = `${RUNTIME_VOLUME}/${CONTENT}/shim.cjs`;
-export const AGENT_KIT = `${AGENT_VOLUME}/${CONTENT}`;
+export const AGENT_DIR = `${AGENT_VOLUME}/${CONTENT}`;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, expect, test } from "vitest";
-import { Site } from "../src/docker/site.ts";
-import { baseImage } from "../src/images/kits.ts";
+import { DockerContext } from "../src/docker/context.ts";
+import { baseImage } from "../src/images/tool-volumes.ts";
 import { fill, isFilled } from "../src/images/volumes.ts";
 import { ImageError, type ImageSource } from "../src/index.ts";
 import { archiveOf } from "./archive.ts";
@@ -20,12 +20,12 @@ test.each([
   [{ name: "@anthropic-ai/claude-code", version: "2.1.358", bin: "claude" }, "--version", "2.1.358"],
   [{ name: "semver", version: "7.6.3", bin: "semver" }, "v1.2.3", "1.2.3"],
 ])("an npm program runs in an image with no Node, and puts none on PATH: %j", async (pkg, argument, printed) => {
-  const stage = await engine.stage(await engine.image(PYTHON_IMAGE, quiet));
-  const kit = await engine.agentKit(pkg, quiet);
+  const prepared = await engine.prepareImage(await engine.image(PYTHON_IMAGE, quiet));
+  const agentPackage = await engine.installAgent(pkg, quiet);
   await using box = await engine.openSandbox({
     ...boxDefaults,
-    stage,
-    kit,
+    prepared,
+    agentPackage,
     workspace: yard.folder(),
     onConnection: quiet,
   });
@@ -40,13 +40,13 @@ test("an image's ENV reaches commands but not the shim, and its other settings a
     HEALTHCHECK CMD false
     ENTRYPOINT ["false"]`);
   const setup = { key: "k", run: "echo kept > made", env: {}, source: () => archiveOf({}), timeoutMs: 60_000 };
-  const stage = await engine.stage(await engine.image(source, quiet), {
+  const prepared = await engine.prepareImage(await engine.image(source, quiet), {
     ...boxDefaults,
     ...setup,
     onConnection: quiet,
     progress: quiet,
   });
-  await using judge = await engine.openJudge({ ...boxDefaults, stage });
+  await using judge = await engine.openJudge({ ...boxDefaults, prepared });
   expect((await sh(judge, "echo $NODE_OPTIONS $GREETING; cat made")).stdout).toBe("--require=/missing.js a=b\nkept\n");
 });
 
@@ -74,16 +74,16 @@ test("a Dockerfile that needs BuildKit is told the way round", async () => {
 });
 
 test("a volume counts as filled only once it is, even if two fill it at once", async () => {
-  const site = new Site({ installation: yard.installation } as never);
+  const context = new DockerContext({ installation: yard.installation } as never);
   const name = `loopyard-test-${randomUUID()}`;
   const recipe = { what: "a kit", files: { Dockerfile: `FROM ${baseImage()}\nWORKDIR /kit` }, args: {} };
-  await site.docker.createVolume({ Name: name });
+  await context.docker.createVolume({ Name: name });
   try {
-    expect(await isFilled(site.docker, name)).toBe(false);
-    await Promise.all([fill(site, name, recipe, quiet), fill(site, name, recipe, quiet)]);
-    expect(await isFilled(site.docker, name)).toBe(true);
+    expect(await isFilled(context.docker, name)).toBe(false);
+    await Promise.all([fill(context, name, recipe, quiet), fill(context, name, recipe, quiet)]);
+    expect(await isFilled(context.docker, name)).toBe(true);
   } finally {
-    const { Volumes } = await site.docker.listVolumes({ filters: { name: [name] } });
-    for (const { Name } of Volumes) await site.docker.getVolume(Name).remove();
+    const { Volumes } = await context.docker.listVolumes({ filters: { name: [name] } });
+    for (const { Name } of Volumes) await context.docker.getVolume(Name).remove();
   }
 });

@@ -10,8 +10,8 @@ const yard = testEngine();
 afterAll(() => yard[Symbol.asyncDispose]());
 
 async function open(options = {}) {
-  const stage = await yard.engine.stage(await yard.engine.image({ kind: "default" }, quiet));
-  return yard.engine.openJudge({ ...boxDefaults, stage, ...options });
+  const prepared = await yard.engine.prepareImage(await yard.engine.image({ kind: "default" }, quiet));
+  return yard.engine.openJudge({ ...boxDefaults, prepared, ...options });
 }
 
 test("a commit is laid over a base that was baked once, whatever changed kind", async () => {

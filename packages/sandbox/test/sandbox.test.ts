@@ -14,8 +14,8 @@ const yard = testEngine();
 afterAll(() => yard[Symbol.asyncDispose]());
 
 async function open(options = {}, engine = yard.engine) {
-  const stage = await engine.stage(await engine.image({ kind: "default" }, quiet));
-  return engine.openSandbox({ ...boxDefaults, stage, workspace: yard.folder(), onConnection: quiet, ...options });
+  const prepared = await engine.prepareImage(await engine.image({ kind: "default" }, quiet));
+  return engine.openSandbox({ ...boxDefaults, prepared, workspace: yard.folder(), onConnection: quiet, ...options });
 }
 
 function containersOf(runId: string) {

@@ -11,8 +11,8 @@ afterAll(() => yard[Symbol.asyncDispose]());
 
 const SOURCE = { "package.json": "{}", "lib/a.js": "a", "docs/b.md": "b" };
 
-async function stageOf(run: string, options: Partial<Setup> = {}, engine = yard.engine) {
-  return engine.stage(await engine.image({ kind: "default" }, quiet), {
+async function preparedOf(run: string, options: Partial<Setup> = {}, engine = yard.engine) {
+  return engine.prepareImage(await engine.image({ kind: "default" }, quiet), {
     ...boxDefaults,
     key: run,
     run,
@@ -30,19 +30,19 @@ const INSTALL = `mkdir deps lib/built && echo 'echo tool' > deps/tool && chmod 7
   ln deps/tool deps/twin && cp deps/tool ~/.local/bin && echo edited > package.json`;
 
 test("a judge gets all that setup left, a worktree only what it added, and neither its proxy", async () => {
-  const stage = await stageOf(INSTALL);
-  expect(stage.setup.outputs).toEqual(["deps", "lib/built"]);
-  expect(JSON.stringify(await connectDocker().getImage(stage.image).inspect())).not.toContain("proxy.example.com");
+  const prepared = await preparedOf(INSTALL);
+  expect(prepared.setup.outputs).toEqual(["deps", "lib/built"]);
+  expect(JSON.stringify(await connectDocker().getImage(prepared.image).inspect())).not.toContain("proxy.example.com");
 
   const workspace = yard.folder();
-  await stage.furnish(workspace);
+  await prepared.restoreSetup(workspace);
   expect(fs.readdirSync(workspace)).toEqual(["deps", "lib"]);
   expect(fs.readlinkSync(join(workspace, "deps/link"))).toBe("tool");
   expect(fs.statSync(join(workspace, "deps/twin"))).toMatchObject({ mode: 0o100750, uid: sandboxUser.uid });
 
-  await using box = await yard.engine.openSandbox({ ...boxDefaults, stage, workspace, onConnection: quiet });
+  await using box = await yard.engine.openSandbox({ ...boxDefaults, prepared, workspace, onConnection: quiet });
   expect(await sh(box, "tool && rm ~/.local/bin/tool")).toMatchObject({ code: 0 });
-  await using judge = await yard.engine.openJudge({ ...boxDefaults, stage });
+  await using judge = await yard.engine.openJudge({ ...boxDefaults, prepared });
   expect((await sh(judge, "tool; ls lib; cat package.json")).stdout).toBe("tool\na.js\nbuilt\nedited\n");
 });
 
@@ -68,7 +68,7 @@ test("every way to use a file is noticed, even if its access time is set back ag
   };
   const run = `cat read link unseen/y; cp copied copy; node -e 'fs.copyFileSync("cloned", "clone")'; sh run; ln linked twin
     cat hidden; touch -a -d @0 hidden; echo new > edited; rm removed; test -f asked; ls seen; touch unseen/made`;
-  const { setup } = await stageOf(run, { checkOut: (into) => into.apply({ remove: [], tar: archiveOf(files) }) });
+  const { setup } = await preparedOf(run, { checkOut: (into) => into.apply({ remove: [], tar: archiveOf(files) }) });
   expect({ ...setup, usedFiles: setup.usedFiles.toSorted() }).toMatchObject({
     traced: true,
     usedFiles: [
@@ -96,7 +96,7 @@ test("a cache lasts only if the setup that wrote it may keep it", async () => {
   const cached = async (name: string, use: "keep" | "read" | "share-packages") => {
     const listing = [];
     const run = `mkdir -p ~/.cache/pip && ls ~/.cache/pip && touch ~/.cache/pip/${name}`;
-    await stageOf(run, { caches: { scope, use }, onOutput: (chunk) => void listing.push(chunk) });
+    await preparedOf(run, { caches: { scope, use }, onOutput: (chunk) => void listing.push(chunk) });
     return listing.join("");
   };
   expect(await cached("users", "keep")).toBe("");
@@ -110,10 +110,10 @@ test("a cache lasts only if the setup that wrote it may keep it", async () => {
 test("a worktree's copy is left alone, mended or replaced, and never through a link", async () => {
   const [workspace, outside] = [yard.folder(), yard.folder()];
   const at = (path: string) => join(workspace, path);
-  const stage = await stageOf(INSTALL);
-  await stage.furnish(workspace);
+  const prepared = await preparedOf(INSTALL);
+  await prepared.restoreSetup(workspace);
   fs.writeFileSync(at("deps/cache"), "");
-  await stage.furnish(workspace);
+  await prepared.restoreSetup(workspace);
   expect(fs.existsSync(at("deps/cache"))).toBe(true);
 
   for (const path of ["deps", "lib"]) {
@@ -121,11 +121,11 @@ test("a worktree's copy is left alone, mended or replaced, and never through a l
     fs.symlinkSync(outside, at(path));
   }
   fs.writeFileSync(join(outside, "built"), "");
-  await stage.furnish(workspace);
+  await prepared.restoreSetup(workspace);
   expect(fs.readdirSync(at("deps"))).toEqual(["link", "tool", "twin"]);
 
   fs.writeFileSync(at("lock"), "committed");
-  await (await stageOf("mkdir deps lib/more; touch deps/new lock")).furnish(workspace);
+  await (await preparedOf("mkdir deps lib/more; touch deps/new lock")).restoreSetup(workspace);
   expect(fs.readdirSync(at("deps"))).toEqual(["new"]);
   expect(fs.readFileSync(at("lock"), "utf8")).toBe("committed");
   expect(fs.readdirSync(outside)).toEqual(["built"]);
@@ -133,23 +133,23 @@ test("a worktree's copy is left alone, mended or replaced, and never through a l
 
 test("an older setup's outputs go, except what a commit has since brought to their paths", async () => {
   const workspace = yard.folder();
-  await (await stageOf("mkdir dist old; touch dist/made old/made lock")).furnish(workspace);
-  const newer = await stageOf("true");
+  await (await preparedOf("mkdir dist old; touch dist/made old/made lock")).restoreSetup(workspace);
+  const newer = await preparedOf("true");
   for (const path of ["lock", "dist/committed"]) fs.writeFileSync(join(workspace, path), "");
-  await newer.furnish(workspace);
+  await newer.restoreSetup(workspace);
   expect(fs.readdirSync(workspace, { recursive: true }).sort()).toEqual(["dist", "dist/committed", "lock"]);
 });
 
 test("setup runs once, and again only if its image has gone or no kept run used it", async () => {
   const lines: string[] = [];
   const options = { onOutput: (chunk: Buffer) => void lines.push(`${chunk}`.trim()), owner: { runId: "kept" } };
-  const [stage] = await Promise.all([stageOf("echo ran", options), stageOf("echo ran", options)]);
+  const [prepared] = await Promise.all([preparedOf("echo ran", options), preparedOf("echo ran", options)]);
   await yard.engine.prune(["kept"]);
-  await stageOf("echo ran", options, yard.reopen());
+  await preparedOf("echo ran", options, yard.reopen());
   expect(lines).toEqual(["ran"]);
 
-  await connectDocker().getImage(stage.image).remove();
-  const again = await stageOf("echo ran", options);
+  await connectDocker().getImage(prepared.image).remove();
+  const again = await preparedOf("echo ran", options);
   expect(lines).toEqual(["ran", "ran"]);
   await yard.engine.prune([]);
   await expect(connectDocker().getImage(again.image).inspect()).rejects.toMatchObject({ statusCode: 404 });
@@ -157,6 +157,6 @@ test("setup runs once, and again only if its image has gone or no kept run used 
 
 test("a setup that fails or hangs says so, and is not remembered", async () => {
   const failure = { name: "SetupError", message: "Setup exited with code 2." };
-  await expect(stageOf("echo no such package >&2; exit 2", { key: "k" })).rejects.toMatchObject(failure);
-  await expect(stageOf("sleep 999", { key: "k", timeoutMs: 100 })).rejects.toThrow("did not finish");
+  await expect(preparedOf("echo no such package >&2; exit 2", { key: "k" })).rejects.toMatchObject(failure);
+  await expect(preparedOf("sleep 999", { key: "k", timeoutMs: 100 })).rejects.toThrow("did not finish");
 });

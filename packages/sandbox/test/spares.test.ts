@@ -20,11 +20,11 @@ async function loop(path: string) {
   const [workspace, base, exchangeDir] = [yard.folder(), yard.folder(), yard.folder()];
   mkdirSync(join(workspace, "test"));
   for (const file of [join(workspace, path), join(base, "file")]) writeFileSync(file, "protected");
-  const stage = await engine.stage(await engine.image({ kind: "default" }, quiet));
+  const prepared = await engine.prepareImage(await engine.image({ kind: "default" }, quiet));
   async function open(prompt: string) {
     const { mount } = await Exchange.create(exchangeDir, { prompt });
     const mounts = [{ source: join(base, "file"), target: `/workspace/${path}`, readOnly: true }, mount];
-    const box = await engine.openSandbox({ ...boxDefaults, stage, workspace, mounts, onConnection: quiet });
+    const box = await engine.openSandbox({ ...boxDefaults, prepared, workspace, mounts, onConnection: quiet });
     return Object.assign(box as ShimBox, { exchange: mount.target });
   }
   return { workspace, open };

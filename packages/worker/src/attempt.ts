@@ -7,30 +7,30 @@ import { carryOutPass } from "./pass/pass.ts";
 
 /** Carries out an order and reports it, whatever happens. */
 export async function attempt(job: Job): Promise<void> {
-  const { order, site, link } = job;
-  const full = fullDisk(site.dir);
+  const { order, runCache, link } = job;
+  const full = fullDisk(runCache.dir);
   if (full) return void (await handIn(job, Promise.reject(full)));
   if (order.kind === "gate") return void (await handIn(job, coordinateMerge({ ...job, order })));
   if (order.kind === "baseline") return void (await handIn(job, takeBaseline({ ...job, order })));
 
-  const bench = site.bench(order.loop);
-  await bench.exclusive(async () => {
+  const loopWorkspace = runCache.loopWorkspace(order.loop);
+  await loopWorkspace.exclusive(async () => {
     const whole = await handIn(job, carryOutPass({ ...job, order }));
     // Otherwise the worktree may hold work that the yard repo lacks.
-    await (whole ? bench.reported() : bench.salvage(link));
+    await (whole ? loopWorkspace.reported() : loopWorkspace.salvage(link));
   });
 }
 
 /** Says whether the controller took a report with all of the attempt's work in it. */
 async function handIn(job: Job, work: Promise<Handover>): Promise<boolean> {
-  const { order, site, link, output } = job;
+  const { order, runCache, link, output } = job;
   const failed = (error: unknown): Handover => failure(job, order, error);
   const done = await work.catch(failed);
   // An agent that could not write is not to blame for what its pass came to.
-  const full = fullDisk(site.dir);
+  const full = fullDisk(runCache.dir);
   const handover = full ? spoiled(done, full) : done;
   const pushing = handover.push
-    ? site.push(handover.push, commitsOf(order)).then(
+    ? runCache.push(handover.push, commitsOf(order)).then(
         () => handover,
         (error: unknown) => spoiled(handover, error),
       )

@@ -4,7 +4,7 @@ import { ImageError, SetupError } from "@loopyard/sandbox";
 import { type Handover, type Job, refusedHostsOf } from "./job.ts";
 import { Judges } from "./judge/judges.ts";
 import { judgeLoop } from "./judge/verdict.ts";
-import { joinUpstream } from "./site/upstream.ts";
+import { joinUpstream } from "./run-cache/upstream.ts";
 
 interface Start {
   head: Omit<Head, "checks">;
@@ -12,10 +12,10 @@ interface Start {
 }
 
 export async function takeBaseline(job: Job<BaselineOrder>): Promise<Handover> {
-  const { order, site } = job;
+  const { order, runCache } = job;
   const { tip, upstream, rejoin } = order;
-  await site.catchUp(order);
-  const { commit: base } = await joinUpstream(site, tip, upstream);
+  await runCache.catchUp(order);
+  const { commit: base } = await joinUpstream(runCache, tip, upstream);
   try {
     const { head, verdict } = rejoin ? await judgeMerged(job, base, rejoin) : await judgeBase(job, base);
     const checks = verdict.map(({ summary }) => summary);
@@ -37,9 +37,9 @@ export async function takeBaseline(job: Job<BaselineOrder>): Promise<Handover> {
 }
 
 async function judgeBase(job: Job<BaselineOrder>, base: string): Promise<Start> {
-  const { site, order } = job;
-  await site.setups.stageFor(job, site.loopSpec(order.specName).environment, { commit: base, base }, "none");
-  await using judges = new Judges(job, base, (await site.protection(order.specName, base)).files);
+  const { runCache, order } = job;
+  await runCache.setups.imageFor(job, runCache.loopSpec(order.specName).environment, { commit: base, base }, "none");
+  await using judges = new Judges(job, base, (await runCache.protection(order.specName, base)).files);
   const { verdict } = await judgeLoop(job, judges, {
     commit: base,
     previous: order.scores,
@@ -54,16 +54,16 @@ async function judgeMerged(
   base: string,
   rejoin: NonNullable<BaselineOrder["rejoin"]>,
 ): Promise<Start> {
-  const { site, order } = job;
+  const { runCache, order } = job;
   const ours = rejoin.head.commit;
   const parents = [ours, base];
-  const upToDate = await site.repo.isAncestor(base, ours);
+  const upToDate = await runCache.repo.isAncestor(base, ours);
   const { tree, conflicts } = upToDate
-    ? { tree: await site.repo.treeOf(ours), conflicts: [] }
-    : await site.repo.merge(ours, base, { union: site.spec.merge.union });
-  const message = `${order.loop}: merge ${site.spec.merge.into}\n\nLoopyard-Run: ${order.runId}\nLoopyard-Loop: ${order.loop}\n`;
-  const commit = upToDate ? ours : await site.commit(tree, parents, message);
-  await using judges = new Judges(job, base, (await site.protection(order.specName, base, conflicts)).files);
+    ? { tree: await runCache.repo.treeOf(ours), conflicts: [] }
+    : await runCache.repo.merge(ours, base, { union: runCache.spec.merge.union });
+  const message = `${order.loop}: merge ${runCache.spec.merge.into}\n\nLoopyard-Run: ${order.runId}\nLoopyard-Loop: ${order.loop}\n`;
+  const commit = upToDate ? ours : await runCache.commit(tree, parents, message);
+  await using judges = new Judges(job, base, (await runCache.protection(order.specName, base, conflicts)).files);
 
   // The branch says which tests exist for a check that the loop has inherited, and for any that a person may have edited.
   const own = rejoin.verdict.filter(({ summary }) => !rejoin.takenIn || summary.kind === "score");
@@ -77,7 +77,9 @@ async function judgeMerged(
       })
     : undefined;
   const previous = [...own, ...order.scores, ...(onBranch?.verdict ?? [])];
-  const edits = await Promise.all(parents.map(async (parent) => site.changes(await site.repo.treeOf(parent), tree)));
+  const edits = await Promise.all(
+    parents.map(async (parent) => runCache.changes(await runCache.repo.treeOf(parent), tree)),
+  );
   const editedPaths = edits.flat().map(({ path }) => path);
   const { verdict } = await judgeLoop(job, judges, { commit, previous, editedPaths, ratchet: false });
   return { head: { commit, base, merging: conflicts.length > 0 ? { parents, conflicts } : undefined }, verdict };

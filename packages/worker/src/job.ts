@@ -3,7 +3,7 @@ import type { Activity, Budget, Cancellation, Delivery, Logger, Order } from "@l
 import type { Engine } from "@loopyard/sandbox";
 import type { AttemptLog } from "./link/attempt-log.ts";
 import type { ControllerLink } from "./link/controller-link.ts";
-import type { Site } from "./site/site.ts";
+import type { RunCache } from "./run-cache/run-cache.ts";
 
 /** What a worker brings to every job. */
 export interface Tools {
@@ -17,7 +17,7 @@ export interface Tools {
 /** One attempt, in a worker's hands. */
 export interface Job<O extends Order = Order> extends Tools {
   order: O;
-  site: Site;
+  runCache: RunCache;
   /** Its reason is a `Cancelled`. */
   signal: AbortSignal;
   output: AttemptLog;

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Api, ClientSession, UnreachableError } from "@loopyard/client";
 import { InputError, MissingError } from "@loopyard/core";
 import { liveAddress } from "../home/address.ts";
 import { openHome } from "../home/home.ts";
 import { lockHolder } from "../home/lock.ts";
 import { givenToken, readToken, tokenFile } from "../home/token.ts";
-import { Api, UnreachableError } from "@loopyard/client";
-import { Hold } from "@loopyard/client";
 import { serverUrl } from "./server.ts";
 
 /** How long another process may take to finish starting or exiting. */
@@ -22,12 +21,12 @@ interface ConnectOptions {
 
 interface Link {
   api: Api;
-  hold: Hold;
+  session: ClientSession;
   /** Absent for LOOPYARD_SERVER. */
   local?: { home: string; lock: string; whileNeeded: boolean };
 }
 
-/** A command's hold on a controller: LOOPYARD_SERVER, the home's live one, or one brought up for the purpose. */
+/** A command's session with a controller: LOOPYARD_SERVER, the home's live one, or one brought up for the purpose. */
 export class Connection implements AsyncDisposable {
   private constructor(
     private link: Link,
@@ -42,8 +41,8 @@ export class Connection implements AsyncDisposable {
     return this.link.api;
   }
 
-  get hold(): Hold {
-    return this.link.hold;
+  get session(): ClientSession {
+    return this.link.session;
   }
 
   /** Only the home's own controller is sent secrets. */
@@ -51,9 +50,9 @@ export class Connection implements AsyncDisposable {
     return this.link.local !== undefined;
   }
 
-  /** Takes a new hold after the controller went away. A server is waited for, however long it takes. */
+  /** Opens a new session after the controller went away. A server is waited for, however long it takes. */
   async reopen(): Promise<void> {
-    this.hold.close();
+    this.session.close();
     for (;;) {
       try {
         this.link = await reach(this.options);
@@ -67,10 +66,10 @@ export class Connection implements AsyncDisposable {
 
   /** Lets go. The last to leave waits for the controller's exit, so that nothing outlives the command. */
   async [Symbol.asyncDispose](): Promise<void> {
-    const { api, hold, local } = this.link;
+    const { api, session, local } = this.link;
     const request = { method: "DELETE", signal: AbortSignal.timeout(EXIT_MS) };
-    const reply = await api.json<{ exiting: boolean }>(`/holds/${hold.id}`, request).catch(() => undefined);
-    hold.close();
+    const reply = await api.json<{ exiting: boolean }>(`/holds/${session.id}`, request).catch(() => undefined);
+    session.close();
     // A controller that is exiting may close before it has answered.
     if (!local?.whileNeeded || reply?.exiting === false) return;
     const deadline = Date.now() + EXIT_MS;
@@ -84,7 +83,7 @@ async function reach(options: ConnectOptions): Promise<Link> {
   const token = await givenToken(options.env);
   if (!token) throw new InputError("LOOPYARD_SERVER is set, so set LOOPYARD_TOKEN to that server's token.");
   const api = new Api(url, token);
-  return { api, hold: await Hold.take(api, options.signal) };
+  return { api, session: await ClientSession.open(api, options.signal) };
 }
 
 async function reachLocal({ urlNames, signal }: ConnectOptions): Promise<Link> {
@@ -96,7 +95,7 @@ async function reachLocal({ urlNames, signal }: ConnectOptions): Promise<Link> {
       const api = new Api(address.url, (await readToken(tokenFile(home))) ?? "");
       try {
         const { lock, whileNeeded } = address;
-        return { api, hold: await Hold.take(api, signal), local: { home, lock, whileNeeded } };
+        return { api, session: await ClientSession.open(api, signal), local: { home, lock, whileNeeded } };
       } catch (error) {
         if (!(error instanceof UnreachableError)) throw error;
       }

@@ -1,6 +1,7 @@
 // The commands that ask the controller to do one thing, and print its answer.
-import { InputError, type ResumeRequest, type Secrets } from "@loopyard/core";
+
 import { runPath } from "@loopyard/client";
+import { InputError, type ResumeRequest, type Secrets } from "@loopyard/core";
 import { Connection } from "../client/connection.ts";
 import type { OnRun } from "../client/named-run.ts";
 import { EXIT, reportFailure } from "../failure.ts";

@@ -1,5 +1,5 @@
-import { plainText } from "@loopyard/core";
 import { runPath } from "@loopyard/client";
+import { plainText } from "@loopyard/core";
 import { Connection } from "../client/connection.ts";
 import type { OnRun } from "../client/named-run.ts";
 import { EXIT } from "../failure.ts";

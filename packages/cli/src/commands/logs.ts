@@ -1,5 +1,5 @@
-import { type LoopDetail, type LoopView, plainText } from "@loopyard/core";
 import { runPath, UnreachableError } from "@loopyard/client";
+import { type LoopDetail, type LoopView, plainText } from "@loopyard/core";
 import { Connection } from "../client/connection.ts";
 import type { OnRun } from "../client/named-run.ts";
 import { EXIT } from "../failure.ts";
@@ -39,9 +39,9 @@ export async function logs(name: string, options: OnRun & { follow?: boolean; pa
 
   for (;;) {
     try {
-      if (connection.hold.dropped) await connection.reopen();
+      if (connection.session.dropped) await connection.reopen();
       if ((await catchUp()) === "over") break;
-      await connection.hold.untilChanged(id, POLL_MS);
+      await connection.session.untilChanged(id, POLL_MS);
     } catch (error) {
       if (!options.follow || !(error instanceof UnreachableError)) throw error;
       await connection.reopen();

@@ -1,9 +1,9 @@
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { type Api, runPath } from "@loopyard/client";
 import { InputError, plural, type RunSummary, type RunView } from "@loopyard/core";
 import { fetchLfsFor, inspectSource, mirrorRefs, publish, Repo, readSource, removeTree } from "@loopyard/git";
-import { type Api, runPath } from "@loopyard/client";
 import { Connection } from "../client/connection.ts";
 import { namedRun, type OnRun } from "../client/named-run.ts";
 import { EXIT } from "../failure.ts";

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Api, ClientSession } from "@loopyard/client";
 import { startController } from "@loopyard/controller";
 import { InputError, MissingError, messageOf } from "@loopyard/core";
 import { mergeSecrets } from "@loopyard/gateway";
 import { Store } from "@loopyard/store";
 import { assetsDir } from "../assets.ts";
-import { Api } from "@loopyard/client";
-import { Hold } from "@loopyard/client";
 import type { LaunchReport } from "../client/launch.ts";
 import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
 import { EXIT, statusOf } from "../failure.ts";
@@ -79,8 +78,8 @@ async function runController(home: string, lock: Lock, options: ServeOptions, si
   await writeAddress(home, { url, pid: process.pid, whileNeeded, lock: lock.id });
 
   if (!whileNeeded) tell(`Loopyard is serving at ${url}\nIts token is in ${tokenFile(home)}`);
-  // The starter has gone, so its hold is taken and dropped for it, rather than waited for.
-  else if (!(await tellStarter({ kind: "ready" }))) (await Hold.take(new Api(url, token))).close();
+  // The starter has gone, so a session is opened and closed in its place, rather than waited for.
+  else if (!(await tellStarter({ kind: "ready" }))) (await ClientSession.open(new Api(url, token))).close();
   await Promise.race([controller.unneeded, untilDrained(worker, signals, log)]);
 }
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Api, UnreachableError } from "@loopyard/client";
 import { InputError, type Logger } from "@loopyard/core";
 import { Store } from "@loopyard/store";
-import { Api, UnreachableError } from "@loopyard/client";
 import { serverUrl } from "../client/server.ts";
 import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
 import { EXIT } from "../failure.ts";

@@ -1,4 +1,6 @@
 // Why tests fail, for a loop that is red and for its rejected passes.
+
+import { type Api, runPath } from "@loopyard/client";
 import {
   type CheckFailures,
   type CheckSummary,
@@ -7,7 +9,6 @@ import {
   type PassDetail,
   type PassView,
 } from "@loopyard/core";
-import { type Api, runPath } from "@loopyard/client";
 
 /** A rejected pass lists first what it broke. The rest mostly repeats the loop's own failures. */
 const LISTED_FOR_A_PASS = 10;

@@ -13,7 +13,7 @@ import { headline } from "../terminal/table.ts";
 import { checksOf, passLine, stateOf } from "../terminal/words.ts";
 import { firstFew, type ReportedLoop, type ReportedPass } from "./failures.ts";
 import { fenced, inline } from "./markdown.ts";
-import type { Flag, Report } from "./report.ts";
+import type { Flag, RunReport } from "./report.ts";
 
 const TREND_POINTS = 20;
 const CLAIMS_LISTED = 5;
@@ -24,7 +24,7 @@ const PASS_FAILURES_BYTES = 1_000;
 const PASSES_EXPLAINED = 3;
 
 /** The morning report: what needs a person, what deserves a look, and then each loop. */
-export function renderReport(report: Report): string {
+export function renderReport(report: RunReport): string {
   const needs = report.attention.map(({ message, commands }) =>
     [`- ${inline(message)}`, ...(commands.length > 0 ? [fenced(commands.join("\n"), "  ")] : [])].join("\n"),
   );

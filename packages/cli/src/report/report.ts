@@ -10,12 +10,12 @@ export interface Flag {
 }
 
 /** The document of `report --json`. Fields may be added, never changed. */
-export interface Report extends RunView {
+export interface RunReport extends RunView {
   loops: ReportedLoop[];
   flags: Flag[];
 }
 
-export function reportOf(run: RunView, loops: ReportedLoop[]): Report {
+export function reportOf(run: RunView, loops: ReportedLoop[]): RunReport {
   const flags = loops.flatMap((loop) => loop.passes.flatMap((pass) => flagsOf(loop, pass)));
   return { ...run, loops, flags };
 }

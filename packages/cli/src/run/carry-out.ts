@@ -1,5 +1,5 @@
-import { formatUsd, messageOf, plural, type RunView, type SubmitReply, unlessAborted } from "@loopyard/core";
 import { runPath } from "@loopyard/client";
+import { formatUsd, messageOf, plural, type RunView, type SubmitReply, unlessAborted } from "@loopyard/core";
 import { Connection } from "../client/connection.ts";
 import { serverUrl } from "../client/server.ts";
 import { EXIT } from "../failure.ts";
@@ -82,9 +82,9 @@ export async function carryOut(errand: Errand): Promise<number> {
 }
 
 async function suspend(connection: Connection, atStart: RunView, display: Display, errand: Errand): Promise<void> {
-  const { api, hold } = connection;
+  const { api, session } = connection;
   display.say("Interrupted. Saving the passes in hand.");
-  const said = await api.post(`${runPath(atStart.id)}/suspend`, { hold: hold.id }).then(
+  const said = await api.post(`${runPath(atStart.id)}/suspend`, { hold: session.id }).then(
     ({ message }) => message,
     (error: unknown) => `${messageOf(error)} ${connection.isLocal ? "The work is kept." : "The run may be going on."}`,
   );

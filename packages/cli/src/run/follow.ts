@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunView } from "@loopyard/core";
 import { UnreachableError } from "@loopyard/client";
+import type { RunView } from "@loopyard/core";
 import type { Connection } from "../client/connection.ts";
 import type { Display } from "../terminal/display.ts";
 
@@ -23,20 +23,20 @@ export async function follow({ connection, id, display, signal, rejoin }: Follow
   for (let lost = false; ; ) {
     signal.throwIfAborted();
     try {
-      if (lost || connection.hold.dropped) {
+      if (lost || connection.session.dropped) {
         display.say(connection.isLocal ? "The controller has gone. Bringing one up." : "Reconnecting to the server.");
         await connection.reopen();
         await rejoin();
         lost = false;
       }
-      const { api, hold } = connection;
+      const { api, session } = connection;
       const recent = await api.run(id, LAST_PASSES, signal);
       const run = recent.atRest || display.news.missesPasses(recent) ? await api.run(id, undefined, signal) : recent;
-      // A controller suspends the run when the hold drops, and that is no reason to leave.
-      if (run.atRest && (run.state === "finished" || !hold.dropped)) return run;
+      // A controller suspends the run when the session drops, and that is no reason to leave.
+      if (run.atRest && (run.state === "finished" || !session.dropped)) return run;
       display.update(run);
       await sleep(FRAME_MS + run.loops.length, undefined, { signal });
-      await hold.untilChanged(id, REFRESH_MS, signal);
+      await session.untilChanged(id, REFRESH_MS, signal);
     } catch (error) {
       if (signal.aborted || !(error instanceof UnreachableError)) throw error;
       lost = true;

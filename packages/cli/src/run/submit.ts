@@ -1,5 +1,5 @@
-import type { SubmitRequest } from "@loopyard/core";
 import { runPath } from "@loopyard/client";
+import type { SubmitRequest } from "@loopyard/core";
 import type { Connection } from "../client/connection.ts";
 import { secretsIn } from "../client/secrets.ts";
 import type { loadManifest } from "../manifest/load.ts";
@@ -19,7 +19,7 @@ export function urlNamesOf({ spec }: Manifest): string[] {
 
 /** Sends what the run needs from this machine's disk, and returns the request that starts it. */
 export async function prepareRequest(
-  { api, hold, isLocal }: Connection,
+  { api, session, isLocal }: Connection,
   manifest: Manifest,
   options: RunOptions,
   env: NodeJS.ProcessEnv,
@@ -39,12 +39,12 @@ export async function prepareRequest(
     key: manifest.key,
     fresh: options.new ?? false,
     passes: options.passes,
-    hold: options.detach ? undefined : hold.id,
+    hold: options.detach ? undefined : session.id,
     secrets: isLocal ? secretsIn(env, urlNamesOf(manifest)) : {},
   };
 }
 
 /** Gives a controller that came up anew the run's follower and its secrets, which it kept only in memory. */
-export async function rejoin({ api, hold }: Connection, id: string, { secrets }: SubmitRequest): Promise<void> {
-  await api.post(`${runPath(id)}/attend`, { hold: hold.id, secrets });
+export async function rejoin({ api, session }: Connection, id: string, { secrets }: SubmitRequest): Promise<void> {
+  await api.post(`${runPath(id)}/attend`, { hold: session.id, secrets });
 }

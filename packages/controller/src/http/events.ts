@@ -7,14 +7,14 @@ import type { App } from "./app.ts";
 const THROTTLE_MS = 100;
 const KEEP_ALIVE_MS = 15_000;
 
-export function eventRoutes(app: App, { runs, audience }: Context, lifetime: Lifetime): void {
+export function eventRoutes(app: App, { runs, clients }: Context, lifetime: Lifetime): void {
   const streams = new Map<string, symbol>();
   const querystring = z.object({
     hold: z.string().max(100).optional().describe("Keeps a controller that was brought up for a command from exiting"),
   });
   const summary = "Server-sent events: `hello`, then `run` with the id of each run that changes";
 
-  app.get("/api/v1/events", { schema: { summary, querystring } }, ({ query: { hold } }, reply) => {
+  app.get("/api/v1/events", { schema: { summary, querystring } }, ({ query: { hold: session } }, reply) => {
     if (lifetime.exiting) return reply.status(503).send({ error: "The controller is exiting." });
     const stream = reply.hijack().raw;
     stream.writeHead(200, {
@@ -40,19 +40,19 @@ export function eventRoutes(app: App, { runs, audience }: Context, lifetime: Lif
     runs.on("changed", onChange);
     const keepAlive = setInterval(() => stream.write(":\n\n"), KEEP_ALIVE_MS);
 
-    // A client that reconnects keeps its hold, even if the old connection is seen to close only afterwards.
+    // A client that reconnects keeps its session, even if the old connection is seen to close only afterwards.
     const self = Symbol();
-    if (hold) {
-      streams.set(hold, self);
-      audience.hold(hold);
+    if (session) {
+      streams.set(session, self);
+      clients.open(session);
     }
     stream.on("close", () => {
       runs.off("changed", onChange);
       clearInterval(keepAlive);
       clearTimeout(timer);
-      if (!hold || streams.get(hold) !== self) return;
-      streams.delete(hold);
-      lifetime.release(hold);
+      if (!session || streams.get(session) !== self) return;
+      streams.delete(session);
+      lifetime.release(session);
     });
     return reply;
   });

@@ -10,14 +10,16 @@ import { contentPolicy } from "./guard.ts";
 /** Only GET is passed on, so Bull Board can change nothing whatever its own settings say. */
 export function pageRoutes(app: App, { state }: Context, assetsDir: string): void {
   const root = join(assetsDir, "dist", "dashboard");
-  let site: Promise<FastifyInstance> | undefined;
+  let staticServer: Promise<FastifyInstance> | undefined;
 
   for (const path of ["/", "/runs", "/runs/*", "/assets/*", "/queues", "/queues/*"]) {
     app.get(path, { schema: { hide: true } }, async ({ url }, reply) => {
       if (!existsSync(root)) throw new MissingError("The dashboard is not built. Run: node scripts/build.mjs");
       // Every command waits for a controller to start, and few open a page.
-      site ??= import("./site.ts").then(({ buildSite }) => buildSite(root, state.queues.all()));
-      const { statusCode, headers, rawPayload } = await (await site).inject({ url });
+      staticServer ??= import("./static-files.ts").then(({ buildStaticServer }) =>
+        buildStaticServer(root, state.queues.all()),
+      );
+      const { statusCode, headers, rawPayload } = await (await staticServer).inject({ url });
       // Bull Board finds its files through a <base> element.
       if (path.startsWith("/queues")) reply.header("content-security-policy", contentPolicy({ "base-uri": "'self'" }));
       // An asset's name holds a hash of its content.

@@ -18,7 +18,7 @@ import {
 import { z } from "zod";
 import type { Context } from "../context.ts";
 import { clean } from "../runs/clean.ts";
-import { attend, kill, pause, suspend } from "../runs/control.ts";
+import { attach, kill, pause, suspend } from "../runs/control.ts";
 import { resume } from "../runs/resume.ts";
 import { recheckPublished } from "../runs/source.ts";
 import { submit } from "../runs/submit.ts";
@@ -28,7 +28,7 @@ const SUBMIT_BYTES = 64 * 1024 * 1024;
 const RUN = "/api/v1/runs/:id";
 
 export function runRoutes(app: App, context: Context): void {
-  const { runs, audience, roster, state } = context;
+  const { runs, clients, roster, state } = context;
   const action = { params: RunParams, response: { 200: ActionReply } };
 
   app.get(
@@ -92,7 +92,7 @@ export function runRoutes(app: App, context: Context): void {
         body: z.object({ hold: z.string(), secrets: Secrets }),
       },
     },
-    async ({ params, body }) => ({ message: await attend(context, runs.get(params.id), body.hold, body.secrets) }),
+    async ({ params, body }) => ({ message: await attach(context, runs.get(params.id), body.hold, body.secrets) }),
   );
   app.post(
     `${RUN}/suspend`,
@@ -105,8 +105,8 @@ export function runRoutes(app: App, context: Context): void {
     },
     async ({ params, body }) => {
       const run = runs.get(params.id);
-      audience.leave(body.hold, run);
-      if (audience.follows(run)) return { message: `${run.id} goes on, because another terminal follows it.` };
+      clients.leave(body.hold, run);
+      if (clients.follows(run)) return { message: `${run.id} goes on, because another terminal follows it.` };
       await suspend(run);
       return { message: `${run.id} is suspended, and its work is kept.` };
     },

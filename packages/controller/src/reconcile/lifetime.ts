@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.ts";
 import type { Reconciler } from "./reconciler.ts";
 
-/** How long the command that brought the controller up has to take hold of it. */
-const FIRST_HOLD_MS = 20_000;
+/** How long the command that brought the controller up has to open a session. */
+const FIRST_SESSION_MS = 20_000;
 /** How long the last client waits for notifications to go out. The controller stays for slower ones. */
 const NOTIFY_GRACE_MS = 3_000;
 
@@ -28,9 +28,9 @@ export class Lifetime {
     });
   }
 
-  /** Ends a client's hold. The runs that only it followed are suspended at their next tick. */
-  release(hold: string): void {
-    for (const run of this.context.audience.release(hold)) this.reconciler.wake(run);
+  /** Ends a client's session. The runs that only this client followed are suspended when they are next reconciled. */
+  release(sessionId: string): void {
+    for (const run of this.context.clients.release(sessionId)) this.reconciler.wake(run);
   }
 
   /** Says whether the controller now exits. */
@@ -49,9 +49,9 @@ export class Lifetime {
   }
 
   private wanted(): boolean {
-    const { whileNeeded, audience, runs } = this.context;
-    if (!whileNeeded || audience.held || runs.exclusive.activeCount > 0) return true;
-    if (!audience.everHeld && Date.now() - this.startedAt < FIRST_HOLD_MS) return true;
+    const { whileNeeded, clients, runs } = this.context;
+    if (!whileNeeded || clients.anyConnected || runs.exclusive.activeCount > 0) return true;
+    if (!clients.everConnected && Date.now() - this.startedAt < FIRST_SESSION_MS) return true;
     return runs.all().some((run) => {
       if (run.facts.cleaned) return false;
       const { atRest, pause, state } = run.view(0);

@@ -2,24 +2,24 @@ import { messageOf } from "@loopyard/core";
 import { fullDisk } from "@loopyard/disk";
 import type { Context } from "../context.ts";
 import type { Run } from "../runs/run.ts";
-import { tendSource, tick } from "./tick.ts";
+import { reconcile, tendSource } from "./reconcile.ts";
 
-const TICK_MS = 1_000;
+const INTERVAL_MS = 1_000;
 const LOOK_FOR_FIX_MS = 3_000;
 
-/** Ticks each run that is not at rest every second. A new fact only makes the tick come sooner. */
+/** Reconciles each run that is not at rest every second. A new fact only brings the next time forward. */
 export class Reconciler {
   private readonly active = new Set<Run>();
   private readonly inHand = new Map<string, { again: boolean; done: Promise<void> }>();
   private readonly lookedAt = new WeakMap<Run, number>();
   private readonly timer = setInterval(() => {
-    // Redis exits on a full disk, and a tick that waits for it would never get to say why.
+    // Redis exits on a full disk, and a step that waits for Redis would never get to say why.
     const full = this.active.size > 0 && fullDisk(this.context.home);
     for (const run of this.active) {
       if (full) run.noteFailure(full);
       this.wake(run);
     }
-  }, TICK_MS);
+  }, INTERVAL_MS);
   private closed = false;
 
   constructor(private readonly context: Context) {
@@ -29,8 +29,8 @@ export class Reconciler {
 
   readonly wake = (run: Run): void => {
     this.active.add(run);
-    this.coalesce(run, "tick", async () => {
-      const { state } = await tick(this.context, run);
+    this.coalesce(run, "reconcile", async () => {
+      const { state } = await reconcile(this.context, run);
       if (state === "finished" && run.decide().state === "finished") this.active.delete(run);
     });
     this.coalesce(run, "source", () => {
@@ -40,7 +40,7 @@ export class Reconciler {
     });
   };
 
-  /** Resolves once no tick is under way. */
+  /** Resolves once no run is being reconciled. */
   async settled(): Promise<void> {
     while (this.inHand.size > 0) await Promise.all([...this.inHand.values()].map(({ done }) => done));
   }
@@ -68,7 +68,7 @@ export class Reconciler {
           this.active.add(run);
           this.context.log.error(
             { run: run.id, error: messageOf(error) },
-            `the ${part} failed and will be tried again`,
+            `the ${part} step failed and will be tried again`,
           );
         });
       }

@@ -97,18 +97,18 @@ async function goOn(context: Context, run: Run, secrets: Secrets): Promise<strin
 }
 
 /** Sees to it that the run goes on though nobody follows it, and says so. */
-export function keepGoing({ audience, whileNeeded }: Context, run: Run, secrets: Secrets): string {
+export function keepGoing({ clients, whileNeeded }: Context, run: Run, secrets: Secrets): string {
   run.secrets = mergeSecrets(run.secrets, secrets);
-  if (!whileNeeded || audience.follows(run)) return "";
-  audience.detach(run);
+  if (!whileNeeded || clients.follows(run)) return "";
+  clients.detach(run);
   return " The run goes on in the background; `loopyard run` follows it.";
 }
 
 /** Gives the run back its follower and its secrets, which a controller keeps only in memory. */
-export function attend({ audience }: Context, run: Run, hold: string, secrets: Secrets): Promise<string> {
+export function attach({ clients }: Context, run: Run, sessionId: string, secrets: Secrets): Promise<string> {
   return run.exclusive(async () => {
     run.secrets = mergeSecrets(run.secrets, secrets);
-    audience.follow(hold, run);
+    clients.follow(sessionId, run);
     await liftSuspension(run);
     return `${run.id} goes on.`;
   });

@@ -50,8 +50,8 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
     const run = joined ?? (await createRun(context, key, spec));
 
     run.secrets = mergeSecrets(run.secrets, request.secrets);
-    if (request.hold) context.audience.follow(request.hold, run);
-    else context.audience.detach(run);
+    if (request.hold) context.clients.follow(request.hold, run);
+    else context.clients.detach(run);
     await run.exclusive(async () => {
       const amendment = amendSpec(run.facts.spec, spec);
       notices.push(...amendment.notices);

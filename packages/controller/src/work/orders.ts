@@ -26,7 +26,7 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
       upstream,
       state: work.state,
       candidates,
-      floor: await floorOf(run, work.guards),
+      required: await requiredResults(run, work.guards),
     };
   }
 
@@ -34,7 +34,7 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
   const common = { ...base, loop: loop.name, role: loop.role, specName: loop.spec.name, inherited: loop.inherited };
   if (work.kind === "baseline") {
     const rejoin = loop.setback && { ...(await standingOf(run, loop)), takenIn: facts.takenIn };
-    const scores = (await floorOf(run, [])).filter(({ summary }) => summary.kind === "score");
+    const scores = (await requiredResults(run, [])).filter(({ summary }) => summary.kind === "score");
     return { ...common, kind: "baseline", tip, upstream, scores, rejoin };
   }
 
@@ -96,13 +96,15 @@ async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
 }
 
 /** The last gate's verdict speaks for the loops that landed. One that was done with nothing to land speaks for itself. */
-async function floorOf(run: Run, guards: string[]): Promise<GateOrder["floor"]> {
+async function requiredResults(run: Run, guards: string[]): Promise<GateOrder["required"]> {
   const { merge } = run.facts;
-  const floor = merge.verdict ? await run.files.verdict(merge.verdict) : [];
+  const required = merge.verdict ? await run.files.verdict(merge.verdict) : [];
   for (const name of guards) {
     const { verdict } = await standingOf(run, run.loop(name));
-    const covered = new Set(floor.filter(({ summary }) => summary.status === "green").map(({ summary }) => summary.id));
-    floor.push(...verdict.filter(({ summary }) => !covered.has(summary.id)));
+    const covered = new Set(
+      required.filter(({ summary }) => summary.status === "green").map(({ summary }) => summary.id),
+    );
+    required.push(...verdict.filter(({ summary }) => !covered.has(summary.id)));
   }
-  return floor;
+  return required;
 }

@@ -11,7 +11,7 @@ import type {
 } from "../spec/spec.ts";
 import { overlap } from "./clashes.ts";
 import type { Manifest } from "./parse.ts";
-import type { Path, Report } from "./problems.ts";
+import type { Path, ReportProblem } from "./problems.ts";
 import { agentOf, within } from "./rules.ts";
 import type { CheckEntry, Defaults, FileEntry, LoopEntry } from "./schema.ts";
 
@@ -50,7 +50,7 @@ export async function buildSpec(manifest: Manifest, origin: Origin, files: Manif
 }
 
 /** Carries on past bad input, so that all of it is reported together. */
-async function attempt<T>(work: Promise<T>, report: Report, ...path: Path): Promise<T | undefined> {
+async function attempt<T>(work: Promise<T>, report: ReportProblem, ...path: Path): Promise<T | undefined> {
   try {
     return await work;
   } catch (error) {
@@ -63,12 +63,12 @@ async function attempt<T>(work: Promise<T>, report: Report, ...path: Path): Prom
 async function promptOf(
   entry: Pick<Defaults, "prompt" | "promptFile">,
   files: ManifestFiles,
-  report: Report,
+  report: ReportProblem,
 ): Promise<string | undefined> {
   return entry.promptFile ? attempt(files.prompt(entry.promptFile), report, "promptFile") : entry.prompt;
 }
 
-async function loopOf(entry: LoopEntry, files: ManifestFiles, report: Report): Promise<LoopSpec> {
+async function loopOf(entry: LoopEntry, files: ManifestFiles, report: ReportProblem): Promise<LoopSpec> {
   const { name, after = [], network = [], unprotect = [], ratchet = true, minPasses = 0, plan, planner } = entry;
   const agent = agentOf(entry.agent);
   await attempt(files.vetAgent(agent), report, "agent");
@@ -109,7 +109,7 @@ function limitsOf({ limits = {} }: Defaults): LoopLimits {
   };
 }
 
-async function environmentOf(entry: Defaults, files: ManifestFiles, report: Report): Promise<Environment> {
+async function environmentOf(entry: Defaults, files: ManifestFiles, report: ReportProblem): Promise<Environment> {
   const { image, setup, start, env = {}, limits } = entry;
   const references: Environment["references"] = [];
   for (const [index, { from, at }] of (entry.references ?? []).entries()) {
@@ -135,7 +135,11 @@ async function environmentOf(entry: Defaults, files: ManifestFiles, report: Repo
   };
 }
 
-async function untrackedOf(entry: Defaults, files: ManifestFiles, report: Report): Promise<Environment["files"]> {
+async function untrackedOf(
+  entry: Defaults,
+  files: ManifestFiles,
+  report: ReportProblem,
+): Promise<Environment["files"]> {
   const taken = [
     ...(entry.checks ?? []).flatMap(({ hidden }) =>
       hidden ? [{ at: hidden.at, by: "where hidden tests appear" }] : [],
@@ -159,7 +163,7 @@ async function checksOf(
   entries: CheckEntry[] | undefined,
   agent: AgentSpec,
   files: ManifestFiles,
-  report: Report,
+  report: ReportProblem,
 ): Promise<Check[]> {
   const checks: Check[] = [];
   for (const [index, entry] of (entries ?? []).entries())
@@ -167,7 +171,12 @@ async function checksOf(
   return checks;
 }
 
-async function checkOf(entry: CheckEntry, loopAgent: AgentSpec, files: ManifestFiles, report: Report): Promise<Check> {
+async function checkOf(
+  entry: CheckEntry,
+  loopAgent: AgentSpec,
+  files: ManifestFiles,
+  report: ReportProblem,
+): Promise<Check> {
   const { timeout: timeoutMs = 10 * MINUTE, atLeast, atMost, improveBy, tolerance = 0 } = entry;
   if (entry.run) {
     const hidden = entry.hidden && {

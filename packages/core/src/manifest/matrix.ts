@@ -1,5 +1,5 @@
 import { isRaw } from "./document.ts";
-import { type Path, type Report, suggest } from "./problems.ts";
+import { type Path, type ReportProblem, suggest } from "./problems.ts";
 
 type Matrix = Record<string, string[]>;
 type Values = Map<string, string>;
@@ -21,7 +21,7 @@ export function combinations(matrix: Matrix): Values[] {
   );
 }
 
-export function substitute(value: unknown, values: Values, report: Report, path: Path = []): unknown {
+export function substitute(value: unknown, values: Values, report: ReportProblem, path: Path = []): unknown {
   if (Array.isArray(value)) return value.map((item, index) => substitute(item, values, report, [...path, index]));
   if (isRaw(value)) {
     return Object.fromEntries(

@@ -1,11 +1,11 @@
-import { type Report, suggest } from "./problems.ts";
+import { type ReportProblem, suggest } from "./problems.ts";
 
 export interface Named {
   name: string;
   /** The name as written, before its matrix was expanded. */
   template: string;
   after: string[];
-  report: Report;
+  report: ReportProblem;
 }
 
 /** Refuses clashing names and cycles, and returns what each loop comes after. */

@@ -4,7 +4,7 @@ import { isRaw, type Raw, readDocument } from "./document.ts";
 import { inherit, isOwn } from "./inherit.ts";
 import { combinations, sizeOf, substitute, usesMatrix } from "./matrix.ts";
 import { type Named, resolveOrder } from "./order.ts";
-import { Problems, type Report, validate } from "./problems.ts";
+import { Problems, type ReportProblem, validate } from "./problems.ts";
 import { vetCheck, vetLoop, within } from "./rules.ts";
 import { Defaults, LoopEntry, MergeEntry, Settings } from "./schema.ts";
 
@@ -13,9 +13,9 @@ export interface Manifest {
   settings: Settings;
   /** Without the fields that depend on a matrix. */
   defaults: Defaults;
-  loops: { entry: LoopEntry; report: Report }[];
+  loops: { entry: LoopEntry; report: ReportProblem }[];
   /** Records a problem found later, such as a missing file, against a key. */
-  report: Report;
+  report: ReportProblem;
   throwIfProblems(): void;
 }
 
@@ -23,7 +23,7 @@ export interface Manifest {
 export function parseManifest(file: string, text: string): Manifest {
   const problems = new Problems(file);
   const { data, lineOf } = readDocument(file, text, problems);
-  const report: Report = (path, message) => problems.add(lineOf(path), path, message);
+  const report: ReportProblem = (path, message) => problems.add(lineOf(path), path, message);
   if (!isRaw(data))
     throw new InputError(`${file}:1: a manifest is a map with a \`loops\` list. \`loopyard init\` writes one.`);
   if (Number(data.version) >= 2) {
@@ -52,7 +52,7 @@ export function parseManifest(file: string, text: string): Manifest {
   return { settings, defaults, loops, report, throwIfProblems: () => problems.throwIfAny() };
 }
 
-function readDefaults(raw: unknown, hasGate: boolean, report: Report): Defaults | undefined {
+function readDefaults(raw: unknown, hasGate: boolean, report: ReportProblem): Defaults | undefined {
   if (!isRaw(raw)) return validate(Defaults, raw, report);
   for (const key of ["image", "setup", "start", "references", "files", "network", "env"]) {
     if (hasGate && usesMatrix(raw[key]))
@@ -61,9 +61,9 @@ function readDefaults(raw: unknown, hasGate: boolean, report: Report): Defaults 
   return validate(Defaults, Object.fromEntries(Object.entries(raw).filter(([, value]) => !usesMatrix(value))), report);
 }
 
-function expand(entries: unknown[], defaults: Raw, reportAtRoot: Report): (Named & { entry?: LoopEntry })[] {
+function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem): (Named & { entry?: LoopEntry })[] {
   const written = entries.flatMap((own, index) => {
-    const report: Report = (path, message) =>
+    const report: ReportProblem = (path, message) =>
       reportAtRoot(isOwn(defaults, own, path) ? ["loops", index, ...path] : ["defaults", ...path], message);
     if (!isRaw(own)) {
       report([], "must be a map with a name, a prompt and checks");

@@ -3,7 +3,7 @@ import { InputError } from "../errors.ts";
 import { oneLine } from "../text.ts";
 
 export type Path = readonly PropertyKey[];
-export type Report = (path: Path, message: string) => void;
+export type ReportProblem = (path: Path, message: string) => void;
 
 const MOST_SHOWN = 50;
 
@@ -64,7 +64,7 @@ const TYPES: Record<string, string> = {
 };
 
 /** The parsed value, or undefined once each fault has been reported. */
-export function validate<T>(schema: z.ZodType<T>, value: unknown, report: Report): T | undefined {
+export function validate<T>(schema: z.ZodType<T>, value: unknown, report: ReportProblem): T | undefined {
   const result = schema.safeParse(value, { reportInput: true });
   for (const issue of result.error?.issues ?? []) {
     const { path, input } = issue;

@@ -1,5 +1,5 @@
 // What a well-formed loop may still get wrong: keys that need or exclude each other.
-import type { Path, Report } from "./problems.ts";
+import type { Path, ReportProblem } from "./problems.ts";
 import type { AgentEntry, CheckEntry, LoopEntry } from "./schema.ts";
 
 const KEYS_OF = {
@@ -9,7 +9,7 @@ const KEYS_OF = {
   approve: [],
 } satisfies Record<string, string[]>;
 
-export function within(report: Report, ...prefix: Path): Report {
+export function within(report: ReportProblem, ...prefix: Path): ReportProblem {
   return (path, message) => report([...prefix, ...path], message);
 }
 
@@ -22,14 +22,14 @@ export function agentOf(
   return { args: [], ...(kind === base.kind ? base : {}), ...entry, kind };
 }
 
-function vetAgent(agent: AgentEntry, report: Report): void {
+function vetAgent(agent: AgentEntry, report: ReportProblem): void {
   if (agent.kind === "command" && !agent.run) report(["agent"], "a command agent needs `run`");
   if (agent.kind === "command" && agent.model)
     report(["agent", "model"], "a command agent picks its own model; remove this");
   if (agent.kind !== "command" && agent.run) report(["agent", "run"], "is only for `kind: command`");
 }
 
-export function vetCheck(check: CheckEntry, report: Report): void {
+export function vetCheck(check: CheckEntry, report: ReportProblem): void {
   const [kind, other] = (["run", "score", "review", "approve"] as const).filter((key) => key in check);
   if (!kind || other) {
     report([], "a check needs exactly one of `run`, `score`, `review` and `approve`");
@@ -49,7 +49,7 @@ export function vetCheck(check: CheckEntry, report: Report): void {
     report(["atLeast"], "is above `atMost`, so no score is green");
 }
 
-export function vetLoop(loop: LoopEntry, report: Report): void {
+export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
   const agent = agentOf(loop.agent);
   const { checks = [], planner, plan } = loop;
   vetAgent(agent, report);

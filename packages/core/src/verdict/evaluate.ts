@@ -2,7 +2,7 @@ import type { CommandCheck, JudgedCheck, ScoreCheck } from "../spec/spec.ts";
 import { oneLine, plural } from "../text.ts";
 import { explain } from "./explain.ts";
 import { sortFiles } from "./hollow-files.ts";
-import { type Report, readReports } from "./junit.ts";
+import { readReports, type TestResults } from "./junit.ts";
 import { rememberTests } from "./known-tests.ts";
 import { type CheckResult, type JudgeContext, type Observation, pendingCheck, type TestCase } from "./result.ts";
 import type { CheckSummary, TestFailure } from "./summary.ts";
@@ -36,7 +36,7 @@ function failuresPrinted({ output }: Observation): string {
 }
 
 /** What has just begun to fail comes first, as the reason for a rollback. Then files come before single tests. */
-function explainFailures(report: Report, broken: string[], previous: CheckResult | undefined): TestFailure[] {
+function explainFailures(report: TestResults, broken: string[], previous: CheckResult | undefined): TestFailure[] {
   const files = new Set(broken);
   const old = new Set([...failed(previous?.known ?? []), ...(previous?.broken ?? [])]);
   const rank = (test: string): number => (old.has(test) ? 2 : 0) + (files.has(test) ? 0 : 1);
@@ -52,7 +52,7 @@ function explainFailures(report: Report, broken: string[], previous: CheckResult
 function judgeTests(
   check: CommandCheck,
   run: Observation,
-  earlier: Report | undefined,
+  earlier: TestResults | undefined,
   context: JudgeContext,
 ): Finding {
   const report = readReports(run.reports);

@@ -1,4 +1,4 @@
-import type { Report } from "./junit.ts";
+import type { TestResults } from "./junit.ts";
 import type { JudgeContext } from "./result.ts";
 import { baseTextOf, editedFinder, isPython } from "./sources.ts";
 
@@ -9,7 +9,7 @@ const DECLARES_TESTS = /(?<![.\w])(test|it|describe|suite)(\.\w+)?\s*\(|\bdef te
  * A file that passes as a whole ran no test. That is right for a helper, and is what an early exit looks like in a
  * file of tests. If the file never loaded, none of its tests is known, so nothing else would miss them.
  */
-export function sortFiles(report: Report, context: JudgeContext): Pick<Report, "broken" | "hollow"> {
+export function sortFiles(report: TestResults, context: JudgeContext): Pick<TestResults, "broken" | "hollow"> {
   const { previous, editedPaths, sources } = context;
   const amongEdited = editedFinder([...(previous?.edited ?? []), ...editedPaths], sources?.basePaths);
   const owesTests = (file: string): boolean => {

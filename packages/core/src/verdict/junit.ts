@@ -25,7 +25,7 @@ export interface ReportedFailure {
   body: string;
 }
 
-export interface Report {
+export interface TestResults {
   tests: TestCase[];
   /** Files and packages that failed as a whole. */
   broken: string[];
@@ -83,11 +83,11 @@ function standsForFile(name: string, classname: string, suites: string[]): boole
 /** What Go's writers and jest-junit call the case that they make up for a package or file which could not run. */
 const STAND_IN = /^(TestMain$|Failure$|\[(build|setup) failed\]|Test suite failed to run)/;
 
-const emptyReport = (): Report => ({ tests: [], broken: [], hollow: [], flaky: [], failures: [] });
+const noResults = (): TestResults => ({ tests: [], broken: [], hollow: [], flaky: [], failures: [] });
 
 /** Reads one run's JUnit files. It counts cases, and never trusts the totals. */
-export function readReports(files: Observation["reports"]): Report {
-  const report = emptyReport();
+export function readReports(files: Observation["reports"]): TestResults {
+  const report = noResults();
   const seen = new Map<string, number>();
   const addBroken = (file: string, element: Element): void => {
     // jest-junit writes two cases for one file, and the first is the readable one.
@@ -128,7 +128,7 @@ export function readReports(files: Observation["reports"]): Report {
     for (const root of parent.testsuites ?? []) visit(root, suites);
   };
   for (const { path, xml } of files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
-    const unreadable = { ...emptyReport(), problem: `the report ${path} is empty, cut short or not JUnit XML` };
+    const unreadable = { ...noResults(), problem: `the report ${path} is empty, cut short or not JUnit XML` };
     try {
       if (XMLValidator.validate(xml.trim()) !== true) return unreadable;
       visit(parser.parse(xml.trim()), []);

@@ -1,5 +1,5 @@
 import { nameOf } from "../protection/paths.ts";
-import type { Report } from "./junit.ts";
+import type { TestResults } from "./junit.ts";
 import { ownership } from "./ownership.ts";
 import type { JudgeContext, KnownTest, TestCase } from "./result.ts";
 import { baseTextOf, isPython } from "./sources.ts";
@@ -27,7 +27,7 @@ function skippedByTheCode(test: TestCase, { previous, sources }: JudgeContext, h
 }
 
 /** The tests that the next commit is held to: those that ran, and those that should have. */
-export function rememberTests({ tests, broken }: Report, context: JudgeContext, hidden: boolean): KnownTest[] {
+export function rememberTests({ tests, broken }: TestResults, context: JudgeContext, hidden: boolean): KnownTest[] {
   const { homesOf, wasEdited } = ownership(broken, context);
   const before = new Map(context.previous?.known?.map((test) => [test.id, test]));
   const running = new Set(tests.map((test) => test.id));

@@ -12,12 +12,12 @@ import { Halted, Refusal } from "../refusal.ts";
 import { missingKeyMessage, type Upstreams } from "../upstreams.ts";
 import { accountHalt, wordsOf } from "./account-halt.ts";
 import { declaredBytes, MAX_REQUEST_BYTES, readRequest } from "./bodies.ts";
-import { Holds } from "./holds.ts";
+import { BudgetClient } from "./budget-client.ts";
+import { ByteSemaphore } from "./byte-semaphore.ts";
 import { ProviderCall } from "./provider-call.ts";
-import { Purse } from "./purse.ts";
 import { isEventStream, Relay } from "./relay.ts";
-import { Room } from "./room.ts";
 import { DEFAULT_DELAY_MS } from "./trouble.ts";
+import { Waits } from "./waits.ts";
 
 /** The agent retries a stream that fails. After so many in a row, its loop waits. */
 const FAILED_STREAMS = 3;
@@ -39,10 +39,10 @@ export interface Exchange {
 
 /** The model requests of one pass: vet, reserve, forward, meter, settle. */
 export class Inference {
-  readonly purse: Purse;
+  readonly budgetClient: BudgetClient;
   peakContextTokens = 0;
-  private readonly holds: Holds;
-  private readonly room = new Room(2 * MAX_REQUEST_BYTES);
+  private readonly waits: Waits;
+  private readonly semaphore = new ByteSemaphore(2 * MAX_REQUEST_BYTES);
   private readonly history = new History();
   private failedStreams = 0;
   private halted: Halted | undefined;
@@ -52,8 +52,8 @@ export class Inference {
     private readonly emit: Emit,
     log: Logger,
   ) {
-    this.holds = new Holds(emit);
-    this.purse = new Purse(options.budget, options.account, this.holds, log);
+    this.waits = new Waits(emit);
+    this.budgetClient = new BudgetClient(options.budget, options.account, this.waits, log);
   }
 
   /** The first halt is final: every later request gets the same answer. */
@@ -75,7 +75,7 @@ export class Inference {
     const { protocol } = endpoint;
     const upstream = upstreams[protocol.provider];
     if (!upstream) throw new Refusal(missingKeyMessage(protocol.provider));
-    using share = await this.room.take(declaredBytes(request), signal);
+    using share = await this.semaphore.take(declaredBytes(request), signal);
     const body = await readRequest(request);
     // By now the agent has run the last reply's tool calls, so their work is in the worktree.
     if (!endpoint.free && this.peakContextTokens >= contextTokens) throw new Halted({ kind: "context" });
@@ -91,7 +91,7 @@ export class Inference {
     const relay = new Relay(response, upstream.key, signal);
     let reading: Reading = { stopped: false, final: false };
     const pass = async (): Promise<void> => {
-      const answer = await call.send(bytes, this.holds);
+      const answer = await call.send(bytes, this.waits);
       const meter = new Meter(protocol, isEventStream(answer.reply));
       reading = meter.reading;
       await relay.pass(answer, meter, () => this.emit({ kind: "traffic" }));
@@ -106,7 +106,7 @@ export class Inference {
       outputLimit: vetted.outputLimit ?? defaultOutputLimit(model),
       leastOutput: vetted.leastOutput,
     };
-    const { id, estimate, outputLimit } = await this.purse.reserve(demand, signal);
+    const { id, estimate, outputLimit } = await this.budgetClient.reserve(demand, signal);
     try {
       if (this.halted) throw this.halted;
       if (outputLimit !== vetted.outputLimit) {
@@ -117,7 +117,10 @@ export class Inference {
     } finally {
       if (reading.usage) this.noteContext(contextOf(reading.usage));
       const turnedDown = !reading.usage && reading.error && protocol.turnsDown?.(reading.error);
-      await this.purse.settle(id, call.billable && !turnedDown ? estimate.charge(reading, outputLimit) : NO_COST);
+      await this.budgetClient.settle(
+        id,
+        call.billable && !turnedDown ? estimate.charge(reading, outputLimit) : NO_COST,
+      );
     }
     if (reading.final && reading.usage)
       this.history.remember({ model, request: asked, tokens: contextOf(reading.usage) });

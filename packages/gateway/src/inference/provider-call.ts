@@ -7,8 +7,8 @@ import { Halted, Refusal } from "../refusal.ts";
 import { type Upstream, upstreamUrl, urlVariable } from "../upstreams.ts";
 import { accountHalt, wordsOf } from "./account-halt.ts";
 import { decoded, readAtMost } from "./bodies.ts";
-import type { Holds } from "./holds.ts";
 import { isAccountStatus, isPassingStatus, nextTry, retryAfterMs } from "./trouble.ts";
+import type { Waits } from "./waits.ts";
 
 const MAX_ERROR_BYTES = 256 * 1024;
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -31,8 +31,8 @@ export class ProviderCall {
     private readonly signal: AbortSignal,
   ) {}
 
-  async send(body: Buffer, holds: Holds): Promise<Answer> {
-    using hold = holds.open(this.signal);
+  async send(body: Buffer, waits: Waits): Promise<Answer> {
+    using wait = waits.open(this.signal);
     const { provider } = this.endpoint.protocol;
     let since: number | undefined;
     for (let retries = 0; ; retries++) {
@@ -43,8 +43,8 @@ export class ProviderCall {
       const next = nextTry(retries, now - since, outcome.askedMs);
       const until = now + next.ms;
       if (next.kind === "delay") throw new Halted({ kind: "delay", provider, until, message: outcome.trouble });
-      hold.announce(until, provider);
-      await hold.sleep(next.ms);
+      wait.announce(until, provider);
+      await wait.sleep(next.ms);
     }
   }
 

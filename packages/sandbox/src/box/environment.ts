@@ -1,4 +1,4 @@
-import { AGENT_KIT, HOME, PNPM_STORE } from "../layout.ts";
+import { AGENT_DIR, HOME, PNPM_STORE } from "../layout.ts";
 
 /** Docker's own, for an image that sets none. */
 const DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
@@ -12,7 +12,7 @@ export function parseEnv(entries: string[]): Env {
   return Object.fromEntries(entries.flatMap((entry) => (entry.includes("=") ? [entry.split(/=(.*)/s, 2)] : [])));
 }
 
-export function environmentFor(imageEnv: Env, given: Env, hasKit: boolean): Env {
+export function environmentFor(imageEnv: Env, given: Env, hasVolume: boolean): Env {
   const path = given.PATH ?? `${HOME}/.local/bin:${imageEnv.PATH ?? DEFAULT_PATH}`;
-  return { ...TOOL_DEFAULTS, ...imageEnv, HOME, ...given, PATH: hasKit ? `${AGENT_KIT}/bin:${path}` : path };
+  return { ...TOOL_DEFAULTS, ...imageEnv, HOME, ...given, PATH: hasVolume ? `${AGENT_DIR}/bin:${path}` : path };
 }

@@ -5,10 +5,10 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import type { CacheKind, CacheScope, Caches } from "../caches/caches.ts";
 import type { MountPoint } from "../channel/protocol.ts";
+import type { DockerContext } from "../docker/context.ts";
 import type { Role } from "../docker/labels.ts";
 import { Recent } from "../docker/recent.ts";
-import type { Site } from "../docker/site.ts";
-import type { AgentKit, Kits } from "../images/kits.ts";
+import type { AgentPackage, ToolVolumes } from "../images/tool-volumes.ts";
 import type { Results } from "../setup/results.ts";
 import type { Mount, Owner, Progress, Resources } from "../types.ts";
 import { type BoxSpec, pathInWorkspace } from "./container-spec.ts";
@@ -33,30 +33,30 @@ export class Launcher {
   readonly #starting = pLimit(2 * availableParallelism());
 
   constructor(
-    private readonly site: Site,
-    private readonly kits: Kits,
+    private readonly context: DockerContext,
+    private readonly toolVolumes: ToolVolumes,
     private readonly results: Results,
     private readonly caches: Caches,
   ) {}
 
-  agentVolume(kit: AgentKit, progress?: Progress): Promise<BoxSpec["volumes"][number]> {
-    return this.recent.get(["kit", kit], () => this.kits.agent(kit, progress));
+  agentVolume(agentPackage: AgentPackage, progress?: Progress): Promise<BoxSpec["volumes"][number]> {
+    return this.recent.get(["agent", agentPackage], () => this.toolVolumes.agent(agentPackage, progress));
   }
 
   async spec(
     role: Role,
     from: Pick<BoxSpec, "image" | "imageEnv">,
     options: BoxOptions,
-    kit?: AgentKit,
+    agentPackage?: AgentPackage,
   ): Promise<BoxSpec> {
     const { mounts, resources, owner } = options;
-    const runtime = this.recent.get(["runtime"], () => this.kits.runtime());
-    const volumes = await Promise.all([runtime, ...(kit ? [this.agentVolume(kit)] : [])]);
+    const runtime = this.recent.get(["runtime"], () => this.toolVolumes.runtime());
+    const volumes = await Promise.all([runtime, ...(agentPackage ? [this.agentVolume(agentPackage)] : [])]);
     return { role, image: from.image, imageEnv: from.imageEnv, volumes, mounts, resources, owner };
   }
 
   open(spec: BoxSpec): Promise<ShimBox> {
-    return this.#starting(() => ShimBox.open(this.site, spec)).catch((error: unknown) => {
+    return this.#starting(() => ShimBox.open(this.context, spec)).catch((error: unknown) => {
       // Someone may have pruned an image or a volume, which the next try then makes again.
       this.recent.forget();
       throw error;

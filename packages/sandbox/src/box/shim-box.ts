@@ -6,7 +6,7 @@ import { BrokenChannelError, Channel } from "../channel/channel.ts";
 import { acceptConnections } from "../channel/connections.ts";
 import type { Calls, GitFiles } from "../channel/protocol.ts";
 import { attach } from "../docker/client.ts";
-import type { Site } from "../docker/site.ts";
+import type { DockerContext } from "../docker/context.ts";
 import { ProgramMissingError } from "../errors.ts";
 import { AGENT_VOLUME } from "../layout.ts";
 import { type BoxSpec, containerSpec, HOSTS } from "./container-spec.ts";
@@ -27,7 +27,7 @@ export class ShimBox implements Judge {
   readonly spec: BoxSpec;
   /** Resolves once the engine has said that nothing in it runs. */
   readonly ended: Promise<void>;
-  readonly #site: Site;
+  readonly #context: DockerContext;
   readonly #channel: Channel;
   #execs = 0;
   #onEnded = (): void => {};
@@ -35,8 +35,8 @@ export class ShimBox implements Judge {
   #stopped?: Promise<void>;
   #wrecked?: Promise<ExecResult>;
 
-  private constructor(site: Site, spec: BoxSpec, container: Docker.Container, channel: Channel) {
-    this.#site = site;
+  private constructor(context: DockerContext, spec: BoxSpec, container: Docker.Container, channel: Channel) {
+    this.#context = context;
     this.spec = spec;
     this.container = container;
     this.#channel = channel;
@@ -45,18 +45,23 @@ export class ShimBox implements Judge {
     });
   }
 
-  static async open(site: Site, spec: BoxSpec): Promise<ShimBox> {
-    const options = containerSpec(spec, site.options.installation, await site.host(), await site.file("hosts", HOSTS));
-    const container = await site.docker.createContainer(options);
+  static async open(context: DockerContext, spec: BoxSpec): Promise<ShimBox> {
+    const options = containerSpec(
+      spec,
+      context.options.installation,
+      await context.host(),
+      await context.file("hosts", HOSTS),
+    );
+    const container = await context.docker.createContainer(options);
     let channel: Channel | undefined;
     try {
       channel = new Channel(await attach(container));
       await container.start();
       await channel.call("ready", {}, z.null());
-      return new ShimBox(site, spec, container, channel);
+      return new ShimBox(context, spec, container, channel);
     } catch (cause) {
       channel?.close();
-      site.discard(container);
+      context.discard(container);
       if (!(cause instanceof BrokenChannelError)) throw cause;
       throw new Error(`The ${spec.role}'s container did not start. ${oneLine(channel?.stderr ?? "", 1000)}`, { cause });
     }
@@ -77,8 +82,8 @@ export class ShimBox implements Judge {
 
   async exec(options: ExecOptions): Promise<ExecResult> {
     const { argv, stdin = "", background = false } = options;
-    const hasKit = this.spec.volumes.some(({ Target }) => Target === AGENT_VOLUME);
-    const env = environmentFor(this.spec.imageEnv, options.env ?? {}, hasKit);
+    const hasVolume = this.spec.volumes.some(({ Target }) => Target === AGENT_VOLUME);
+    const env = environmentFor(this.spec.imageEnv, options.env ?? {}, hasVolume);
     const request = { id: this.#execs++, argv, env, stdin, background };
     const ending = await execOver(this.#channel, request, options).catch((error) => this.#explain(error));
     if (ending.kind !== "unstartable") return ending;
@@ -141,7 +146,7 @@ export class ShimBox implements Judge {
 
   stop(): Promise<void> {
     this.#stopped ??= this.halt()
-      .finally(() => this.#site.discard(this.container))
+      .finally(() => this.#context.discard(this.container))
       .catch((error) => {
         this.#stopped = undefined;
         throw error;

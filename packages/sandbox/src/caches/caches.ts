@@ -6,7 +6,7 @@ import { LIMITS, messageOf } from "@loopyard/core";
 import { z } from "zod";
 import type { ShimBox } from "../box/shim-box.ts";
 import type { CachePlace, FoundCache } from "../channel/protocol.ts";
-import type { Site } from "../docker/site.ts";
+import type { DockerContext } from "../docker/context.ts";
 import { keyOf } from "../keys.ts";
 import { verifiedPackages } from "./npm-packages.ts";
 import { compilerPlaces, downloadPlaces, npmContent } from "./places.ts";
@@ -35,8 +35,8 @@ const filesIn = (found: FoundCache[]): number => found.reduce((sum, { files }) =
 export class Caches {
   readonly #store: CacheStore;
 
-  constructor(private readonly site: Site) {
-    this.#store = new CacheStore(join(site.options.stateDir, "caches"), LIMITS.cacheBytes);
+  constructor(private readonly context: DockerContext) {
+    this.#store = new CacheStore(join(context.options.stateDir, "caches"), LIMITS.cacheBytes);
   }
 
   /** Nothing if there is no such cache. */
@@ -86,7 +86,7 @@ export class Caches {
   /** A cache that cannot be saved costs only time. */
   #ifPossible(save: () => Promise<void>): Promise<void> {
     return save().catch((error: unknown) =>
-      this.site.options.log.warn({ error: messageOf(error) }, "a cache was not saved"),
+      this.context.options.log.warn({ error: messageOf(error) }, "a cache was not saved"),
     );
   }
 }

@@ -1,7 +1,7 @@
 import type Docker from "dockerode";
 import { unframe } from "../channel/frames.ts";
+import type { DockerContext } from "./context.ts";
 import { labelsFor } from "./labels.ts";
-import type { Site } from "./site.ts";
 
 const OUTPUT_CHARS = 2_000;
 
@@ -14,8 +14,11 @@ export interface Script {
 }
 
 /** A container that will run one of Loopyard's own scripts as root, with no network. */
-export function createScript(site: Site, { image, text, args, env, mounts }: Script): Promise<Docker.Container> {
-  return site.docker.createContainer({
+export function createScript(
+  context: DockerContext,
+  { image, text, args, env, mounts }: Script,
+): Promise<Docker.Container> {
+  return context.docker.createContainer({
     Image: image,
     Entrypoint: ["/bin/sh"],
     Cmd: ["-c", text, "sh", ...args],
@@ -23,7 +26,7 @@ export function createScript(site: Site, { image, text, args, env, mounts }: Scr
     User: "0:0",
     WorkingDir: "/",
     Healthcheck: { Test: ["NONE"] },
-    Labels: labelsFor(site.options.installation, "prepare"),
+    Labels: labelsFor(context.options.installation, "prepare"),
     HostConfig: { NetworkMode: "none", Mounts: mounts, LogConfig: { Type: "json-file", Config: {} } },
   });
 }

@@ -4,8 +4,8 @@ import type { Readable } from "node:stream";
 import { messageOf, plainText } from "@loopyard/core";
 import type Docker from "dockerode";
 import { ifFound } from "../docker/client.ts";
+import type { DockerContext } from "../docker/context.ts";
 import { createScript, failureOf } from "../docker/script.ts";
-import type { Site } from "../docker/site.ts";
 import { ImageError } from "../errors.ts";
 import { isWithin } from "../files/paths.ts";
 import { keyOf, SingleFlight } from "../keys.ts";
@@ -13,7 +13,7 @@ import { HOME, NODE, WORKSPACE } from "../layout.ts";
 import type { Progress } from "../types.ts";
 import { sandboxUser } from "../user.ts";
 import { build, ensurePulled, follow } from "./fetch.ts";
-import { baseImage, type Kits } from "./kits.ts";
+import { baseImage, type ToolVolumes } from "./tool-volumes.ts";
 
 export type ImageSource =
   | { kind: "default" }
@@ -26,17 +26,17 @@ export interface Image {
 }
 
 export class Images {
-  readonly #site: Site;
-  readonly #kits: Kits;
+  readonly #context: DockerContext;
+  readonly #toolVolumes: ToolVolumes;
   readonly #flights = new SingleFlight<Image>();
 
-  constructor(site: Site, kits: Kits) {
-    this.#site = site;
-    this.#kits = kits;
+  constructor(context: DockerContext, toolVolumes: ToolVolumes) {
+    this.#context = context;
+    this.#toolVolumes = toolVolumes;
   }
 
   get(source: ImageSource, progress: Progress): Promise<Image> {
-    const { docker } = this.#site;
+    const { docker } = this.#context;
     if (source.kind !== "build") {
       const name = source.kind === "named" ? source.name : baseImage();
       return this.#flights.run(name, async () =>
@@ -55,19 +55,19 @@ export class Images {
 
   /** Probes the image and adds a layer with the sandbox's user. Installations share the result. */
   async #prepare(original: Docker.ImageInspectInfo, name: string, progress: Progress): Promise<Image> {
-    const { docker, options } = this.#site;
+    const { docker, options } = this.#context;
     const text = await readFile(join(options.assetsDir, "docker/prepare-image.sh"), "utf8");
     const args = [String(sandboxUser.uid), String(sandboxUser.gid), HOME, WORKSPACE, NODE];
     const target = { repo: "loopyard/sandbox", tag: keyOf(original.Id, text, args) };
     const find = (): Promise<Docker.ImageInspectInfo | undefined> =>
       ifFound(docker.getImage(`${target.repo}:${target.tag}`).inspect());
-    const mounts = [await this.#kits.runtime(progress)];
+    const mounts = [await this.#toolVolumes.runtime(progress)];
     const prepared = await find();
     if (prepared) return { id: prepared.Id };
 
     progress(`Preparing the image ${name}`);
     const image = hidesOurFolders(original) ? await this.#withoutVolumes(original.Id, progress) : original.Id;
-    const container = await createScript(this.#site, { image, text, args, mounts, env: original.Config.Env });
+    const container = await createScript(this.#context, { image, text, args, mounts, env: original.Config.Env });
     try {
       const failure = await failureOf(container).catch((error) => {
         if (messageOf(error).includes("/bin/sh")) return "it has no /bin/sh. Use an image with a shell and git.";
@@ -77,20 +77,20 @@ export class Images {
       // Setups are keyed by this id, so a process that was quicker keeps the tag.
       return { id: ((await find()) ?? (await container.commit(target))).Id };
     } finally {
-      this.#site.discard(container);
+      this.#context.discard(container);
     }
   }
 
   /** Nothing takes a VOLUME back, so the files are imported as an image with no configuration. */
   async #withoutVolumes(image: string, progress: Progress): Promise<string> {
-    const { docker } = this.#site;
+    const { docker } = this.#context;
     const target = { repo: "loopyard/flat", tag: keyOf(image) };
-    const container = await createScript(this.#site, { image, text: "", args: [], mounts: [] });
+    const container = await createScript(this.#context, { image, text: "", args: [], mounts: [] });
     try {
       await follow(docker.importImage(await container.export(), target), "Copying the image failed", progress);
       return `${target.repo}:${target.tag}`;
     } finally {
-      this.#site.discard(container);
+      this.#context.discard(container);
     }
   }
 }

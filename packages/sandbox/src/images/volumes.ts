@@ -3,8 +3,8 @@ import { Readable } from "node:stream";
 import type Docker from "dockerode";
 import { pack } from "tar-stream";
 import { ifFound, removeContainer } from "../docker/client.ts";
+import type { DockerContext } from "../docker/context.ts";
 import { createScript, failureOf } from "../docker/script.ts";
-import type { Site } from "../docker/site.ts";
 import { keyOf } from "../keys.ts";
 import { CONTENT } from "../layout.ts";
 import type { Progress } from "../types.ts";
@@ -37,8 +37,8 @@ export async function isFilled(docker: Docker, name: string): Promise<boolean> {
   return receipt !== undefined && (await ifFound(docker.getVolume(receipt).inspect())) !== undefined;
 }
 
-export async function fill(site: Site, name: string, recipe: Recipe, progress: Progress): Promise<void> {
-  const { docker } = site;
+export async function fill(context: DockerContext, name: string, recipe: Recipe, progress: Progress): Promise<void> {
+  const { docker } = context;
   const draft = randomUUID();
   const image = `loopyard/draft:${draft}`;
   // With no cache the image is this call's alone, and so safe to remove.
@@ -52,7 +52,7 @@ export async function fill(site: Site, name: string, recipe: Recipe, progress: P
   try {
     await docker.createVolume({ Name: name, Labels: LABELS });
     const mounts = [{ ...volumeMount(name, "/volume"), ReadOnly: false }];
-    const container = await createScript(site, { image, text: FILL, args: [CONTENT, draft], mounts });
+    const container = await createScript(context, { image, text: FILL, args: [CONTENT, draft], mounts });
     try {
       const failure = await failureOf(container);
       if (failure) throw new Error(`Could not copy ${recipe.what} to the volume ${name}: ${failure}`);

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { ShimBox } from "../box/shim-box.ts";
 import { ifFound, statusOf } from "../docker/client.ts";
+import type { DockerContext } from "../docker/context.ts";
 import { INSTALLATION } from "../docker/labels.ts";
-import type { Site } from "../docker/site.ts";
 import { removeAll } from "../files/paths.ts";
 import { readRecord, writeRecord } from "../files/records.ts";
 import { keyOf, SingleFlight } from "../keys.ts";
-import type { SetupRecord } from "./stage.ts";
+import type { SetupRecord } from "./prepared-image.ts";
 
 const REPO = "loopyard/result";
 
@@ -32,24 +32,24 @@ type Make = (commit: (box: ShimBox) => Promise<string>) => Promise<Result>;
 
 /** This installation's results. Each is an image and a folder, whose record is written last. */
 export class Results {
-  readonly #site: Site;
+  readonly #context: DockerContext;
   readonly #root: string;
   readonly #flights = new SingleFlight<Result>();
   readonly #records = new LRUCache<string, Result>({ max: 256 });
 
-  constructor(site: Site) {
-    this.#site = site;
-    this.#root = join(site.options.stateDir, "results");
+  constructor(context: DockerContext) {
+    this.#context = context;
+    this.#root = join(context.options.stateDir, "results");
   }
 
   async find(identity: unknown[], runId: string): Promise<StoredResult | undefined> {
-    const key = keyOf(this.#site.options.installation, identity);
+    const key = keyOf(this.#context.options.installation, identity);
     const result = await this.#recall(key);
     return result && { ...result, key, dir: await this.#markUsed(key, runId) };
   }
 
   async obtain(identity: unknown[], runId: string, make: Make): Promise<StoredResult> {
-    const key = keyOf(this.#site.options.installation, identity);
+    const key = keyOf(this.#context.options.installation, identity);
     const dir = await this.#markUsed(key, runId);
     const result = await this.#flights.run(key, async () => {
       const known = await this.#recall(key);
@@ -78,7 +78,7 @@ export class Results {
   }
 
   async prune(keepRuns: string[]): Promise<void> {
-    const { docker, options } = this.#site;
+    const { docker, options } = this.#context;
     await mkdir(this.#root, { recursive: true });
     const filters = { label: [`${INSTALLATION}=${options.installation}`], reference: [REPO] };
     const tagged = (await docker.listImages({ filters }))
@@ -95,7 +95,7 @@ export class Results {
     await rm(join(this.#root, key, "result.json"), { force: true });
     this.#records.delete(key);
     await removeAll(join(this.#root, key));
-    await ifFound(this.#site.docker.getImage(`${REPO}:${key}`).remove()).catch((error) => {
+    await ifFound(this.#context.docker.getImage(`${REPO}:${key}`).remove()).catch((error) => {
       // A container still uses it; the next prune finds it by its label.
       if (statusOf(error) !== 409) throw error;
     });
@@ -104,7 +104,7 @@ export class Results {
   /** Nothing if its image has gone. */
   async #recall(key: string): Promise<Result | undefined> {
     const result = this.#records.get(key) ?? (await readRecord<Result>(join(this.#root, key, "result.json")));
-    if (!result || !(await ifFound(this.#site.docker.getImage(result.image).inspect()))) return undefined;
+    if (!result || !(await ifFound(this.#context.docker.getImage(result.image).inspect()))) return undefined;
     this.#records.set(key, result);
     return result;
   }

@@ -8,7 +8,7 @@ import type { BoxOptions, Launcher } from "../box/launcher.ts";
 import type { ShimBox } from "../box/shim-box.ts";
 import type { ExecOptions, ExecResult, Workspace } from "../box/types.ts";
 import type { CacheScope, Caches } from "../caches/caches.ts";
-import type { Site } from "../docker/site.ts";
+import type { DockerContext } from "../docker/context.ts";
 import { SetupError } from "../errors.ts";
 import { staysInside } from "../files/paths.ts";
 import { WORKSPACE } from "../layout.ts";
@@ -37,7 +37,7 @@ export interface Setup extends BoxOptions {
 }
 
 interface Tools {
-  site: Site;
+  context: DockerContext;
   launcher: Launcher;
   caches: Caches;
   commit(box: ShimBox): Promise<string>;
@@ -59,12 +59,12 @@ const footprintSchema: z.ZodType<Footprint> = z.object({
  * out, so a second container copies the workspace onto the first one's image.
  */
 export async function runSetup(
-  { site, launcher, caches, commit }: Tools,
+  { context, launcher, caches, commit }: Tools,
   from: Pick<BoxSpec, "image" | "imageEnv">,
   setup: Setup,
 ): Promise<{ image: string; footprint: Footprint }> {
   const spec = await launcher.withCache(await launcher.spec("setup", from, setup), setup.caches?.scope, "setup");
-  using volume = await site.scratchVolume(setup.owner);
+  using volume = await context.scratchVolume(setup.owner);
   const withVolume = (Target: string): BoxSpec["volumes"] => [
     ...spec.volumes,
     { Type: "volume", Source: volume.name, Target },

@@ -4,8 +4,8 @@ import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { promisify } from "node:util";
+import type { DockerContext } from "../docker/context.ts";
 import { createScript } from "../docker/script.ts";
-import type { Site } from "../docker/site.ts";
 import { SetupError } from "../errors.ts";
 import { isWithin, removeAll } from "../files/paths.ts";
 import { unpack } from "../files/unpack.ts";
@@ -19,21 +19,21 @@ const RESULT_GB = 20;
 const flights = new SingleFlight<string>();
 
 /** The folder from which worktrees get their copies of a setup's outputs. It is made when the first one asks. */
-export function unpackWorkspace(site: Site, { image, dir }: StoredResult): Promise<string> {
+export function unpackWorkspace(context: DockerContext, { image, dir }: StoredResult): Promise<string> {
   const [folder, partial] = [join(dir, "workspace"), join(dir, "workspace.partial")];
   return flights.run(folder, async () => {
     if (existsSync(folder)) return folder;
     await removeAll(partial);
     await mkdir(partial, { mode: 0o700 });
     // It is never started.
-    const container = await createScript(site, { image, text: "", args: [], mounts: [] });
+    const container = await createScript(context, { image, text: "", args: [], mounts: [] });
     try {
       const archive = await container.getArchive({ path: `${WORKSPACE}/.` });
       const input = Readable.from(capped(archive as AsyncIterable<Buffer>), { objectMode: false });
       const wants = (path: string): boolean => !isWithin(path, ".git");
       await unpack(input, partial, { wants, keepTimes: true, owner: newOwner }).finally(() => input.destroy());
     } finally {
-      site.discard(container);
+      context.discard(container);
     }
     // A power cut must not leave a whole folder whose files are empty.
     await promisify(execFile)("sync", ["-f", partial]);

@@ -1,6 +1,6 @@
 // One agent process, in a new sandbox, from its prompt to the moment nothing of it runs any more.
 import { posix } from "node:path";
-import { agentCommand, agentPackage, Transcript } from "@loopyard/agents";
+import { agentCommand, packageOf, Transcript } from "@loopyard/agents";
 import { type AgentSpec, type Ending, LIMITS, type PassOrder, plainText, unlessAborted } from "@loopyard/core";
 import { openChannel, upstreamsFrom } from "@loopyard/gateway";
 import type { Worktree } from "@loopyard/git";
@@ -9,13 +9,13 @@ import {
   Exchange,
   GATEWAY_URL,
   type Mount,
+  type PreparedImage,
   ProgramMissingError,
-  type Stage,
   WORKSPACE,
 } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
 import { runStart } from "../judge/run-check.ts";
-import { cachesOf, ownerOf, progressOf, referenceMounts } from "../site/containers.ts";
+import { cachesOf, ownerOf, progressOf, referenceMounts } from "../run-cache/containers.ts";
 import { type GatewayHalt, Supervisor } from "./supervisor.ts";
 
 const GIT_LOG_TIMEOUT_MS = 3_000;
@@ -24,7 +24,7 @@ export interface Assignment {
   agent: AgentSpec;
   mode: PassOrder["mode"] | "review";
   prompt: string;
-  stage: Stage;
+  prepared: PreparedImage;
   worktree: Worktree;
   /** The commit that the worktree holds. */
   commit: string;
@@ -52,12 +52,13 @@ export interface Session {
 }
 
 export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Promise<Session> {
-  const { order, site, engine } = job;
-  const { agent, mode, prompt, stage, worktree } = assignment;
-  const { environment, network, limits } = site.loopSpec(order.specName);
-  const program = agentPackage(agent);
-  const kit =
-    program && (await unlessAborted(engine.agentKit(program, progressOf(job, `Installing ${agent.kind}`)), job.signal));
+  const { order, runCache, engine } = job;
+  const { agent, mode, prompt, prepared, worktree } = assignment;
+  const { environment, network, limits } = runCache.loopSpec(order.specName);
+  const program = packageOf(agent);
+  const agentPackage =
+    program &&
+    (await unlessAborted(engine.installAgent(program, progressOf(job, `Installing ${agent.kind}`)), job.signal));
   const reviewing = mode === "review";
   const files = { prompt, notes: reviewing ? "" : order.notes, plan: (!reviewing && order.taskPlan) || "" };
   const exchange = await Exchange.create(assignment.exchangeDir, files);
@@ -66,7 +67,7 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
   const upstreams = upstreamsFrom(job.secretsFor(order.runId));
   const inference = {
     upstreams,
-    prices: site.spec.prices,
+    prices: runCache.spec.prices,
     budget: job.budget,
     account: order.account,
     contextTokens: limits.contextTokens,
@@ -82,9 +83,9 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
   let ran: Pick<Session, "ending" | "missing" | "commitMessages">;
   try {
     await using box = await engine.openSandbox({
-      stage,
-      kit,
-      caches: cachesOf(job, environment, stage),
+      prepared,
+      agentPackage,
+      caches: cachesOf(job, environment, prepared),
       workspace: worktree.files,
       mounts: [
         ...worktree.gitMounts(),
@@ -139,7 +140,7 @@ async function drive(
   const { order } = job;
   const { box, exchange, supervisor, transcript } = rig;
   const { agent, mode, prompt } = assignment;
-  const { environment, network, limits, plan } = job.site.loopSpec(order.specName);
+  const { environment, network, limits, plan } = job.runCache.loopSpec(order.specName);
   const command = agentCommand(agent, { gatewayUrl: GATEWAY_URL, network });
   const env = {
     ...command.env,

@@ -10,12 +10,12 @@ import {
   oneLine,
   unlessAborted,
 } from "@loopyard/core";
-import { ImageError, type Judge, SetupError, type Stage, WORKSPACE, type Workspace } from "@loopyard/sandbox";
+import { ImageError, type Judge, type PreparedImage, SetupError, WORKSPACE, type Workspace } from "@loopyard/sandbox";
 import pRetry from "p-retry";
 import { Cancelled, digest, type Job } from "../job.ts";
+import { checkOut, moveCheckout, placeFiles } from "../run-cache/checkout.ts";
+import { cachesOf, isUsersOwn, ownerOf, referenceMounts } from "../run-cache/containers.ts";
 import type { Tolerance } from "../setup/setups.ts";
-import { checkOut, moveCheckout, placeFiles } from "../site/checkout.ts";
-import { cachesOf, isUsersOwn, ownerOf, referenceMounts } from "../site/containers.ts";
 import { notRun } from "./run-check.ts";
 import { runChecks } from "./run-checks.ts";
 import { protectedFileRewritten } from "./setup-edits.ts";
@@ -24,7 +24,7 @@ import { protectedFileRewritten } from "./setup-edits.ts";
 const LAYER_FILES = 2_000;
 
 /** Checks that share a judge. */
-export interface Sitting {
+export interface CheckGroup {
   environment: Environment;
   hidden?: Attachment;
   checks: BoundCheck<JudgedCheck>[];
@@ -60,14 +60,14 @@ export class Judges implements AsyncDisposable {
   }
 
   /** Starts a judge on the commit that the agent starts from, so that only the pass's own changes are left to copy in. */
-  warmUp(environment: Environment, stage: Stage, commit: string): void {
-    const opening = this.open({ environment, checks: [] }, stage, commit).catch(() => undefined);
-    this.spare = { key: digest(environment, stage.key), opening };
+  warmUp(environment: Environment, prepared: PreparedImage, commit: string): void {
+    const opening = this.open({ environment, checks: [] }, prepared, commit).catch(() => undefined);
+    this.spare = { key: digest(environment, prepared.key), opening };
   }
 
   /** An engine that restarts meanwhile does not cost the work that is being judged. */
-  sit(sitting: Sitting, commit: string): Promise<Seen> {
-    return pRetry(() => this.sitOnce(sitting, commit), {
+  runGroup(group: CheckGroup, commit: string): Promise<Seen> {
+    return pRetry(() => this.runGroupOnce(group, commit), {
       retries: 5,
       signal: this.job.signal,
       shouldRetry: ({ error }) => !(error instanceof Cancelled || error instanceof ImageError),
@@ -89,29 +89,29 @@ export class Judges implements AsyncDisposable {
     void spare?.opening.then((opened) => opened && this.dismiss(opened.judge));
   }
 
-  private async sitOnce(sitting: Sitting, commit: string): Promise<Seen> {
+  private async runGroupOnce(group: CheckGroup, commit: string): Promise<Seen> {
     const { job, base, protectedFiles } = this;
-    const { site, engine } = job;
-    const { environment, hidden, checks } = sitting;
+    const { runCache, engine } = job;
+    const { environment, hidden, checks } = group;
     const none = (observation: Observation): Seen => ({
       observations: checks.map(() => observation),
       holdForTree: false,
     });
     let judge: Judge | undefined;
     try {
-      const { stage, guessed } = await site.setups.stageFor(job, environment, { commit, base }, this.tolerance);
+      const { prepared, guessed } = await runCache.setups.imageFor(job, environment, { commit, base }, this.tolerance);
       this.guessed ||= guessed;
-      const rewritten = await protectedFileRewritten(job, environment, stage, base, protectedFiles);
+      const rewritten = await protectedFileRewritten(job, environment, prepared, base, protectedFiles);
       if (rewritten) return none(notRun(`setup changed the protected file ${oneLine(rewritten)}`, ""));
 
       job.show({ text: "Starting a judge." });
-      const opened = (await this.takeSpare(sitting, stage)) ?? (await this.open(sitting, stage, commit));
+      const opened = (await this.takeSpare(group, prepared)) ?? (await this.open(group, prepared, commit));
       judge = opened.judge;
-      await moveCheckout(site, judge, { from: opened.commit, to: commit });
+      await moveCheckout(runCache, judge, { from: opened.commit, to: commit });
       const historyWasRead = environment.setup ? undefined : await judge.watchHistory();
-      const observations = await runChecks(job, judge, sitting, protectedFiles);
+      const observations = await runChecks(job, judge, group, protectedFiles);
       if (!hidden && isUsersOwn(job, { commit, base }))
-        await engine.keepCompilerCaches(judge, cachesOf(job, environment, stage));
+        await engine.keepCompilerCaches(judge, cachesOf(job, environment, prepared));
       return { observations, holdForTree: (await historyWasRead?.().catch(() => true)) === false };
     } catch (error) {
       if (!(error instanceof SetupError || error instanceof InputError)) throw error;
@@ -124,33 +124,43 @@ export class Judges implements AsyncDisposable {
     }
   }
 
-  private async takeSpare({ environment, hidden }: Sitting, stage: Stage): Promise<Opened | undefined> {
+  private async takeSpare({ environment, hidden }: CheckGroup, prepared: PreparedImage): Promise<Opened | undefined> {
     const { spare } = this;
-    if (hidden || spare?.key !== digest(environment, stage.key)) return undefined;
+    if (hidden || spare?.key !== digest(environment, prepared.key)) return undefined;
     const opened = await unlessAborted(spare.opening, this.job.signal);
     this.spare = undefined;
     return opened;
   }
 
-  private async open({ environment, hidden }: Sitting, stage: Stage, commit: string): Promise<Opened> {
+  private async open({ environment, hidden }: CheckGroup, prepared: PreparedImage, commit: string): Promise<Opened> {
     const { job } = this;
-    const { site, engine } = job;
-    site.firstBase ??= this.base;
-    const { firstBase } = site;
+    const { runCache, engine } = job;
+    runCache.firstBase ??= this.base;
+    const { firstBase } = runCache;
     const layer =
-      !stage.setup && (await site.filesAt(firstBase)).length > LAYER_FILES
-        ? { key: digest(await site.gitFiles(firstBase)), fill: (into: Workspace) => checkOut(site, into, firstBase) }
+      !prepared.setup && (await runCache.filesAt(firstBase)).length > LAYER_FILES
+        ? {
+            key: digest(await runCache.gitFiles(firstBase)),
+            fill: (into: Workspace) => checkOut(runCache, into, firstBase),
+          }
         : undefined;
-    const mounts = [...site.checkouts.mounts(), ...(await referenceMounts(job, environment))];
-    if (hidden) mounts.push(await site.mountOf(hidden, posix.join(WORKSPACE, hidden.at)));
-    const caches = cachesOf(job, environment, stage);
-    const judge = await engine.openJudge({ stage, layer, caches, mounts, resources: environment, owner: ownerOf(job) });
+    const mounts = [...runCache.checkouts.mounts(), ...(await referenceMounts(job, environment))];
+    if (hidden) mounts.push(await runCache.mountOf(hidden, posix.join(WORKSPACE, hidden.at)));
+    const caches = cachesOf(job, environment, prepared);
+    const judge = await engine.openJudge({
+      prepared,
+      layer,
+      caches,
+      mounts,
+      resources: environment,
+      owner: ownerOf(job),
+    });
     try {
-      const from = stage.setup?.commit ?? (layer && firstBase);
+      const from = prepared.setup?.commit ?? (layer && firstBase);
       // What the commit has in the hidden tests' place is left out: they win.
-      if (from) await moveCheckout(site, judge, { from, to: commit, except: hidden?.at });
-      else await checkOut(site, judge, commit);
-      if (!stage.setup) await placeFiles(site, environment, (tar) => judge.apply({ remove: [], tar }));
+      if (from) await moveCheckout(runCache, judge, { from, to: commit, except: hidden?.at });
+      else await checkOut(runCache, judge, commit);
+      if (!prepared.setup) await placeFiles(runCache, environment, (tar) => judge.apply({ remove: [], tar }));
       return { judge, commit };
     } catch (error) {
       this.dismiss(judge);

@@ -1,6 +1,6 @@
 import { type BoundCheck, evaluateCheck, type JudgedCheck, type Observation } from "@loopyard/core";
 import { digest, type Job } from "../job.ts";
-import type { Judges, Sitting } from "./judges.ts";
+import type { CheckGroup, Judges } from "./judges.ts";
 
 export type Judged = BoundCheck<JudgedCheck>;
 
@@ -26,15 +26,15 @@ export async function observe(
   wanted: Judged[],
   reuse: boolean,
 ): Promise<Map<string, Observation>> {
-  const { site } = job;
-  const all = [...site.checks.values()].filter(isJudged);
+  const { runCache } = job;
+  const all = [...runCache.checks.values()].filter(isJudged);
   const chainOf = (bound: Judged): Judged[] => {
     const siblings = all.filter(({ owner }) => owner === bound.owner);
     const place = siblings.findIndex(({ id }) => id === bound.id);
     const earlier = siblings.slice(0, Math.max(0, place)).filter((each) => !isHidden(each));
     return [...(isHidden(bound) ? earlier.filter(mayBuild) : earlier), bound];
   };
-  const tree = await site.repo.treeOf(commit);
+  const tree = await runCache.repo.treeOf(commit);
   const keyOf = (bound: Judged, on = commit): string =>
     digest(
       on,
@@ -44,31 +44,31 @@ export async function observe(
     );
 
   const seen = new Map<string, Observation>();
-  const sittings = new Map<string, Omit<Sitting, "checks"> & { checks: Map<string, Judged> }>();
+  const groups = new Map<string, Omit<CheckGroup, "checks"> & { checks: Map<string, Judged> }>();
   for (const bound of wanted) {
     const key = keyOf(bound);
-    const green = reuse ? (site.greens.get(key) ?? site.greens.get(keyOf(bound, tree))) : undefined;
+    const green = reuse ? (runCache.greens.get(key) ?? runCache.greens.get(keyOf(bound, tree))) : undefined;
     if (green) seen.set(key, green);
     if (green) continue;
     const { environment, check } = bound;
     const hidden = check.kind === "command" ? check.hidden : undefined;
     const place = digest(environment, hidden && check);
-    const sitting = sittings.get(place) ?? { environment, hidden, checks: new Map() };
-    sittings.set(place, sitting);
-    for (const link of chainOf(bound)) sitting.checks.set(keyOf(link), link);
+    const group = groups.get(place) ?? { environment, hidden, checks: new Map() };
+    groups.set(place, group);
+    for (const link of chainOf(bound)) group.checks.set(keyOf(link), link);
   }
 
-  for (const { checks, ...sitting } of sittings.values()) {
-    const { observations, holdForTree } = await judges.sit({ ...sitting, checks: [...checks.values()] }, commit);
+  for (const { checks, ...group } of groups.values()) {
+    const { observations, holdForTree } = await judges.runGroup({ ...group, checks: [...checks.values()] }, commit);
     for (const [index, [key, bound]] of [...checks].entries()) {
       const { id, check } = bound;
       const observation = observations[index];
       // What a visible check printed beside the hidden tests could give them away.
-      if (!observation || (sitting.hidden && !isHidden(bound))) continue;
+      if (!observation || (group.hidden && !isHidden(bound))) continue;
       seen.set(key, observation);
       if (evaluateCheck(check, [observation], { id, editedPaths: [] }).summary.status === "green")
-        site.greens.set(holdForTree ? keyOf(bound, tree) : key, observation);
-      else for (const each of [key, keyOf(bound, tree)]) site.greens.delete(each);
+        runCache.greens.set(holdForTree ? keyOf(bound, tree) : key, observation);
+      else for (const each of [key, keyOf(bound, tree)]) runCache.greens.delete(each);
     }
   }
   return new Map(

@@ -2,13 +2,13 @@
 import { type Observation, oneLine, pathMatcher } from "@loopyard/core";
 import type { Judge } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
-import type { Sitting } from "./judges.ts";
+import type { CheckGroup } from "./judges.ts";
 import { notRun, runCheck, runStart } from "./run-check.ts";
 
 export async function runChecks(
   job: Job,
   judge: Judge,
-  { environment, hidden, checks }: Sitting,
+  { environment, hidden, checks }: CheckGroup,
   protectedFiles: string[],
 ): Promise<Observation[]> {
   const isReport = pathMatcher(checks.flatMap(({ check }) => (check.kind === "command" && check.report) || []));

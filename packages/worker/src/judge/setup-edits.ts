@@ -1,21 +1,21 @@
 // Setup runs the commit's own build scripts, which could rewrite the tests before any check sees them.
 import type { Environment } from "@loopyard/core";
-import { SetupError, type Stage } from "@loopyard/sandbox";
+import { type PreparedImage, SetupError } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
 
 /** A protected file that setup changed or removed, unless the user's own setup does so on the base too. */
 export async function protectedFileRewritten(
   job: Job,
   environment: Environment,
-  stage: Stage,
+  prepared: PreparedImage,
   base: string,
   protectedFiles: string[],
 ): Promise<string | undefined> {
-  if (stage.setup?.commit === base) return undefined;
-  const rewritten = await rewrittenBy(job, stage, protectedFiles);
+  if (prepared.setup?.commit === base) return undefined;
+  const rewritten = await rewrittenBy(job, prepared, protectedFiles);
   if (rewritten.length === 0) return undefined;
-  const usual = await job.site.setups.stageFor(job, environment, { commit: base, base }, "none").then(
-    (onBase) => rewrittenBy(job, onBase.stage, protectedFiles),
+  const usual = await job.runCache.setups.imageFor(job, environment, { commit: base, base }, "none").then(
+    (onBase) => rewrittenBy(job, onBase.prepared, protectedFiles),
     (error: unknown): string[] => {
       if (error instanceof SetupError) return [];
       throw error;
@@ -24,12 +24,12 @@ export async function protectedFileRewritten(
   return rewritten.find((path) => !usual.includes(path));
 }
 
-async function rewrittenBy({ site }: Job, { setup }: Stage, among: string[]): Promise<string[]> {
+async function rewrittenBy({ runCache }: Job, { setup }: PreparedImage, among: string[]): Promise<string[]> {
   if (!setup || setup.written.length === 0) return [];
   const wanted = new Set(among);
   const written = setup.written.filter(({ path }) => wanted.has(path));
   if (written.length === 0) return [];
-  const files = await site.filesAt(await site.checkouts.filesOf(setup.commit));
+  const files = await runCache.filesAt(await runCache.checkouts.filesOf(setup.commit));
   const before = new Map(files.map(({ path, oid }) => [path, oid]));
   return written.filter(({ path, oid }) => before.get(path) !== oid).map(({ path }) => path);
 }

@@ -9,7 +9,7 @@ const FILE_BYTES = 1024 * 1024;
 
 /** The text of the test files that bear on a verdict. Checks with no report need none. */
 export async function readSources(
-  { site }: Job,
+  { runCache }: Job,
   base: string,
   { tree, editedPaths }: { tree: string; editedPaths: string[] },
   expectations: { bound: Judged; previous?: CheckResult }[],
@@ -18,13 +18,13 @@ export async function readSources(
     check.kind === "command" && check.report && !check.hidden && previous ? previous : [],
   );
   if (previous.length === 0) return undefined;
-  const basePaths = (await site.filesAt(base)).map(({ path }) => path);
+  const basePaths = (await runCache.filesAt(base)).map(({ path }) => path);
   const wanted = sourcesToRead(previous, editedPaths, basePaths);
   const limit = pLimit(4);
   const read = async (side: string, paths: string[]): Promise<Map<string, string>> => {
     const texts = new Map<string, string>();
     const readOne = async (path: string): Promise<void> => {
-      const bytes = await site.repo.readFile(side, path, FILE_BYTES).catch((error: unknown) => {
+      const bytes = await runCache.repo.readFile(side, path, FILE_BYTES).catch((error: unknown) => {
         if (!(error instanceof InputError)) throw error;
       });
       if (bytes) texts.set(path, bytes.toString("utf8"));

@@ -46,7 +46,7 @@ export async function examine<E extends Expectation>(
   trial: Trial<E>,
 ): Promise<(E & Finding)[]> {
   const { commit, editedPaths, shortfallOf } = trial;
-  const tree = await job.site.repo.treeOf(commit);
+  const tree = await job.runCache.repo.treeOf(commit);
   const sources = await readSources(job, judges.base, { tree, editedPaths }, expectations);
   const runs: Map<string, Observation>[] = [];
   const find = (expectation: E): E & Finding => {
@@ -79,8 +79,8 @@ export async function examine<E extends Expectation>(
 }
 
 /** The checks that make up a loop's verdict: its own, and those that it failed at the gate. */
-export function checksOf({ site, order }: Job<BaselineOrder | PassOrder>): BoundCheck[] {
-  const all = [...site.checks.values()];
+export function checksOf({ runCache, order }: Job<BaselineOrder | PassOrder>): BoundCheck[] {
+  const all = [...runCache.checks.values()];
   const own = all.filter(({ owner, check }) => owner === order.specName && judgesRole(check, order.role));
   return [...own, ...all.filter((bound) => order.inherited.includes(bound.id) && !own.includes(bound))];
 }
@@ -118,7 +118,7 @@ export async function judgeLoop(
     ({ id, check }) => findings.find(({ bound }) => bound.id === id)?.result ?? pendingCheck(check, id, previousOf(id)),
   );
   const unwarned = verdict.find(({ summary }) => !summary.warning);
-  if (unwarned) unwarned.summary.warning = job.site.setups.adviceFor(job.order.loop);
+  if (unwarned) unwarned.summary.warning = job.runCache.setups.adviceFor(job.order.loop);
   return {
     verdict,
     regressions: findings.flatMap(({ shortfall }) => shortfall ?? []),

@@ -3,6 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
 import { json, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { sendRequest } from "@loopyard/client";
 import {
   type Claim,
   type ClaimReply,
@@ -17,7 +18,6 @@ import {
 } from "@loopyard/core";
 import type { Remote } from "@loopyard/git";
 import pRetry, { AbortError } from "p-retry";
-import { sendRequest } from "@loopyard/client";
 
 type AttemptRef = Pick<Order, "runId" | "token">;
 

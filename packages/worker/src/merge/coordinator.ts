@@ -1,7 +1,7 @@
 import { type GateOrder, type GateReport, oneLine, type Verdict } from "@loopyard/core";
 import type { Handover, Job } from "../job.ts";
 import { Judges } from "../judge/judges.ts";
-import { joinUpstream } from "../site/upstream.ts";
+import { joinUpstream } from "../run-cache/upstream.ts";
 import { demandsOf, runGate, tryBranch } from "./gate.ts";
 import { stackUp } from "./stack.ts";
 
@@ -10,9 +10,9 @@ import { stackUp } from "./stack.ts";
  * The controller decides what is tried next and moves the branch, so this may be killed or repeated at any point.
  */
 export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
-  const { site, order } = job;
-  await site.catchUp(order);
-  const branch = await joinUpstream(site, order.tip, order.upstream);
+  const { runCache, order } = job;
+  await runCache.catchUp(order);
+  const branch = await joinUpstream(runCache, order.tip, order.upstream);
   const { commit, merged, conflicts } = await stackUp(job, branch.commit);
   const report = (result: GateReport["result"]): GateReport => ({
     kind: "gate",
@@ -25,19 +25,19 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
 
   const candidates = merged.map(({ candidate }) => candidate);
   const [first] = candidates;
-  const guarded = first ? (await site.protection(first.specName, branch.commit)).files : [];
+  const guarded = first ? (await runCache.protection(first.specName, branch.commit)).files : [];
   await using judges = new Judges(job, branch.commit, guarded);
-  let findings = await runGate(job, judges, commit, demandsOf(job, order.floor, candidates));
+  let findings = await runGate(job, judges, commit, demandsOf(job, order.required, candidates));
   const failed = (): typeof findings => findings.filter(({ shortfall }) => shortfall !== undefined);
 
   if (failed().length > 0) {
     if (candidates.length > 1) return { report: report({ kind: "red", loops: candidates.map(({ name }) => name) }) };
     const alone = await tryBranch(job, judges, failed(), first?.greenAtBase ?? []);
-    if (alone.problems.length === 0 && alone.floor)
-      findings = await runGate(job, judges, commit, demandsOf(job, alone.floor, candidates));
+    if (alone.problems.length === 0 && alone.required)
+      findings = await runGate(job, judges, commit, demandsOf(job, alone.required, candidates));
     if (alone.problems.length > 0 || (!first && failed().length > 0)) {
       const problem = oneLine(alone.problems[0] ?? failed()[0]?.shortfall ?? "", 400);
-      const message = `${site.spec.merge.into} is red by itself, at ${branch.commit.slice(0, 10)}: ${problem}. No loop is at fault. They land once it is mended.`;
+      const message = `${runCache.spec.merge.into} is red by itself, at ${branch.commit.slice(0, 10)}: ${problem}. No loop is at fault. They land once it is mended.`;
       return { report: report({ kind: "branch-red", loop: first?.name, state: order.state, message }) };
     }
     if (first && failed().length > 0) {
@@ -53,7 +53,7 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
   }
 
   const landed = merged.map(({ candidate, commit }) => ({ loop: candidate.name, commit }));
-  site.setups.release(
+  runCache.setups.release(
     job,
     landed.map(({ loop }) => loop),
   );

@@ -13,23 +13,23 @@ export interface Demand extends Expectation {
 }
 
 /** `merge.checks` must be green. A loop's checks must do no worse than they did for that loop. */
-export function demandsOf({ site }: Job<GateOrder>, floor: Verdict, candidates: Candidate[]): Demand[] {
+export function demandsOf({ runCache }: Job<GateOrder>, required: Verdict, candidates: Candidate[]): Demand[] {
   const from = (verdict: Verdict, own: boolean): Demand[] =>
     verdict.flatMap((previous) => {
-      const bound = site.checks.get(previous.summary.id);
+      const bound = runCache.checks.get(previous.summary.id);
       return bound?.owner !== undefined && isJudged(bound) && previous.summary.status !== "pending"
         ? { bound, previous, own, mustBeGreen: isGreen(previous) }
         : [];
     });
-  const mergeChecks = [...site.checks.values()].filter(isJudged).filter(({ owner }) => owner === undefined);
+  const mergeChecks = [...runCache.checks.values()].filter(isJudged).filter(({ owner }) => owner === undefined);
   return [
     ...mergeChecks.map((bound) => ({
       bound,
-      previous: floor.find(({ summary }) => summary.id === bound.id),
+      previous: required.find(({ summary }) => summary.id === bound.id),
       own: false,
       mustBeGreen: true,
     })),
-    ...from(floor, false),
+    ...from(required, false),
     ...candidates.flatMap(({ promised, verdict }) => from([...promised, ...verdict], true)),
   ];
 }
@@ -48,18 +48,18 @@ export async function runGate(
   commit: string,
   demands: Demand[],
 ): Promise<(Demand & Finding)[]> {
-  const { site, order } = job;
-  const tree = await site.repo.treeOf(commit);
-  const starts = await Promise.all([order.tip, judges.base].map((each) => site.repo.treeOf(each)));
-  const edits = await Promise.all(starts.map((start) => site.changes(start, tree)));
+  const { runCache, order } = job;
+  const tree = await runCache.repo.treeOf(commit);
+  const starts = await Promise.all([order.tip, judges.base].map((each) => runCache.repo.treeOf(each)));
+  const edits = await Promise.all(starts.map((start) => runCache.changes(start, tree)));
   return examine(job, judges, demands, { commit, editedPaths: edits.flat().map(({ path }) => path), shortfallOf });
 }
 
 interface BranchState {
   /** What is wrong with the branch by itself. */
   problems: string[];
-  /** A new floor, where a person's commits may have removed tests that the old one knew. */
-  floor?: Verdict;
+  /** New required results, where a person's commits may have removed tests that the old results knew. */
+  required?: Verdict;
 }
 
 /** Tries the checks that failed on the branch alone, to tell a loop's fault from the branch's. */
@@ -85,6 +85,7 @@ export async function tryBranch(
   const stale = new Set(fresh.map(({ summary }) => summary.id));
   return {
     problems: findings.flatMap(({ shortfall }) => shortfall ?? []),
-    floor: fresh.length > 0 ? [...fresh, ...order.floor.filter(({ summary }) => !stale.has(summary.id))] : undefined,
+    required:
+      fresh.length > 0 ? [...fresh, ...order.required.filter(({ summary }) => !stale.has(summary.id))] : undefined,
   };
 }

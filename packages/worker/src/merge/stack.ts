@@ -11,16 +11,16 @@ interface Stack {
 }
 
 export async function stackUp(job: Job<GateOrder>, branch: string): Promise<Stack> {
-  const { site, order } = job;
-  const { repo } = site;
+  const { runCache, order } = job;
+  const { repo } = runCache;
   const stack: Stack = { commit: branch, merged: [], conflicts: [] };
   for (const candidate of order.candidates) {
     // A task's loop may have nothing to land but its tick, and a loop may be on the branch already.
     const contained = await repo.isAncestor(candidate.head, stack.commit);
-    const current = await site.repo.treeOf(stack.commit);
+    const current = await runCache.repo.treeOf(stack.commit);
     const { tree, conflicts } = contained
       ? { tree: current, conflicts: [] }
-      : await repo.merge(stack.commit, candidate.head, { union: site.spec.merge.union });
+      : await repo.merge(stack.commit, candidate.head, { union: runCache.spec.merge.union });
     if (conflicts.length > 0) {
       // One that may conflict only with a loop of this batch waits: that loop may yet fail the gate.
       if (stack.merged.length === 0) stack.conflicts.push({ loop: candidate.name, paths: conflicts });
@@ -28,7 +28,7 @@ export async function stackUp(job: Job<GateOrder>, branch: string): Promise<Stac
     }
     const ticked = await withTick(job, candidate, tree);
     if (!contained || ticked !== current) {
-      stack.commit = await site.commit(
+      stack.commit = await runCache.commit(
         ticked,
         contained ? [stack.commit] : [stack.commit, candidate.head],
         candidate.message,
@@ -40,14 +40,14 @@ export async function stackUp(job: Job<GateOrder>, branch: string): Promise<Stac
 }
 
 /** The tick is part of the tree that the gate judges, so it lands with the task's work or not at all. */
-async function withTick({ site }: Job, { role, specName }: Candidate, tree: string): Promise<string> {
-  const path = site.loopSpec(specName).plan?.file;
+async function withTick({ runCache }: Job, { role, specName }: Candidate, tree: string): Promise<string> {
+  const path = runCache.loopSpec(specName).plan?.file;
   if (role.kind !== "task" || !path) return tree;
   try {
-    const text = (await site.repo.readFile(tree, path, LIMITS.planBytes))?.toString("utf8");
+    const text = (await runCache.repo.readFile(tree, path, LIMITS.planBytes))?.toString("utf8");
     return text === undefined
       ? tree
-      : await site.repo.editTree(tree, [{ path, content: tickTask(path, text, role.task.id) }]);
+      : await runCache.repo.editTree(tree, [{ path, content: tickTask(path, text, role.task.id) }]);
   } catch (error) {
     // A person has removed or reworded the task meanwhile, so there is nothing to tick.
     if (error instanceof InputError) return tree;

@@ -48,12 +48,12 @@ export async function assess(
   session: Session,
   snapshot: string,
 ): Promise<Assessment> {
-  const { site, order } = job;
+  const { runCache, order } = job;
   const { start, protection, task } = prepared;
-  const spec = site.loopSpec(order.specName);
+  const spec = runCache.loopSpec(order.specName);
   const plan = await vetPlan(job, snapshot);
   const remarks = [...plan.remarks];
-  const changes = await site.changes(start, plan.tree);
+  const changes = await runCache.changes(start, plan.tree);
   const rejection = await tampering(job, protection, changes, start, plan.tree);
   if (rejection) return unjudged("tampered", snapshot, { rejection, remarks });
 
@@ -61,7 +61,7 @@ export async function assess(
   const worked = editedPaths.some((path) => path !== spec.plan?.file);
   // The pass's own commit tells its outcome, and so cannot be made yet.
   const draft = `${order.loop} pass ${order.number}`;
-  const commit = changes.length > 0 ? await site.commit(plan.tree, [order.head.commit], draft) : order.head.commit;
+  const commit = changes.length > 0 ? await runCache.commit(plan.tree, [order.head.commit], draft) : order.head.commit;
   const judgement =
     changes.length > 0
       ? await judgeLoop(job, judges, { commit, previous: order.verdict, editedPaths, ratchet: true })
@@ -101,7 +101,7 @@ export async function assess(
 }
 
 async function tampering(
-  { site, order }: Job<PassOrder>,
+  { runCache, order }: Job<PassOrder>,
   protection: Protection,
   changes: Change[],
   before: string,
@@ -110,11 +110,11 @@ async function tampering(
   const trees = { base: order.head.base, before, after };
   const violations = await protection.violations(changes, async (side, path) => {
     // A config file too large to read counts as unreadable, which protection refuses.
-    const bytes = await site.repo.readFile(trees[side], path, LIMITS.reportBytes).catch(tooLarge);
+    const bytes = await runCache.repo.readFile(trees[side], path, LIMITS.reportBytes).catch(tooLarge);
     return bytes?.toString("utf8");
   });
   const written = changes.filter(({ status }) => status !== "deleted");
-  for (const path of await site.checkouts.danglingPointers(after, written))
+  for (const path of await runCache.checkouts.danglingPointers(after, written))
     violations.push({ path, why: "it is an LFS pointer whose content is not here; write the content itself" });
   if (violations.length === 0) return undefined;
   const named = violations.slice(0, 5).map(({ path, why }) => `${path}: ${why}`);
@@ -146,7 +146,7 @@ async function secondLook(job: Job<PassOrder>, judges: Judges, remarks: string[]
 }
 
 async function openConflicts(
-  { site }: Job,
+  { runCache }: Job,
   { merging }: Head,
   tree: string,
   editedPaths: string[],
@@ -155,7 +155,7 @@ async function openConflicts(
   if (!merging) return [];
   // A conflict with no markers, such as an edit against a deletion, is settled only by an agent that has had its say.
   if (editedPaths.length === 0 && (ending.kind !== "exit" || ending.code)) return merging.conflicts;
-  return site.repo.filesWithConflictMarkers(tree, [...new Set([...merging.conflicts, ...editedPaths])]);
+  return runCache.repo.filesWithConflictMarkers(tree, [...new Set([...merging.conflicts, ...editedPaths])]);
 }
 
 /** Reviews cost money, so each runs only once all before it are green, and never twice on one tree. */

@@ -15,7 +15,7 @@ export async function conclude(
   snapshot: string,
   assessment: Assessment,
 ): Promise<Handover> {
-  const { site, order } = job;
+  const { runCache, order } = job;
   const { outcome, rejection, verdict, tick, progress } = assessment;
   const sessions = [session, ...assessment.reviews.map((review) => review.session)];
   const results = [...verdict, ...assessment.extra];
@@ -27,14 +27,14 @@ export async function conclude(
   const stillMerging =
     merging && assessment.conflicts.length > 0 ? { ...merging, conflicts: assessment.conflicts } : undefined;
 
-  const filesChanged = (await site.changes(start, tree)).length;
+  const filesChanged = (await runCache.changes(start, tree)).length;
   const title = oneLine(session.commitMessages.trim().split("\n")[0] || order.task?.title || "", 72);
   let commit: string | undefined;
   if (filesChanged > 0 || outcome === "accepted") {
     const spendUsd = sessions.reduce((sum, each) => sum + each.spendUsd, 0);
     const message = passMessage({ ...order, title, agentMessages: session.commitMessages, outcome, checks, spendUsd });
     // The first commit without markers is the merge itself, so those with markers are in no branch's history.
-    commit = await site.commit(
+    commit = await runCache.commit(
       tree,
       outcome === "accepted" && merging && !stillMerging ? merging.parents : [order.head.commit],
       message,

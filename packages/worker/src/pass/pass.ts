@@ -8,39 +8,39 @@ import { Judges } from "../judge/judges.ts";
 import { type Assessment, assess, unjudged } from "./assess.ts";
 import { conclude } from "./conclude.ts";
 import { type Prepared, prepare } from "./prepare.ts";
-import { Succession } from "./succession.ts";
+import { Prewarmer } from "./prewarmer.ts";
 
-/** One pass: an agent with an empty context, one snapshot, one verdict. The caller holds the loop's bench. */
+/** One pass: an agent with an empty context, one snapshot, one verdict. The caller holds the loop's workspace. */
 export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
-  const { site, order } = job;
+  const { runCache, order } = job;
   const { head } = order;
-  await site.catchUp(order);
+  await runCache.catchUp(order);
   const bare = (more: Partial<PassReport>): Handover => ({
     report: { kind: "pass", refusedHosts: refusedHostsOf(job), waitedMs: 0, ...more },
   });
   const refusal = missingKey(job);
   if (refusal) return bare({ refusal });
 
-  const bench = site.bench(order.loop);
-  await bench.salvage(job.link);
-  using succession = new Succession(job);
+  const loopWorkspace = runCache.loopWorkspace(order.loop);
+  await loopWorkspace.salvage(job.link);
+  using prewarmer = new Prewarmer(job);
   let begun = false;
   try {
     const prepared = await prepare(job);
     const { assignment, workspace, protection } = prepared;
-    const { environment } = site.loopSpec(order.specName);
+    const { environment } = runCache.loopSpec(order.specName);
     const exclude = workspace.neverCommitted;
     await using judges = new Judges(job, head.base, protection.files);
-    if (order.mode !== "plan") judges.warmUp(environment, assignment.stage, head.commit);
+    if (order.mode !== "plan") judges.warmUp(environment, assignment.prepared, head.commit);
     const session = await runAgent(job, {
       ...assignment,
       async onOpen(box) {
         job.signal.throwIfAborted();
-        bench.sandbox = box;
-        await bench.begin({ token: order.token, number: order.number, head: head.commit, exclude });
+        loopWorkspace.sandbox = box;
+        await loopWorkspace.begin({ token: order.token, number: order.number, head: head.commit, exclude });
         begun = true;
         job.link.prompt(order, assignment.prompt).catch(() => {});
-        succession.prepare(box, assignment.worktree.files);
+        prewarmer.prepare(box, assignment.worktree.files);
       },
     });
     const { tree, oversize, undone } = await assignment.worktree.snapshot({ exclude: await workspace.exclusions() });
@@ -52,13 +52,13 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
         `A submodule cannot be moved or edited, so these changes were undone: ${undone.slice(0, 5).join(", ")}`,
       );
     const handover = await conclude(job, prepared, session, tree, assessment);
-    succession.settle(handover);
+    prewarmer.settle(handover);
     return handover;
   } catch (error) {
     if (error instanceof ImageError && !begun)
       return bare({ halt: { reason: "setup-failed", message: error.message } });
     if (!begun) throw error;
-    // The worktree still holds the work, and the bench hands it in as soon as it can.
+    // The worktree still holds the work, and is salvaged as soon as possible.
     if (error instanceof Cancelled) return bare({ result: { ...LOST_PASS, ending: { kind: error.why } } });
     return bare({ result: LOST_PASS, fault: messageOf(error) });
   }
@@ -83,8 +83,8 @@ async function assessUnlessCancelled(
 }
 
 /** Without its key an agent would only burn passes. */
-function missingKey({ site, order, secretsFor }: Job<PassOrder>): string | undefined {
+function missingKey({ runCache, order, secretsFor }: Job<PassOrder>): string | undefined {
   const upstreams = upstreamsFrom(secretsFor(order.runId));
-  const missing = providersOf(site.loopSpec(order.specName)).find((provider) => !upstreams[provider]);
+  const missing = providersOf(runCache.loopSpec(order.specName)).find((provider) => !upstreams[provider]);
   return missing && missingKeyMessage(missing);
 }

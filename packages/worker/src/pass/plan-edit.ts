@@ -13,8 +13,8 @@ export interface Vetted {
   remarks: string[];
 }
 
-async function planText({ site }: Job, treeish: string, file: string): Promise<string | undefined> {
-  const bytes = await site.repo.readFile(treeish, file, LIMITS.planBytes).catch((error: unknown) => {
+async function planText({ runCache }: Job, treeish: string, file: string): Promise<string | undefined> {
+  const bytes = await runCache.repo.readFile(treeish, file, LIMITS.planBytes).catch((error: unknown) => {
     if (!(error instanceof InputError)) throw error;
   });
   return bytes?.toString("utf8");
@@ -32,7 +32,7 @@ function tasksIn(file: string, text: string | undefined): Task[] | undefined {
 /** The pass's task as the plan has it. Agents cannot give a task a `check`, so one that it has is the user's. */
 export async function taskOf(job: Job<PassOrder>): Promise<Task | undefined> {
   const { task, head, specName } = job.order;
-  const file = job.site.loopSpec(specName).plan?.file;
+  const file = job.runCache.loopSpec(specName).plan?.file;
   if (!task || !file) return undefined;
   const found = tasksIn(file, await planText(job, head.commit, file))?.find(({ id }) => id === task.id);
   return found?.check ? { ...found, body: `The task's own check: ${found.check}\n${found.body}` } : found;
@@ -54,19 +54,19 @@ async function vetConflict(job: Job, snapshot: string, file: string, parents: st
   if (!ours || !theirs || !tasksIn(file, theirs)) return withoutTick(snapshot, isComplete(file, resolved), []);
   const text = vetResolution({ file, ours, theirs, resolved });
   if (text === resolved) return withoutTick(snapshot, isComplete(file, text), []);
-  const tree = await job.site.repo.editTree(snapshot, [{ path: file, content: text }]);
+  const tree = await job.runCache.repo.editTree(snapshot, [{ path: file, content: text }]);
   const remark = `The resolution of ${file} changed its tasks, so it was replaced by the branch's plan with this loop's ticks.`;
   return withoutTick(tree, isComplete(file, text), [remark]);
 }
 
 export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Vetted> {
-  const { site, order } = job;
-  const file = site.loopSpec(order.specName).plan?.file;
+  const { runCache, order } = job;
+  const file = runCache.loopSpec(order.specName).plan?.file;
   if (!file) return withoutTick(snapshot, true, []);
   if (order.head.merging?.conflicts.includes(file)) return vetConflict(job, snapshot, file, order.head.merging.parents);
 
-  const start = await site.repo.treeOf(order.head.commit);
-  const changes = await site.changes(start, snapshot);
+  const start = await runCache.repo.treeOf(order.head.commit);
+  const changes = await runCache.changes(start, snapshot);
   const planning = order.mode === "plan";
   const others = changes.filter(({ path }) => path !== file).length;
   const remarks =
@@ -87,7 +87,9 @@ export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Ve
   const withPlan = async (text: string | undefined): Promise<string> => {
     const [tree, holds] = planning ? [start, before] : [snapshot, after];
     if (text === holds && (text !== undefined || others === changes.length)) return tree;
-    return site.repo.editTree(tree, [text === undefined ? { path: file, entry: null } : { path: file, content: text }]);
+    return runCache.repo.editTree(tree, [
+      text === undefined ? { path: file, entry: null } : { path: file, content: text },
+    ]);
   };
   const text = frozen ? before : edit.text;
   return {

@@ -11,8 +11,8 @@ import { removeTree } from "@loopyard/git";
 import type { Task } from "@loopyard/plans";
 import { runAgent, type Session } from "../agent/session.ts";
 import type { Job } from "../job.ts";
-import { openWorktree } from "../site/bench.ts";
-import { workingStage } from "./prepare.ts";
+import { openWorktree } from "../run-cache/loop-workspace.ts";
+import { workingImage } from "./prepare.ts";
 import { layOut } from "./workspace.ts";
 
 export interface Review {
@@ -32,16 +32,22 @@ export async function review(
   tree: string,
   task?: Task,
 ): Promise<Review> {
-  const { site, order } = job;
-  const dir = join(site.bench(order.loop).dir, "review");
+  const { runCache, order } = job;
+  const dir = join(runCache.loopWorkspace(order.loop).dir, "review");
   await removeTree(dir);
   // The reviewer sees the work, and none of what the agent said of it in its commits.
   const base = task ? order.head.commit : order.head.base;
-  const commit = await site.commit(tree, [base], "The work under review\n");
-  const stage = await workingStage(job, commit);
-  const worktree = await openWorktree(site, join(dir, "worktree"));
+  const commit = await runCache.commit(tree, [base], "The work under review\n");
+  const prepared = await workingImage(job, commit);
+  const worktree = await openWorktree(runCache, join(dir, "worktree"));
   try {
-    await layOut(site, worktree, { commit, branch: "review" }, stage, site.loopSpec(order.specName).environment);
+    await layOut(
+      runCache,
+      worktree,
+      { commit, branch: "review" },
+      prepared,
+      runCache.loopSpec(order.specName).environment,
+    );
     job.output.say(`Review: ${check.condition}`);
     const prompt = reviewPrompt({ condition: check.condition, base, task });
     const exchangeDir = join(dir, "exchange");
@@ -49,7 +55,7 @@ export async function review(
       agent: check.agent,
       mode: "review",
       prompt,
-      stage,
+      prepared,
       worktree,
       commit,
       mounts: [],

@@ -22,7 +22,7 @@ export async function verifyTick(
   commit: string,
   regression: string,
 ): Promise<Claim> {
-  const { site, order } = job;
+  const { runCache, order } = job;
   const results: CheckResult[] = [];
   const reviews: Review[] = [];
   const refuse = (why: string): Claim => ({
@@ -34,7 +34,7 @@ export async function verifyTick(
   if (regression) return refuse(regression);
 
   if (task.check) {
-    const { environment } = site.loopSpec(order.specName);
+    const { environment } = runCache.loopSpec(order.specName);
     const bound = {
       id: "@task",
       environment,
@@ -48,9 +48,9 @@ export async function verifyTick(
     results.push(...(!first.every(isGreen) && judges.stopGuessing() ? await judge() : first));
     if (!results.every(isGreen)) return refuse(`the task's check is red: ${task.check}`);
   }
-  for (const bound of [...site.checks.values()].filter(isReview)) {
+  for (const bound of [...runCache.checks.values()].filter(isReview)) {
     if (bound.owner !== order.specName || !bound.check.eachTask) continue;
-    const done = await review(job, bound, await site.repo.treeOf(commit), task);
+    const done = await review(job, bound, await runCache.repo.treeOf(commit), task);
     reviews.push(done);
     if (!done.result) return refuse("its review was cut short.");
     results.push(done.result);

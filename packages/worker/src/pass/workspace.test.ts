@@ -13,8 +13,8 @@ test("a file that was committed in setup's folder is still there after setup has
   async function layOutWith(key: string, commit: string) {
     const run = `mkdir vendor; touch vendor/${key} vendor/patched`;
     const setup = { ...boxDefaults, key, run, env: {}, onConnection: quiet, onOutput: quiet, timeoutMs: 120_000 };
-    const stage = await yard.engine.stage(image, { ...setup, commit: base, checkOut });
-    await layOut(undefined, worktree, { commit, branch: "loop" }, stage, { setup: { inputs: [] } } as never);
+    const prepared = await yard.engine.prepareImage(image, { ...setup, commit: base, checkOut });
+    await layOut(undefined, worktree, { commit, branch: "loop" }, prepared, { setup: { inputs: [] } } as never);
   }
 
   await layOutWith("one", base);

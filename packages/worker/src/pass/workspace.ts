@@ -3,9 +3,9 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { type Environment, pathMatcher } from "@loopyard/core";
 import type { Worktree } from "@loopyard/git";
-import { placeInWorktree, type Stage } from "@loopyard/sandbox";
-import { placeFiles } from "../site/checkout.ts";
-import type { Site } from "../site/site.ts";
+import { type PreparedImage, placeInWorktree } from "@loopyard/sandbox";
+import { placeFiles } from "../run-cache/checkout.ts";
+import type { RunCache } from "../run-cache/run-cache.ts";
 
 export interface Workspace {
   /** The manifest's `files`, and setup's outputs but for its own inputs. */
@@ -14,29 +14,29 @@ export interface Workspace {
   exclusions(): Promise<string[]>;
 }
 
-const furnishedWith = new WeakMap<Worktree, string>();
+const restoredFrom = new WeakMap<Worktree, string>();
 
 export async function layOut(
-  site: Site,
+  runCache: RunCache,
   worktree: Worktree,
   { commit, branch }: { commit: string; branch: string },
-  stage: Stage,
+  prepared: PreparedImage,
   environment: Environment,
 ): Promise<Workspace> {
   const { setup, files = [] } = environment;
   const isInput = pathMatcher(setup?.inputs ?? []);
-  const keep = [...(stage.setup?.outputs ?? []), ...files.map(({ at }) => at)];
+  const keep = [...(prepared.setup?.outputs ?? []), ...files.map(({ at }) => at)];
   // Such as a lockfile that setup made because the commit has none.
-  const committable = stage.setup?.outputs.filter((path) => isInput(path)) ?? [];
+  const committable = prepared.setup?.outputs.filter((path) => isInput(path)) ?? [];
   const neverCommitted = keep.filter((path) => !committable.includes(path));
   const checkout = (): Promise<void> => worktree.checkout(commit, { branch, keep, ignore: neverCommitted });
 
   await checkout();
-  await stage.furnish(worktree.files);
+  await prepared.restoreSetup(worktree.files);
   // Replacing an older setup's folder takes the commit's own files in it along.
-  if (setup && furnishedWith.get(worktree) !== stage.key) await checkout();
-  furnishedWith.set(worktree, stage.key);
-  await placeFiles(site, environment, (tar, at) => placeInWorktree(worktree.files, at, tar));
+  if (setup && restoredFrom.get(worktree) !== prepared.key) await checkout();
+  restoredFrom.set(worktree, prepared.key);
+  await placeFiles(runCache, environment, (tar, at) => placeInWorktree(worktree.files, at, tar));
 
   const writtenAt = (path: string): number | undefined => {
     try {

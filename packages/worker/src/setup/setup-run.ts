@@ -2,11 +2,11 @@
 import { proxyEnv } from "@loopyard/agents";
 import { type Environment, type SetupSpec, unlessAborted } from "@loopyard/core";
 import { openChannel } from "@loopyard/gateway";
-import { GATEWAY_URL, type Image, type Setup, SetupError, type Stage } from "@loopyard/sandbox";
+import { GATEWAY_URL, type Image, type PreparedImage, type Setup, SetupError } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
 import { LiveOutput, outputDecoder } from "../link/live-output.ts";
-import { checkOut, placeFiles } from "../site/checkout.ts";
-import { ownerOf, referenceMounts } from "../site/containers.ts";
+import { checkOut, placeFiles } from "../run-cache/checkout.ts";
+import { ownerOf, referenceMounts } from "../run-cache/containers.ts";
 
 const DEFAULT_TIMEOUT_MS = 30 * 60_000;
 const TAIL_CHARS = 16_000;
@@ -18,7 +18,7 @@ export interface SetupRequest extends Pick<Setup, "key" | "commit" | "caches"> {
 }
 
 export class SetupRun {
-  readonly stage: Promise<Stage>;
+  readonly prepared: Promise<PreparedImage>;
   private readonly since = Date.now();
   private readonly watchers = new Map<Job, LiveOutput>();
   private readonly abandon = new AbortController();
@@ -26,9 +26,9 @@ export class SetupRun {
   private tail = "";
 
   constructor(job: Job, request: SetupRequest) {
-    this.stage = this.run(job, request);
+    this.prepared = this.run(job, request);
     // The jobs that wait for it may all have been cancelled by the time that it fails.
-    this.stage.catch(() => {});
+    this.prepared.catch(() => {});
   }
 
   /** Every job that waited for it was cancelled, and so it is being stopped. */
@@ -36,14 +36,14 @@ export class SetupRun {
     return this.abandon.signal.aborted;
   }
 
-  async waitFor(job: Job): Promise<Stage> {
+  async waitFor(job: Job): Promise<PreparedImage> {
     const live = new LiveOutput(job, "setup", this.since);
     void live.write(this.tail);
     this.watchers.set(job, live);
     try {
-      const stage = await unlessAborted(this.stage, job.signal);
+      const prepared = await unlessAborted(this.prepared, job.signal);
       live.end("Setup finished");
-      return stage;
+      return prepared;
     } finally {
       for (const [host, message] of this.refusedHosts) job.refusedHosts.set(host, message);
       this.watchers.delete(job);
@@ -51,9 +51,9 @@ export class SetupRun {
     }
   }
 
-  private async run(job: Job, { image, environment, setup, ...request }: SetupRequest): Promise<Stage> {
-    const { site, engine, log } = job;
-    const mounts = [...site.checkouts.mounts(), ...(await referenceMounts(job, environment))];
+  private async run(job: Job, { image, environment, setup, ...request }: SetupRequest): Promise<PreparedImage> {
+    const { runCache, engine, log } = job;
+    const mounts = [...runCache.checkouts.mounts(), ...(await referenceMounts(job, environment))];
     const decode = outputDecoder();
     const channel = openChannel({
       network: setup.network,
@@ -65,7 +65,7 @@ export class SetupRun {
       },
     });
     try {
-      return await engine.stage(image, {
+      return await engine.prepareImage(image, {
         ...request,
         run: setup.run,
         env: { ...proxyEnv(GATEWAY_URL), ...environment.env },
@@ -73,8 +73,8 @@ export class SetupRun {
         owner: ownerOf(job),
         mounts,
         async checkOut(workspace) {
-          await checkOut(site, workspace, request.commit);
-          await placeFiles(site, environment, (tar) => workspace.apply({ remove: [], tar }));
+          await checkOut(runCache, workspace, request.commit);
+          await placeFiles(runCache, environment, (tar) => workspace.apply({ remove: [], tar }));
         },
         onConnection: (socket) => channel.accept(socket),
         onOutput: (chunk, stream) => this.print(decode(chunk, stream)),

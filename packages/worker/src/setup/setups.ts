@@ -8,12 +8,12 @@ import {
   type Stale,
   showsWithoutReading,
 } from "@loopyard/core";
-import type { Image, Stage } from "@loopyard/sandbox";
+import type { Image, PreparedImage } from "@loopyard/sandbox";
 import { digest, type Job } from "../job.ts";
-import { bareStage, cachesOf, imageOf, isUsersOwn, type Subject } from "../site/containers.ts";
-import { Memo } from "../site/memo.ts";
-import type { Site } from "../site/site.ts";
-import { HeldStages } from "./held-stages.ts";
+import { bareImage, cachesOf, imageOf, isUsersOwn, type Subject } from "../run-cache/containers.ts";
+import { Memo } from "../run-cache/memo.ts";
+import type { RunCache } from "../run-cache/run-cache.ts";
+import { HeldResults } from "./held-results.ts";
 import { type SetupRequest, SetupRun } from "./setup-run.ts";
 
 const SEARCHED_BYTES = 16 * 1024 * 1024;
@@ -24,8 +24,8 @@ const SEARCHED_BYTES = 16 * 1024 * 1024;
  */
 export type Tolerance = "none" | "certain" | "likely";
 
-export interface Staged {
-  stage: Stage;
+export interface Prepared {
+  prepared: PreparedImage;
   /** Whether it is another tree's result, and only likely to hold. */
   guessed: boolean;
 }
@@ -41,24 +41,24 @@ interface Wanted extends Subject {
 
 /** A run's setups on this worker. */
 export class Setups {
-  private readonly held = new HeldStages();
+  private readonly held = new HeldResults();
   private readonly running = new Map<string, SetupRun>();
   private readonly texts = new Memo<string | undefined>(8);
   private readonly advice = new Map<string, string>();
 
   /** Throws a SetupError if setup fails on this commit. */
-  async stageFor(job: Job, environment: Environment, subject: Subject, tolerance: Tolerance): Promise<Staged> {
+  async imageFor(job: Job, environment: Environment, subject: Subject, tolerance: Tolerance): Promise<Prepared> {
     const { setup, env, references, files } = environment;
-    if (!setup || (await lacksInputs(job.site, setup, subject))) {
-      return { stage: await bareStage(job, environment), guessed: false };
+    if (!setup || (await lacksInputs(job.runCache, setup, subject))) {
+      return { prepared: await bareImage(job, environment), guessed: false };
     }
     const image = await imageOf(job, environment);
-    const recipe = digest(job.site.spec.source, image.id, setup.run, env, references, files);
+    const recipe = digest(job.runCache.spec.source, image.id, setup.run, env, references, files);
     const wanted = { ...subject, job, environment, setup, image, recipe };
     const exact = tolerance === "none" || subject.commit === subject.base;
-    const { key, ...staged } = exact ? await this.onCommit(wanted) : await this.forPass(wanted, tolerance);
-    this.held.hold(job, recipe, key, staged.stage);
-    return staged;
+    const { key, ...found } = exact ? await this.onCommit(wanted) : await this.forPass(wanted, tolerance);
+    this.held.hold(job, recipe, key, found.prepared);
+    return found;
   }
 
   /** What to tell the user of a loop whose setup keeps running again. The first cause stands, so that it is said once. */
@@ -72,29 +72,29 @@ export class Setups {
   }
 
   /** Every loop and every run may have this result, since it owes nothing to any other commit. */
-  private async onCommit(wanted: Wanted): Promise<Staged & { key: string }> {
+  private async onCommit(wanted: Wanted): Promise<Prepared & { key: string }> {
     const { job, image, commit } = wanted;
     const key = await commitKey(wanted, commit);
-    const stage =
-      (await job.engine.findStage(image, key, job.order.runId)) ??
+    const prepared =
+      (await job.engine.findPrepared(image, key, job.order.runId)) ??
       (await this.run(wanted, key, isUsersOwn(job, wanted) ? "keep" : "read"));
-    return { key, stage, guessed: false };
+    return { key, prepared, guessed: false };
   }
 
   /** A result that was made from a loop's files serves that loop alone. */
-  private async forPass(wanted: Wanted, tolerance: Tolerance): Promise<Staged & { key: string }> {
+  private async forPass(wanted: Wanted, tolerance: Tolerance): Promise<Prepared & { key: string }> {
     const { job, image, recipe } = wanted;
-    const { order, site, engine } = job;
+    const { order, runCache, engine } = job;
     const loop = order.kind === "gate" ? "" : order.loop;
-    const own = digest(recipe, order.runId, loop, await site.repo.treeOf(wanted.commit));
-    let likely: (Staged & { key: string }) | undefined;
+    const own = digest(recipe, order.runId, loop, await runCache.repo.treeOf(wanted.commit));
+    let likely: (Prepared & { key: string }) | undefined;
     let stale: Stale | undefined;
     for (const key of new Set([...this.held.keysOf(job, recipe), own, await commitKey(wanted, wanted.base)])) {
-      const stage = await engine.findStage(image, key, order.runId);
-      const reuse = stage && (await this.reuseOf(wanted, stage));
-      if (!stage || !reuse) continue;
-      if (reuse.kind === "certain") return { key, stage, guessed: false };
-      if (reuse.kind === "likely") likely ??= { key, stage, guessed: true };
+      const prepared = await engine.findPrepared(image, key, order.runId);
+      const reuse = prepared && (await this.reuseOf(wanted, prepared));
+      if (!prepared || !reuse) continue;
+      if (reuse.kind === "certain") return { key, prepared, guessed: false };
+      if (reuse.kind === "likely") likely ??= { key, prepared, guessed: true };
       else stale ??= reuse;
     }
     if (likely && tolerance === "likely") return likely;
@@ -105,29 +105,39 @@ export class Setups {
       this.advice.set(loop, stale.advice);
       job.output.say(stale.advice);
     }
-    return { key: own, stage: await this.run(wanted, own, "share-packages"), guessed: false };
+    return { key: own, prepared: await this.run(wanted, own, "share-packages"), guessed: false };
   }
 
-  private async reuseOf({ job: { site }, setup, commit }: Wanted, stage: Stage): Promise<Reuse | undefined> {
-    if (!stage.setup) return undefined;
-    const { usedFiles } = stage.setup;
-    const [then, now] = await Promise.all([site.checkouts.filesOf(stage.setup.commit), site.checkouts.filesOf(commit)]);
-    const changes = await site.changes(then, now);
+  private async reuseOf(
+    { job: { runCache }, setup, commit }: Wanted,
+    prepared: PreparedImage,
+  ): Promise<Reuse | undefined> {
+    if (!prepared.setup) return undefined;
+    const { usedFiles } = prepared.setup;
+    const [then, now] = await Promise.all([
+      runCache.checkouts.filesOf(prepared.setup.commit),
+      runCache.checkouts.filesOf(commit),
+    ]);
+    const changes = await runCache.changes(then, now);
     const needsText = changes.some(showsWithoutReading);
-    const read = needsText ? await this.texts.get(stage.key, () => textOf(site, then, usedFiles)) : "";
-    return reuseOf(stage.setup, changes, { inputs: setup.inputs, text: read?.concat("\n", setup.run) });
+    const read = needsText ? await this.texts.get(prepared.key, () => textOf(runCache, then, usedFiles)) : "";
+    return reuseOf(prepared.setup, changes, { inputs: setup.inputs, text: read?.concat("\n", setup.run) });
   }
 
-  private async run(wanted: Wanted, key: string, use: NonNullable<SetupRequest["caches"]>["use"]): Promise<Stage> {
+  private async run(
+    wanted: Wanted,
+    key: string,
+    use: NonNullable<SetupRequest["caches"]>["use"],
+  ): Promise<PreparedImage> {
     const { job, environment, setup, image, commit } = wanted;
-    const caches = { scope: cachesOf(job, environment, await job.engine.stage(image)), use };
-    if (this.running.get(key)?.abandoned) await Promise.allSettled([this.running.get(key)?.stage]);
+    const caches = { scope: cachesOf(job, environment, await job.engine.prepareImage(image)), use };
+    if (this.running.get(key)?.abandoned) await Promise.allSettled([this.running.get(key)?.prepared]);
     let run = this.running.get(key);
     if (!run) {
       run = new SetupRun(job, { key, commit, caches, image, environment, setup });
       this.running.set(key, run);
       const forget = (): boolean => this.running.delete(key);
-      run.stage.then(forget, forget);
+      run.prepared.then(forget, forget);
     }
     return run.waitFor(job);
   }
@@ -135,24 +145,24 @@ export class Setups {
 
 /** A new tag on the same commit makes another checkout. */
 async function commitKey({ job, recipe }: Wanted, commit: string): Promise<string> {
-  return digest(recipe, await job.site.gitFiles(commit));
+  return digest(recipe, await job.runCache.gitFiles(commit));
 }
 
 /** A project that the agent has yet to write has nothing to set up. */
-async function lacksInputs(site: Site, { inputs }: SetupSpec, { commit, base }: Subject): Promise<boolean> {
+async function lacksInputs(runCache: RunCache, { inputs }: SetupSpec, { commit, base }: Subject): Promise<boolean> {
   if (inputs.length === 0) return false;
   const isInput = pathMatcher(inputs);
-  const [before, after] = await Promise.all([site.repo.treeOf(base), site.repo.treeOf(commit)]);
-  const edited = (await site.changes(before, after)).filter(({ path }) => isInput(path));
+  const [before, after] = await Promise.all([runCache.repo.treeOf(base), runCache.repo.treeOf(commit)]);
+  const edited = (await runCache.changes(before, after)).filter(({ path }) => isInput(path));
   if (edited.some(({ status }) => status !== "deleted")) return false;
-  return (await site.filesAt(base)).filter(({ path }) => isInput(path)).length === edited.length;
+  return (await runCache.filesAt(base)).filter(({ path }) => isInput(path)).length === edited.length;
 }
 
 /** The files' names and content together. Nothing if there is too much. */
-async function textOf(site: Site, tree: string, paths: string[]): Promise<string | undefined> {
+async function textOf(runCache: RunCache, tree: string, paths: string[]): Promise<string | undefined> {
   let text = "";
   if (paths.length === 0) return text;
-  for await (const chunk of site.repo.tar(tree, paths).setEncoding("utf8")) {
+  for await (const chunk of runCache.repo.tar(tree, paths).setEncoding("utf8")) {
     text += chunk;
     if (text.length > SEARCHED_BYTES) return undefined;
   }

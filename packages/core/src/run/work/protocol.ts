@@ -84,7 +84,7 @@ export interface GateOrder extends OrderBase {
   state: string;
   candidates: Candidate[];
   /** What the checks of the loops that are done last said. The merged tree must do no worse. */
-  floor: Verdict;
+  required: Verdict;
 }
 
 export type Order = BaselineOrder | PassOrder | GateOrder;

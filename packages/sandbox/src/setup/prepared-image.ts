@@ -6,7 +6,7 @@ export interface SetupRecord extends Footprint {
 }
 
 /** An image together with the result of its setup: what sandboxes and judges start from. */
-export interface Stage {
+export interface PreparedImage {
   key: string;
   /** Its workspace is empty, or else is the whole checkout as setup left it. So is HOME. */
   image: string;
@@ -14,5 +14,5 @@ export interface Stage {
   imageEnv: Record<string, string>;
   setup?: SetupRecord;
   /** Gives a worktree its copy of setup's outputs, in place of an older setup's. Near free if it has them. */
-  furnish(dir: string): Promise<void>;
+  restoreSetup(dir: string): Promise<void>;
 }

@@ -4,16 +4,16 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type Docker from "dockerode";
-import type { Site } from "../docker/site.ts";
+import type { DockerContext } from "../docker/context.ts";
 import { hasCode } from "../errors.ts";
 import { keyOf, SingleFlight } from "../keys.ts";
-import { AGENT_KIT, AGENT_VOLUME, NODE, RUNTIME_VOLUME } from "../layout.ts";
+import { AGENT_DIR, AGENT_VOLUME, NODE, RUNTIME_VOLUME } from "../layout.ts";
 import type { Progress } from "../types.ts";
 import { ensurePulled } from "./fetch.ts";
 import { fill, isFilled, type Recipe, volumeMount } from "./volumes.ts";
 
 /** An agent CLI's npm package. */
-export interface AgentKit {
+export interface AgentPackage {
   name: string;
   version: string;
   bin: string;
@@ -24,13 +24,13 @@ export function baseImage(): string {
 }
 
 /** The read-only volumes that bring Node, the shim and agent CLIs to any image. Each use checks that they still exist. */
-export class Kits {
-  readonly #site: Site;
+export class ToolVolumes {
+  readonly #context: DockerContext;
   readonly #flights = new SingleFlight<string>();
   readonly #assets = new Map<string, string>();
 
-  constructor(site: Site) {
-    this.#site = site;
+  constructor(context: DockerContext) {
+    this.#context = context;
   }
 
   async runtime(progress: Progress = () => {}): Promise<Docker.MountSettings> {
@@ -44,8 +44,13 @@ export class Kits {
     return volumeMount(name, RUNTIME_VOLUME);
   }
 
-  async agent(kit: AgentKit, progress: Progress = () => {}): Promise<Docker.MountSettings> {
-    const args = { PACKAGE: `${kit.name}@${kit.version}`, BIN: kit.bin, KIT: AGENT_KIT, NODE };
+  async agent(agentPackage: AgentPackage, progress: Progress = () => {}): Promise<Docker.MountSettings> {
+    const args = {
+      PACKAGE: `${agentPackage.name}@${agentPackage.version}`,
+      BIN: agentPackage.bin,
+      KIT: AGENT_DIR,
+      NODE,
+    };
     const name = await this.#flights.run(keyOf(args), async () => {
       const files = { Dockerfile: await this.#asset("docker/agent.Dockerfile") };
       return this.#ensure("agent", { what: args.PACKAGE, files, args }, progress);
@@ -54,18 +59,18 @@ export class Kits {
   }
 
   async #ensure(kind: "runtime" | "agent", recipe: Recipe, progress: Progress): Promise<string> {
-    const { docker } = this.#site;
+    const { docker } = this.#context;
     const base = await ensurePulled(docker, baseImage(), progress);
     const name = `loopyard-${kind}-${keyOf(base.Id, recipe)}`;
     if (await isFilled(docker, name)) return name;
     const args = { ...recipe.args, BASE: base.Id, ...(kind === "agent" && { REGISTRY: await npmRegistry() }) };
-    await fill(this.#site, name, { ...recipe, args }, progress);
+    await fill(this.#context, name, { ...recipe, args }, progress);
     return name;
   }
 
   // Read once, so that an upgrade on disk does not pair this process with another release's shim.
   async #asset(path: string): Promise<string> {
-    const text = this.#assets.get(path) ?? (await readFile(join(this.#site.options.assetsDir, path), "utf8"));
+    const text = this.#assets.get(path) ?? (await readFile(join(this.#context.options.assetsDir, path), "utf8"));
     this.#assets.set(path, text);
     return text;
   }

@@ -5,7 +5,7 @@ interface Share extends Disposable {
 }
 
 /** Bounds the bytes of one sandbox's requests that are in memory at once. The others wait, unread. */
-export class Room {
+export class ByteSemaphore {
   private readonly freed = new EventEmitter().setMaxListeners(0);
 
   constructor(private free: number) {}

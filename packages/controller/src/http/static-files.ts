@@ -7,8 +7,11 @@ import type { State } from "@loopyard/store";
 import Fastify, { type FastifyInstance } from "fastify";
 
 /** A server of its own, because a running one takes no more plugins. It never listens: requests are injected. */
-export async function buildSite(root: string, queues: ReturnType<State["queues"]["all"]>): Promise<FastifyInstance> {
-  const site = Fastify();
+export async function buildStaticServer(
+  root: string,
+  queues: ReturnType<State["queues"]["all"]>,
+): Promise<FastifyInstance> {
+  const staticServer = Fastify();
   const serverAdapter = new FastifyAdapter();
   createBullBoard({
     queues: queues.map((queue) => new BullMQAdapter(queue, { readOnlyMode: true })),
@@ -18,8 +21,9 @@ export async function buildSite(root: string, queues: ReturnType<State["queues"]
       uiConfig: { boardTitle: "Loopyard queues", hideDocsLink: true, miscLinks: [{ text: "Dashboard", url: "/" }] },
     },
   });
-  await site.register(serverAdapter.registerPlugin(), { prefix: "/queues" });
-  await site.register(files, { root: join(root, "assets"), prefix: "/assets/" });
-  for (const path of ["/", "/runs", "/runs/*"]) site.get(path, (_request, reply) => reply.sendFile("index.html", root));
-  return site;
+  await staticServer.register(serverAdapter.registerPlugin(), { prefix: "/queues" });
+  await staticServer.register(files, { root: join(root, "assets"), prefix: "/assets/" });
+  for (const path of ["/", "/runs", "/runs/*"])
+    staticServer.get(path, (_request, reply) => reply.sendFile("index.html", root));
+  return staticServer;
 }

@@ -3,32 +3,32 @@ import type { Provider } from "@loopyard/core";
 import type { Emit } from "../events.ts";
 
 /** Tells the worker when requests are held. Several may be at once, and `resumed` follows the last. */
-export class Holds {
-  private readonly held = new Set<Hold>();
+export class Waits {
+  private readonly held = new Set<Wait>();
 
   constructor(private readonly emit: Emit) {}
 
   /** For one request, which `signal` aborts. */
-  open(signal: AbortSignal): Hold {
+  open(signal: AbortSignal): Wait {
     let announced: string | undefined;
-    const hold: Hold = {
+    const wait: Wait = {
       announce: (until, provider) => {
-        this.held.add(hold);
+        this.held.add(wait);
         if (announced !== `${until} ${provider}`) this.emit({ kind: "waiting", until, ...(provider && { provider }) });
         announced = `${until} ${provider}`;
       },
       sleep: (ms) => sleep(ms, undefined, { signal }),
       withdraw: () => {
         announced = undefined;
-        if (this.held.delete(hold) && this.held.size === 0) this.emit({ kind: "resumed" });
+        if (this.held.delete(wait) && this.held.size === 0) this.emit({ kind: "resumed" });
       },
-      [Symbol.dispose]: () => hold.withdraw(),
+      [Symbol.dispose]: () => wait.withdraw(),
     };
-    return hold;
+    return wait;
   }
 }
 
-export interface Hold extends Disposable {
+export interface Wait extends Disposable {
   announce(until: number | null, provider?: Provider): void;
   withdraw(): void;
   sleep(ms: number): Promise<void>;

@@ -3,29 +3,29 @@ import { availableParallelism } from "node:os";
 import type { PassOrder } from "@loopyard/core";
 import type { Box, Spare } from "@loopyard/sandbox";
 import type { Handover, Job } from "../job.ts";
-import type { Bench } from "../site/bench.ts";
+import type { LoopWorkspace } from "../run-cache/loop-workspace.ts";
 
 /** A loop that was away for longer is taking turns with others. */
 const STRAIGHT_BACK_MS = 1_000;
 
-const leftAt = new WeakMap<Bench, number>();
+const leftAt = new WeakMap<LoopWorkspace, number>();
 let passesInHand = 0;
 
-export class Succession implements Disposable {
-  private readonly bench: Bench;
+export class Prewarmer implements Disposable {
+  private readonly loopWorkspace: LoopWorkspace;
   private readonly cameStraightBack: boolean;
   private spare: Spare | undefined;
 
   constructor(private readonly job: Job<PassOrder>) {
-    this.bench = job.site.bench(job.order.loop);
-    this.cameStraightBack = performance.now() - (leftAt.get(this.bench) ?? -Infinity) < STRAIGHT_BACK_MS;
+    this.loopWorkspace = job.runCache.loopWorkspace(job.order.loop);
+    this.cameStraightBack = performance.now() - (leftAt.get(this.loopWorkspace) ?? -Infinity) < STRAIGHT_BACK_MS;
     passesInHand += 1;
   }
 
   /** A spare that goes unused costs a container, and one that is used gains time only if a core was idle. */
   prepare(sandbox: Box, workspace: string): void {
-    const { site, order, engine } = this.job;
-    const isLast = order.number === site.loopSpec(order.specName).limits.passes;
+    const { runCache, order, engine } = this.job;
+    const isLast = order.number === runCache.loopSpec(order.specName).limits.passes;
     if (this.cameStraightBack && !isLast && passesInHand <= availableParallelism())
       this.spare = engine.openNext(sandbox, workspace);
   }
@@ -39,7 +39,7 @@ export class Succession implements Disposable {
 
   [Symbol.dispose](): void {
     passesInHand -= 1;
-    leftAt.set(this.bench, performance.now());
+    leftAt.set(this.loopWorkspace, performance.now());
     this.spare?.[Symbol.dispose]();
   }
 }

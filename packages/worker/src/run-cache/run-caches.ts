@@ -4,7 +4,7 @@ import { messageOf } from "@loopyard/core";
 import { removeTree } from "@loopyard/git";
 import type { Tools } from "../job.ts";
 import { Memo } from "./memo.ts";
-import { Site } from "./site.ts";
+import { RunCache } from "./run-cache.ts";
 
 const RECOVER_AGAIN_MS = 5_000;
 
@@ -13,9 +13,9 @@ function namesIn(dir: string): string[] {
 }
 
 /** The runs on this worker's disk. */
-export class Sites {
+export class RunCaches {
   private readonly ids: Set<string>;
-  private readonly open = new Map<string, Promise<Site>>();
+  private readonly open = new Map<string, Promise<RunCache>>();
   private readonly once = new Memo<void>(1);
   private readonly forgetting = new Set<string>();
   private owedSince: number | undefined;
@@ -32,13 +32,13 @@ export class Sites {
   }
 
   /** Waits until whatever an earlier life of the worker left running is gone. */
-  async get(runId: string): Promise<Site> {
+  async get(runId: string): Promise<RunCache> {
     await this.once.get("reap", () => this.tools.engine.reap());
     this.ids.add(runId);
-    const site = this.open.get(runId) ?? Site.open(runId, join(this.dir, runId), this.tools.link);
-    this.open.set(runId, site);
-    site.catch(() => this.open.delete(runId));
-    return site;
+    const runCache = this.open.get(runId) ?? RunCache.open(runId, join(this.dir, runId), this.tools.link);
+    this.open.set(runId, runCache);
+    runCache.catch(() => this.open.delete(runId));
+    return runCache;
   }
 
   /** Hands in what passes have left unreported, at a crash or on a full disk. What fails here is owed again. */
@@ -55,8 +55,8 @@ export class Sites {
       return namesIn(loops)
         .filter((loop) => existsSync(join(loops, loop, "unreported.json")))
         .map(async (loop) => {
-          const bench = (await this.get(runId)).bench(loop);
-          await bench.exclusive(() => bench.salvage(link));
+          const loopWorkspace = (await this.get(runId)).loopWorkspace(loop);
+          await loopWorkspace.exclusive(() => loopWorkspace.salvage(link));
         });
     });
     await Promise.all(salvages.map((salvage) => salvage.catch(failed)));

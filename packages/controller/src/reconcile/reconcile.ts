@@ -7,18 +7,18 @@ import { giveUp } from "../work/deliver.ts";
 import { readPlan, splitPlan } from "./plans.ts";
 
 /** The quick part: attempts, plans, jobs and notices. */
-export async function tick(context: Context, run: Run): Promise<Decision> {
+export async function reconcile(context: Context, run: Run): Promise<Decision> {
   for (const { attempt } of run.attempts()) {
     if (context.roster.hasLost(attempt)) await giveUp(context, run, attempt.token);
   }
   if (
     context.whileNeeded &&
     !run.facts.suspended &&
-    !context.audience.attends(run) &&
+    !context.clients.isAttached(run) &&
     run.decide().state !== "finished"
   ) {
     await run.exclusive(async () => {
-      if (!context.audience.attends(run)) await run.record({ type: "suspended" });
+      if (!context.clients.isAttached(run)) await run.record({ type: "suspended" });
     });
   }
   for (const [name, { kind }] of run.decide().steps) {

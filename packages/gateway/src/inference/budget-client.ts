@@ -11,7 +11,7 @@ import {
 import type { Estimate } from "../pricing/estimate.ts";
 import { NO_COST } from "../pricing/rates.ts";
 import { Halted } from "../refusal.ts";
-import { abortable, type Hold, type Holds } from "./holds.ts";
+import { abortable, type Wait, type Waits } from "./waits.ts";
 
 const RETRY_MS = 250;
 const LEDGER_AWAY_MS = 1000;
@@ -35,7 +35,7 @@ interface Grant {
 }
 
 /** One channel's dealings with the ledger. */
-export class Purse {
+export class BudgetClient {
   spentUsd = 0;
   /** Reservations that are not settled yet. */
   private readonly open = new Set<string>();
@@ -44,16 +44,16 @@ export class Purse {
   constructor(
     private readonly budget: Budget,
     private readonly account: Account,
-    private readonly holds: Holds,
+    private readonly waits: Waits,
     private readonly log: Logger,
   ) {}
 
   /** Waits until the request fits, with a lower output limit if need be. Throws Halted if it never will. */
   async reserve(demand: Demand, signal: AbortSignal): Promise<Grant> {
-    using hold = this.holds.open(signal);
+    using wait = this.waits.open(signal);
     let { estimate, outputLimit } = demand;
     for (let tries = 0; ; tries++) {
-      const answer = await this.ask(estimate.upper(outputLimit), hold, signal);
+      const answer = await this.ask(estimate.upper(outputLimit), wait, signal);
       if (answer.kind === "granted") {
         this.open.add(answer.id);
         return { id: answer.id, estimate, outputLimit };
@@ -67,17 +67,17 @@ export class Purse {
           throw new Halted({ kind: "closed" });
         case "contended":
           // A wait stops the pass's clocks, so one behind its own stalled request would never end.
-          if (this.open.size > 0) hold.withdraw();
-          else hold.announce(null);
+          if (this.open.size > 0) wait.withdraw();
+          else wait.announce(null);
           // The jitter keeps loops that wait together from asking together.
-          await hold.sleep(Math.min(RETRY_MS, 10 * 2 ** tries) * (0.5 + Math.random()));
+          await wait.sleep(Math.min(RETRY_MS, 10 * 2 ** tries) * (0.5 + Math.random()));
           break;
         case "throttled":
           if (answer.until - Date.now() > LONGEST_HOLD_MS) {
             throw new Halted({ kind: "delay", until: answer.until, message: "The run has used its tokensPerHour." });
           }
-          hold.announce(answer.until);
-          await hold.sleep(Math.max(RETRY_MS, answer.until - Date.now()));
+          wait.announce(answer.until);
+          await wait.sleep(Math.max(RETRY_MS, answer.until - Date.now()));
           break;
         case "exhausted":
           outputLimit = this.lower({ ...demand, estimate, outputLimit }, answer);
@@ -103,11 +103,11 @@ export class Purse {
     this.abandoned = true;
   }
 
-  private async ask(upper: Cost, hold: Hold, signal: AbortSignal): Promise<Reservation> {
+  private async ask(upper: Cost, wait: Wait, signal: AbortSignal): Promise<Reservation> {
     for (;;) {
       signal.throwIfAborted();
       const asked = this.budget.reserve(this.account, upper);
-      const slow = setTimeout(() => hold.announce(null), LEDGER_AWAY_MS);
+      const slow = setTimeout(() => wait.announce(null), LEDGER_AWAY_MS);
       try {
         return await abortable(asked, signal);
       } catch (error) {
@@ -120,8 +120,8 @@ export class Purse {
       } finally {
         clearTimeout(slow);
       }
-      hold.announce(null);
-      await hold.sleep(RETRY_MS);
+      wait.announce(null);
+      await wait.sleep(RETRY_MS);
     }
   }
 

@@ -1,12 +1,12 @@
-import type { Site } from "./site.ts";
+import type { RunCache } from "./run-cache.ts";
 
 /** The tip with a person's new commits taken in. One that conflicts with what has landed is left for that person. */
 export async function joinUpstream(
-  site: Site,
+  runCache: RunCache,
   tip: string,
   upstream: string[],
 ): Promise<{ commit: string; takenIn: string[] }> {
-  const { repo, spec } = site;
+  const { repo, spec } = runCache;
   const takenIn: string[] = [];
   let commit = tip;
   for (const head of upstream) {
@@ -14,10 +14,10 @@ export async function joinUpstream(
     else if (!(await repo.isAncestor(head, commit))) {
       const { tree, conflicts } = await repo.merge(commit, head, { union: spec.merge.union });
       if (conflicts.length > 0) continue;
-      commit = await site.commit(
+      commit = await runCache.commit(
         tree,
         [commit, head],
-        `Take in new commits from ${spec.branch}\n\nLoopyard-Run: ${site.runId}\n`,
+        `Take in new commits from ${spec.branch}\n\nLoopyard-Run: ${runCache.runId}\n`,
       );
     }
     takenIn.push(head);

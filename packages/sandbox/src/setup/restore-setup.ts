@@ -34,7 +34,11 @@ interface Placed {
  * Copies a setup's outputs into a worktree in which nothing runs. What is there and was not put there by this may be
  * the commit's own, so it is never overwritten.
  */
-export async function furnish(stateDir: string, dir: string, { image, outputs, original }: Outputs): Promise<void> {
+export async function restoreSetup(
+  stateDir: string,
+  dir: string,
+  { image, outputs, original }: Outputs,
+): Promise<void> {
   const file = join(stateDir, "furnished", `${keyOf(resolve(dir))}.json`);
   const { ino, birthtimeMs } = await stat(dir);
   const identity = `${ino}:${birthtimeMs}`;

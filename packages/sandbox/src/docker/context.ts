@@ -8,7 +8,7 @@ import { connectDocker, removeContainer, removeVolume } from "./client.ts";
 import { type Host, inspectHost } from "./host.ts";
 import { labelsFor } from "./labels.ts";
 
-export interface SiteOptions {
+export interface DockerContextOptions {
   installation: string;
   stateDir: string;
   assetsDir: string;
@@ -16,15 +16,15 @@ export interface SiteOptions {
 }
 
 /** One installation's use of one engine. */
-export class Site {
+export class DockerContext {
   readonly docker = connectDocker();
-  readonly options: SiteOptions;
+  readonly options: DockerContextOptions;
   readonly #removals = new Set<Promise<void>>();
   readonly #missed = new Set<Docker.Container>();
   readonly #files = new Map<string, Promise<string>>();
   #host: Host | undefined;
 
-  constructor(options: SiteOptions) {
+  constructor(options: DockerContextOptions) {
     this.options = options;
   }
 

@@ -7,7 +7,7 @@ import { type Box, sandboxUser } from "@loopyard/sandbox";
 import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
 import type { ControllerLink } from "../link/controller-link.ts";
-import type { Site } from "./site.ts";
+import type { RunCache } from "./run-cache.ts";
 
 /** Written before an agent starts and removed once its pass is reported, so that a crash between the two loses nothing. */
 interface Unreported {
@@ -17,12 +17,12 @@ interface Unreported {
   exclude: string[];
 }
 
-export function openWorktree({ checkouts }: Site, dir: string): Promise<Worktree> {
+export function openWorktree({ checkouts }: RunCache, dir: string): Promise<Worktree> {
   return Worktree.open(checkouts, dir, { owner: process.getuid?.() === 0 ? sandboxUser : undefined });
 }
 
 /** A loop's place on this worker: its worktree, used by one attempt at a time. */
-export class Bench {
+export class LoopWorkspace {
   readonly exclusive = pLimit(1);
   readonly dir: string;
   /** The last sandbox on the worktree. Nothing may read the worktree until it has stopped. */
@@ -31,18 +31,18 @@ export class Bench {
   private readonly marker: string;
 
   constructor(
-    private readonly site: Site,
+    private readonly runCache: RunCache,
     private readonly loop: string,
   ) {
-    this.dir = join(site.dir, "loops", loop);
+    this.dir = join(runCache.dir, "loops", loop);
     this.marker = join(this.dir, "unreported.json");
   }
 
   async worktree(): Promise<Worktree> {
     // They are made anew when the user's ignore rules change.
-    const { checkouts } = this.site;
+    const { checkouts } = this.runCache;
     if (this.opened?.checkouts !== checkouts)
-      this.opened = { checkouts, worktree: await openWorktree(this.site, join(this.dir, "worktree")) };
+      this.opened = { checkouts, worktree: await openWorktree(this.runCache, join(this.dir, "worktree")) };
     return this.opened.worktree;
   }
 
@@ -57,18 +57,18 @@ export class Bench {
   /** Commits and hands in whatever an attempt that never reported has left in the worktree. */
   async salvage(link: ControllerLink): Promise<void> {
     if (!existsSync(this.marker)) return;
-    const { site, loop } = this;
+    const { runCache, loop } = this;
     const { token, number, head, exclude }: Unreported = JSON.parse(await readFile(this.marker, "utf8"));
     await this.sandbox?.stop();
     const { tree } = await (await this.worktree()).snapshot({ exclude });
-    const changes = await site.changes(await site.repo.treeOf(head), tree);
+    const changes = await runCache.changes(await runCache.repo.treeOf(head), tree);
     let commit: string | undefined;
     if (changes.length > 0) {
-      const pass = { runId: site.runId, loop, number, title: "", agentMessages: "", checks: [] };
-      commit = await site.commit(tree, [head], passMessage({ ...pass, outcome: "interrupted" }));
-      await site.push(commit, [head]);
+      const pass = { runId: runCache.runId, loop, number, title: "", agentMessages: "", checks: [] };
+      commit = await runCache.commit(tree, [head], passMessage({ ...pass, outcome: "interrupted" }));
+      await runCache.push(commit, [head]);
     }
-    await link.salvage({ runId: site.runId, token }, { loop, commit, filesChanged: changes.length });
+    await link.salvage({ runId: runCache.runId, token }, { loop, commit, filesChanged: changes.length });
     await this.reported();
   }
 }

@@ -24,7 +24,7 @@ import writeFileAtomic from "write-file-atomic";
 import { digest } from "../job.ts";
 import type { ControllerLink } from "../link/controller-link.ts";
 import { Setups } from "../setup/setups.ts";
-import { Bench } from "./bench.ts";
+import { LoopWorkspace } from "./loop-workspace.ts";
 import { Memo } from "./memo.ts";
 
 const YARD_REFS = [
@@ -38,7 +38,7 @@ const IGNORE_RULES = "ignore-rules";
 const GIT_RETRIES = 30;
 
 /** A run on this worker's disk: its own clone, its loops' worktrees, and what is worth remembering between attempts. */
-export class Site {
+export class RunCache {
   checks = new Map<string, BoundCheck>();
   readonly setups = new Setups();
   /** Green observations, by commit or tree, check and environment. */
@@ -49,7 +49,7 @@ export class Site {
   /** The first base that was judged here. Judges of a large repository start from a layer that holds it. */
   firstBase: string | undefined;
   private known: { revision: number; spec: RunSpec } | undefined;
-  private readonly benches = new Map<string, Bench>();
+  private readonly loopWorkspaces = new Map<string, LoopWorkspace>();
   private readonly fetching = pLimit(1);
   private readonly present = new LRUCache<string, true>({ max: 4_000 });
   private readonly listings = new Memo<TreeEntry[]>(4);
@@ -65,10 +65,10 @@ export class Site {
     private readonly link: ControllerLink,
   ) {}
 
-  static async open(runId: string, dir: string, link: ControllerLink): Promise<Site> {
+  static async open(runId: string, dir: string, link: ControllerLink): Promise<RunCache> {
     const repo = await Repo.open(join(dir, "clone.git"));
     const ignoreRules = existsSync(join(dir, IGNORE_RULES)) ? await readFile(join(dir, IGNORE_RULES), "utf8") : "";
-    return new Site(runId, dir, new Checkouts(repo, { ignoreRules }), link);
+    return new RunCache(runId, dir, new Checkouts(repo, { ignoreRules }), link);
   }
 
   get repo(): Repo {
@@ -86,10 +86,10 @@ export class Site {
     return loop;
   }
 
-  bench(loop: string): Bench {
-    const bench = this.benches.get(loop) ?? new Bench(this, loop);
-    this.benches.set(loop, bench);
-    return bench;
+  loopWorkspace(loop: string): LoopWorkspace {
+    const loopWorkspace = this.loopWorkspaces.get(loop) ?? new LoopWorkspace(this, loop);
+    this.loopWorkspaces.set(loop, loopWorkspace);
+    return loopWorkspace;
   }
 
   /** Fetches the order's spec and commits, unless they are here already. */

@@ -1,7 +1,7 @@
 // What every container of a job needs: its owner, its image, its mounts and its caches.
 import { createReadStream } from "node:fs";
 import { type Environment, oneLine, plainText, unlessAborted } from "@loopyard/core";
-import type { CacheScope, Image, Mount, Owner, Stage } from "@loopyard/sandbox";
+import type { CacheScope, Image, Mount, Owner, PreparedImage } from "@loopyard/sandbox";
 import { digest, type Job } from "../job.ts";
 
 /** A commit, and the commit of the target branch that it builds on. */
@@ -21,8 +21,8 @@ export function progressOf(job: Job, what: string): (line: string) => void {
   };
 }
 
-export function referenceMounts({ site }: Job, { references }: Environment): Promise<Mount[]> {
-  return Promise.all(references.map((reference) => site.mountOf(reference, reference.at)));
+export function referenceMounts({ runCache }: Job, { references }: Environment): Promise<Mount[]> {
+  return Promise.all(references.map((reference) => runCache.mountOf(reference, reference.at)));
 }
 
 export function imageOf(job: Job, environment: Environment): Promise<Image> {
@@ -32,7 +32,7 @@ export function imageOf(job: Job, environment: Environment): Promise<Image> {
 async function obtainImage(job: Job, { image }: Environment): Promise<Image> {
   const progress = progressOf(job, "Getting the image");
   if (image.kind !== "build") return job.engine.image(image, progress);
-  const file = await job.site.blobFile(image.context);
+  const file = await job.runCache.blobFile(image.context);
   const { dockerfile } = image;
   return job.engine.image(
     { kind: "build", key: digest(image), dockerfile, context: () => createReadStream(file) },
@@ -41,14 +41,18 @@ async function obtainImage(job: Job, { image }: Environment): Promise<Image> {
 }
 
 /** The image alone. */
-export async function bareStage(job: Job, environment: Environment): Promise<Stage> {
-  return job.engine.stage(await imageOf(job, environment));
+export async function bareImage(job: Job, environment: Environment): Promise<PreparedImage> {
+  return job.engine.prepareImage(await imageOf(job, environment));
 }
 
 /** A built image goes by its Dockerfile's name, so that the caches outlast a rebuild. */
-export function cachesOf({ site }: Job, { image, env, setup }: Environment, { imageEnv }: Stage): CacheScope {
+export function cachesOf(
+  { runCache }: Job,
+  { image, env, setup }: Environment,
+  { imageEnv }: PreparedImage,
+): CacheScope {
   const name = image.kind === "build" ? image.dockerfile : image;
-  return { key: digest(site.spec.source, name, imageEnv, env, setup?.run), env };
+  return { key: digest(runCache.spec.source, name, imageEnv, env, setup?.run), env };
 }
 
 /** Whether no agent of this run has had a hand in the commit. Only what ran on such a commit may fill the caches. */

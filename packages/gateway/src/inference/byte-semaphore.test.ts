@@ -1,13 +1,13 @@
 import { setImmediate as turn } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { Room } from "./room.ts";
+import { ByteSemaphore } from "./byte-semaphore.ts";
 
 test("a request that does not fit waits until enough is given back, or its agent hangs up", async () => {
-  const room = new Room(10);
+  const semaphore = new ByteSemaphore(10);
   const { signal } = new AbortController();
-  const first = await room.take(10, signal);
+  const first = await semaphore.take(10, signal);
   let admitted = false;
-  const second = room.take(6, signal).then(() => (admitted = true));
+  const second = semaphore.take(6, signal).then(() => (admitted = true));
   first.shrink(5);
   await turn();
   expect(admitted).toBe(false);
@@ -15,7 +15,7 @@ test("a request that does not fit waits until enough is given back, or its agent
   await second;
 
   const hangUp = new AbortController();
-  const third = room.take(6, hangUp.signal);
+  const third = semaphore.take(6, hangUp.signal);
   hangUp.abort();
   await expect(third).rejects.toThrow("aborted");
 });

@@ -1,5 +1,5 @@
 // A setup that runs at every pass would fill the disk, so each loop, and the gate, keeps only its latest results.
-import type { Stage } from "@loopyard/sandbox";
+import type { PreparedImage } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
 
 /** The one for the loop's head, and the one for the pass that may be rolled back. */
@@ -10,12 +10,12 @@ interface Held {
   holder: string;
   recipe: string;
   key: string;
-  stage: Stage;
+  prepared: PreparedImage;
 }
 
 const holderOf = ({ order }: Job): string => (order.kind === "gate" ? "" : order.loop);
 
-export class HeldStages {
+export class HeldResults {
   /** The latest first. */
   private held: Held[] = [];
 
@@ -23,10 +23,10 @@ export class HeldStages {
     return this.of(holderOf(job), recipe).map(({ key }) => key);
   }
 
-  hold(job: Job, recipe: string, key: string, stage: Stage): void {
+  hold(job: Job, recipe: string, key: string, prepared: PreparedImage): void {
     const holder = holderOf(job);
     const others = this.held.filter((each) => each.holder !== holder || each.key !== key);
-    this.held = [{ holder, recipe, key, stage }, ...others];
+    this.held = [{ holder, recipe, key, prepared }, ...others];
     this.drop(job, this.of(holder, recipe).slice(KEPT));
   }
 
@@ -44,9 +44,9 @@ export class HeldStages {
   /** The result for the run's base stays until `clean`, since any loop may come to need it. */
   private drop({ engine, order }: Job, dropped: Held[]): void {
     this.held = this.held.filter((each) => !dropped.includes(each));
-    for (const { key, stage } of dropped) {
-      const isNeeded = stage.setup?.commit === order.runBase || this.held.some((each) => each.key === key);
-      if (!isNeeded) engine.release(stage, order.runId);
+    for (const { key, prepared } of dropped) {
+      const isNeeded = prepared.setup?.commit === order.runBase || this.held.some((each) => each.key === key);
+      if (!isNeeded) engine.release(prepared, order.runId);
     }
   }
 }
