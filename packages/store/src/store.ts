@@ -7,8 +7,8 @@ import { NotificationQueue } from "./queues/notifications.ts";
 import { QueueSet } from "./queues/queue-set.ts";
 import { Schedules } from "./queues/schedules.ts";
 
-/** The version of all that is stored in Redis. A change to it needs a migration. */
-const FORMAT = 1;
+/** The version of all that is stored in Redis. Format 2 adds kinds of event, which a reader of format 1 would pass over. */
+const FORMAT = 2;
 /** A process may start while Redis restarts. Past this, the address is taken to be wrong. */
 const FIRST_CONNECT_MS = 10_000;
 
@@ -55,13 +55,14 @@ export class Store {
 
   async open(installation: string): Promise<State> {
     const prefix = `loopyard:${installation}`;
-    await this.redis.set(`${prefix}:format`, FORMAT, "NX");
-    const format = Number(await this.redis.get(`${prefix}:format`));
-    if (format !== FORMAT) {
+    const format = Number((await this.redis.get(`${prefix}:format`)) ?? 0);
+    if (!(format <= FORMAT)) {
       throw new MissingError(
         `The state in Redis has format ${format}, and this Loopyard reads format ${FORMAT}. Nothing was changed. Upgrade Loopyard.`,
       );
     }
+    // All that format 1 stored is read as it is.
+    if (format < FORMAT) await this.redis.set(`${prefix}:format`, FORMAT);
     const queues = new QueueSet(this.redis, `${prefix}:queue`, this.log);
     this.queueSets.push(queues);
     return {

@@ -4,7 +4,7 @@ import { cp, mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { MissingError } from "@loopyard/core";
+import { MissingError, shellWord } from "@loopyard/core";
 import { demoScript, startScriptedModel } from "@loopyard/scripted-model";
 import { assetsDir } from "../assets.ts";
 import { withoutSecrets } from "../client/secrets.ts";
@@ -12,7 +12,6 @@ import { EXIT } from "../failure.ts";
 import { loadManifest } from "../manifest/load.ts";
 import { carryOut, interruptible } from "../run/carry-out.ts";
 import { say } from "../terminal/output.ts";
-import { shellWord } from "../terminal/words.ts";
 
 const SCRIPTED = `The model is scripted: a local server replays fixed answers, so no key is used and the dollars shown
 are not charged. The rest is real: the Claude Code CLI, the sandboxes, the tests and the merges.`;

@@ -1,8 +1,7 @@
-import { unlessAborted } from "@loopyard/core";
+import { shellWord, unlessAborted } from "@loopyard/core";
 import { loadManifest } from "../manifest/load.ts";
 import { carryOut, interruptible } from "../run/carry-out.ts";
 import type { RunOptions } from "../run/submit.ts";
-import { shellWord } from "../terminal/words.ts";
 
 export function run(file: string | undefined, options: RunOptions, signal: AbortSignal): Promise<number> {
   return interruptible(signal, async () => {

@@ -60,7 +60,7 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
   const effort = `${plural(passes.length, "pass", "passes")} and ${formatDuration(loop.elapsedMs)}`;
   const trend = testsOverTime(loop);
   const facts = [
-    landedCommit ? `Landed on ${into} as ${landedCommit.slice(0, 10)}.` : loop.detail,
+    landedCommit && loop.published ? `Landed on ${into} as ${landedCommit.slice(0, 10)}.` : loop.detail,
     !landedCommit && loop.head !== loop.base && `Its work is on ${loop.branch}.`,
     `Cost: ${formatUsd(loop.spendUsd)} of ${formatUsd(loop.budgetUsd)}, in ${effort}, by ${loop.agent}.`,
     loop.checks.length > 0 && `Checks: ${checksOf(loop)}.`,

@@ -12,7 +12,13 @@ test("the report starts with what needs a person, then tells each loop's story",
     aPass(3, { tests: passing(9) }),
   ];
   const loops = [
-    aLoop("vue", { passes, baseTests: passing(0), landedCommit: "abcdef0123456", notes: "Use the lexer." }),
+    aLoop("vue", {
+      passes,
+      baseTests: passing(0),
+      landedCommit: "abcdef0123456",
+      published: true,
+      notes: "Use the lexer.",
+    }),
   ];
   const attention = [{ kind: "stopped" as const, loop: "b", message: "b is stuck.", commands: ["loopyard resume b"] }];
   const text = renderReport(reportOf(aRun(loops, { attention }), loops));

@@ -41,8 +41,3 @@ export function passLine(pass: PassView): string {
   const mode = pass.mode === "build" ? "" : ` (${pass.mode})`;
   return `pass ${pass.number}${mode} ${pass.outcome}${pass.title ? `: ${oneLine(pass.title, 100)}` : ""} (${facts})`;
 }
-
-/** A word of a command that the user is told to type. */
-export function shellWord(word: string): string {
-  return /^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}

@@ -49,7 +49,7 @@ export async function readPlan(repo: Repo, loop: LoopFacts, file: string, head: 
   if (tasks.length === 0) return { ...event, plan: { exists: false, total: 0, done: 0, open: 0 } };
   const next = nextTask(
     tasks,
-    loop.parked.map(({ id }) => id),
+    loop.plan.parked.map(({ id }) => id),
   );
   const counts = { total: tasks.length, done: tasks.filter(({ done }) => done).length, open: openTasks(tasks).length };
   return { ...event, plan: { exists: true, ...counts, next: next && { id: next.id, title: oneLine(next.title) } } };

@@ -1,4 +1,5 @@
 import {
+  hasWork,
   InputError,
   isOffBranch,
   isPublished,
@@ -81,7 +82,7 @@ async function cleanSource({ id, facts }: Run): Promise<string[]> {
   if (source.kind !== "local") return [];
   const published = isPublished(facts);
   const loops = [...facts.loops.values()];
-  const kept = loops.filter(({ head, landed }) => head && head.commit !== head.base && !(landed && published));
+  const kept = loops.filter((loop) => hasWork(loop) && !(loop.gate.inResult && published));
   const refs = [
     ...(published ? [`refs/heads/${resultBranch(id)}`] : []),
     ...loops.filter((loop) => !kept.includes(loop)).map(({ name }) => `refs/heads/${loopBranch(id, name)}`),

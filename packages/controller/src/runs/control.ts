@@ -1,6 +1,14 @@
 // What a person can do to a run's loops. With no name, an action is for all of them.
 
-import { InputError, type LoopFacts, plural, type Secrets } from "@loopyard/core";
+import {
+  InputError,
+  keepOthersPaused,
+  type LoopFacts,
+  pauseEvent,
+  plural,
+  type Secrets,
+  unfinishedSentence,
+} from "@loopyard/core";
 import { mergeSecrets } from "@loopyard/gateway";
 import type { Context } from "../context.ts";
 import type { Run } from "./run.ts";
@@ -32,7 +40,7 @@ export function pause(run: Run, name?: string): Promise<string> {
   return run.exclusive(async () => {
     const loops = unended(run, name);
     if (loops.length === 0) return `${name ?? run.id} has ended, so there is nothing to pause.`;
-    await run.record({ type: "paused", loops: loops.map((loop) => loop.name) });
+    await run.record(pauseEvent(run.facts, loops));
     const inHand = loops.some(({ attempt }) => attempt?.work.kind === "pass");
     return `Paused ${namesOf(loops)}.${inHand ? " A pass in hand finishes first; `kill` ends it at once." : ""}`;
   });
@@ -47,7 +55,9 @@ export async function kill(run: Run, name?: string): Promise<string> {
   });
   if (loops.length === 0) return `${name ?? run.id} has ended, so there is nothing to kill.`;
   const ended = await run.until(() => loops.every((loop) => !loop.attempt && !loop.unmirrored), STOP_TIMEOUT_MS);
-  return `Killed ${namesOf(loops)}. ${ended ? "The work is kept." : "A worker has not answered yet."}`;
+  if (!ended) return `Killed ${namesOf(loops)}. A worker has not answered yet.`;
+  const unfinished = loops.flatMap((loop) => unfinishedSentence(run.id, loop) || []);
+  return [`Killed ${namesOf(loops)}. The work is kept.`, ...unfinished].join("\n");
 }
 
 export async function steer(run: Run, name: string, text: string): Promise<string> {
@@ -73,14 +83,14 @@ export function approve(
       );
     }
     await run.record({ type: "approved", loop: name, commit: awaited });
-    return `Approved ${awaited.slice(0, 10)} of ${name}.${await goOn(context, run, secrets)}`;
+    return `Approved ${awaited.slice(0, 10)} of ${name}.${await goOn(context, run, name, secrets)}`;
   });
 }
 
 export function reject(context: Context, run: Run, name: string, text: string, secrets: Secrets): Promise<string> {
   return run.exclusive(async () => {
     await run.record({ type: "rejected", loop: name, commit: awaitedCommit(run, name), text });
-    return `Rejected. The next pass of ${name} is told why.${await goOn(context, run, secrets)}`;
+    return `Rejected. The next pass of ${name} is told why.${await goOn(context, run, name, secrets)}`;
   });
 }
 
@@ -90,10 +100,20 @@ function awaitedCommit(run: Run, name: string): string {
   return step.commit;
 }
 
-async function goOn(context: Context, run: Run, secrets: Secrets): Promise<string> {
+async function goOn(context: Context, run: Run, name: string, secrets: Secrets): Promise<string> {
   const where = keepGoing(context, run, secrets);
+  for (const event of keepOthersPaused(run.facts, run.decide(), loopsNamed(run, name))) await run.record(event);
   await liftSuspension(run);
-  return where;
+  return where + stayPaused(run);
+}
+
+/** Names the loops of an interrupted run that were not resumed with another. */
+export function stayPaused(run: Run): string {
+  const { steps } = run.decide();
+  const held = [...run.facts.loops.values()].filter(
+    ({ name, person }) => person.paused === "with-run" && steps.get(name)?.kind === "paused",
+  );
+  return held.length > 0 ? `\nStill paused: ${namesOf(held)}. \`loopyard resume --all\` lets them go on.` : "";
 }
 
 /** Sees to it that the run goes on though nobody follows it, and says so. */

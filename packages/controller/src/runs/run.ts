@@ -130,6 +130,15 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
     return this.exclusive(() => this.record(event));
   }
 
+  /** Stores the changes of phase that have been decided, so that no later release decides them otherwise. */
+  async storePhases(): Promise<void> {
+    if (this.decide().moves.length === 0) return;
+    await this.exclusive(async () => {
+      const { moves } = this.decide();
+      if (moves.length > 0) await this.record({ type: "phases-decided", loops: moves });
+    });
+  }
+
   /** Shows a failure that comes of a full disk, here or under Redis. Whatever failed is tried again. */
   noteFailure(error: unknown): void {
     if (!/ENOSPC|no space left on device|^(MISCONF|OOM) /i.test(messageOf(error))) return;

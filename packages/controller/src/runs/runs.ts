@@ -21,7 +21,10 @@ export class Runs extends EventEmitter<{ recorded: [Run]; changed: [Run] }> {
 
   async load(): Promise<void> {
     for (const id of await this.state.journal.runIds()) {
-      await this.add(id, await this.state.journal.read(id)).refreshSpend();
+      const run = this.add(id, await this.state.journal.read(id));
+      await run.refreshSpend();
+      // Format 1 stored no phases.
+      await run.storePhases();
     }
   }
 

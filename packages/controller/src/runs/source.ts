@@ -107,7 +107,10 @@ export function mirrorLoops({ log }: Context, run: Run, names: string[]): Promis
   return run.atSource(async () => {
     const { source } = run.facts.spec;
     const loops = names.map((name) => run.loop(name));
-    const event = { type: "mirrored" as const, loops: loops.map(({ name, ticket }) => ({ name, ticket })) };
+    const event = {
+      type: "mirrored" as const,
+      loops: loops.map(({ name, generation }) => ({ name, ticket: generation })),
+    };
     if (source.kind === "local") {
       const refs = loops.flatMap(({ name, head, passes }) => [
         ...(head ? [`refs/heads/${loopBranch(run.id, name)}`] : []),

@@ -90,7 +90,7 @@ function isUnfinished(run: Run): boolean {
   const { state, steps } = run.decide();
   const onTrial = [...run.facts.loops.values()].some((loop) => {
     const step = steps.get(loop.name);
-    return step?.kind === "stopped" && step.reason === "pass-limit" && loop.passesUsed === loop.trialEnd;
+    return step?.kind === "stopped" && step.reason === "pass-limit" && loop.caps.passesUsed === loop.caps.trialEnd;
   });
   return !run.facts.cleaned && (state !== "finished" || onTrial);
 }

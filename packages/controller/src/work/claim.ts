@@ -42,7 +42,7 @@ export function logOf(work: Work): number {
 
 /** Where an attempt that is in hand keeps its files. */
 export function placeOf(run: Run, loop: string | null, work: Work): Place {
-  return loop === null ? { gate: run.facts.merge.ticket } : { loop, pass: logOf(work) };
+  return loop === null ? { gate: run.facts.merge.generation } : { loop, pass: logOf(work) };
 }
 
 function workFor(run: Run, { loop, ticket }: Job): Work | undefined {

@@ -3,6 +3,7 @@ import {
   type Attempt,
   type AttemptEnd,
   branchState,
+  consequencesOf,
   type Delivery,
   InputError,
   loopBranch,
@@ -39,7 +40,7 @@ export async function deliver(context: Context, run: Run, token: string, deliver
       loop === null ? await keepGate(run, attempt, delivery) : await keepLoopWork(run, loop, attempt, delivery);
     await endAttempt(context, run, loop, token, end);
     const superseded = verdictNow() === token ? verdictBefore : token;
-    const promised = loop === null ? undefined : run.loop(loop).promised;
+    const promised = loop === null ? undefined : run.loop(loop).gate.promised;
     if (superseded && superseded !== promised) await run.files.removeVerdict(superseded);
     return true;
   });
@@ -79,7 +80,8 @@ async function endAttempt(
 ): Promise<void> {
   const spendUsd = loop === null ? 0 : await state.ledger.close(run.id, token);
   await run.refreshSpend();
-  await run.record({ type: "attempt-ended", loop, token, end, spendUsd });
+  const decided = consequencesOf(run.facts, loop, end, Date.now());
+  await run.record({ type: "attempt-ended", loop, token, end, spendUsd, decided });
   run.activities.delete(token);
   roster.endLease(token);
   log.info({ run: run.id, loop, end: end.kind, fault: "fault" in end ? end.fault : undefined }, "attempt ended");

@@ -1,14 +1,17 @@
 // An order holds all that a worker needs for one attempt, so that it keeps no state of its own that matters.
 import {
   accountOf,
+  type BaselineOrder,
   type Candidate,
   type CheckFailures,
   type GateOrder,
+  hasWork,
   type LoopFacts,
   landingMessage,
   loopSpendUsd,
   type Order,
   timeLeftMs,
+  unfinishedPasses,
   type Work,
 } from "@loopyard/core";
 import type { Run } from "../runs/run.ts";
@@ -31,9 +34,15 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
   }
 
   const loop = run.loop(name ?? "");
-  const common = { ...base, loop: loop.name, role: loop.role, specName: loop.spec.name, inherited: loop.inherited };
+  const common = {
+    ...base,
+    loop: loop.name,
+    role: loop.role,
+    specName: loop.spec.name,
+    inherited: loop.gate.inherited,
+  };
   if (work.kind === "baseline") {
-    const rejoin = loop.setback && { ...(await standingOf(run, loop)), takenIn: facts.takenIn };
+    const rejoin = await rejoinOf(run, loop);
     const scores = (await requiredResults(run, [])).filter(({ summary }) => summary.kind === "score");
     return { ...common, kind: "baseline", tip, upstream, scores, rejoin };
   }
@@ -48,29 +57,37 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
     mode,
     task,
     taskPlan:
-      mode === "build" && task && loop.taskPlanFor === task.id
+      mode === "build" && task && loop.plan.taskPlanFor === task.id
         ? await files.read(loop.name, "task-plan.md")
         : undefined,
     timeoutMs: Math.min(loop.spec.limits.passTimeoutMs, timeLeftMs(loop)),
     account: accountOf(facts, loop, token),
     notes: await files.read(loop.name, "notes.md"),
-    steer: loop.steer ?? run.loop(loop.spec.name).steer,
+    steer: loop.person.steer ?? run.loop(loop.spec.name).person.steer,
     previous: last && {
       pass: last,
       outputs: await files.outputs(loop.name, last.number),
       failures: await files.failures({ loop: loop.name, pass: last.number }),
     },
-    setback: loop.setback,
+    gateFailure: loop.gate.failure,
+    unfinished: unfinishedPasses(loop),
     gateFailures: await gateFailuresOf(run, loop),
-    rejected: loop.approved === loop.head?.commit ? undefined : loop.rejected?.text,
+    rejected: loop.person.approved === loop.head?.commit ? undefined : loop.person.rejected?.text,
   };
 }
 
 /** They are out of date once a pass has answered the gate. If the loop only had conflicts, they are another loop's. */
-async function gateFailuresOf(run: Run, { gates, setback }: LoopFacts): Promise<CheckFailures[]> {
-  const gate = gates.at(-1);
-  if (!gate || !setback || setback.answered || setback.failures.length === 0) return [];
-  return run.files.failures({ gate: gate.number });
+async function gateFailuresOf(run: Run, { phase, gate }: LoopFacts): Promise<CheckFailures[]> {
+  const visit = gate.visits.at(-1);
+  if (!visit || phase.kind !== "resolving" || !phase.owesPass || !gate.failure?.failures.length) return [];
+  return run.files.failures({ gate: visit.number });
+}
+
+async function rejoinOf(run: Run, loop: LoopFacts): Promise<BaselineOrder["rejoin"]> {
+  if (!hasWork(loop) && !loop.gate.failure) return undefined;
+  const { replant = false, afresh = false } = loop.phase.kind === "preparing" ? loop.phase : {};
+  const { head, verdict } = await standingOf(run, loop);
+  return { head, verdict: afresh ? [] : verdict, takenIn: run.facts.takenIn || afresh, replant, afresh };
 }
 
 async function standingOf(
@@ -89,7 +106,7 @@ async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
     specName: loop.spec.name,
     head: head.commit,
     verdict,
-    promised: loop.promised ? await run.files.verdict(loop.promised) : [],
+    promised: loop.gate.promised ? await run.files.verdict(loop.gate.promised) : [],
     greenAtBase: (loop.baseChecks ?? []).filter(({ status }) => status === "green").map(({ id }) => id),
     message: landingMessage(run.id, loop, loopSpendUsd(run.spend, loop.name)),
   };
@@ -98,7 +115,9 @@ async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
 /** The last gate's verdict speaks for the loops that landed. One that was done with nothing to land speaks for itself. */
 async function requiredResults(run: Run, guards: string[]): Promise<GateOrder["required"]> {
   const { merge } = run.facts;
-  const required = merge.verdict ? await run.files.verdict(merge.verdict) : [];
+  const required = (merge.verdict ? await run.files.verdict(merge.verdict) : []).filter(
+    ({ summary }) => !merge.voided.some((owner) => summary.id.startsWith(`${owner}#`)),
+  );
   for (const name of guards) {
     const { verdict } = await standingOf(run, run.loop(name));
     const covered = new Set(

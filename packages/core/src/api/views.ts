@@ -1,54 +1,8 @@
 // The documents that the API returns and `--json` prints. Fields may be added, never changed.
 // Times are ISO 8601.
 import { z } from "zod";
+import { Ending, PassMode, PassOutcome, StopReason, TaskRef, Tick } from "../run/facts/terms.ts";
 import { CheckFailures, CheckSummary, TestCounts } from "../verdict/summary.ts";
-
-export const PassMode = z.enum(["plan", "build", "resolve"]);
-export type PassMode = z.infer<typeof PassMode>;
-
-export const PassOutcome = z.enum(["accepted", "unchanged", "tampered", "regressed", "interrupted"]);
-export type PassOutcome = z.infer<typeof PassOutcome>;
-
-/** How the agent's process ended, which says nothing of whether its work is good. */
-export const Ending = z.object({
-  kind: z.enum([
-    "exit",
-    "signal",
-    "timeout",
-    "idle",
-    "out-of-memory",
-    "context",
-    "budget",
-    "provider",
-    "killed",
-    "suspended",
-    "lost",
-  ]),
-  code: z.number().optional(),
-  signal: z.string().optional(),
-});
-export type Ending = z.infer<typeof Ending>;
-
-export const StopReason = z.enum([
-  "pass-limit",
-  "time-limit",
-  "budget",
-  "stuck",
-  "blocked",
-  "killed",
-  "setup-failed",
-  "agent-failed",
-  "merge-failed",
-  "dependency",
-]);
-export type StopReason = z.infer<typeof StopReason>;
-
-export const TaskRef = z.object({ id: z.string(), title: z.string() });
-export type TaskRef = z.infer<typeof TaskRef>;
-
-/** `unverified`: only the agent says so. `refused`: the task's check or its review said no. */
-export const Tick = z.enum(["verified", "unverified", "refused"]);
-export type Tick = z.infer<typeof Tick>;
 
 export const PassView = z.object({
   number: z.number(),
@@ -101,7 +55,10 @@ export const LoopView = z.object({
   branch: z.string(),
   base: z.string().nullable(),
   head: z.string().nullable(),
+  /** Its merge commit in the run's result. */
   landedCommit: z.string().nullable(),
+  /** Whether what it landed has been seen on the user's own branch. */
+  published: z.boolean(),
   after: z.array(z.string()),
   /** The loop whose plan this one was split from. */
   parent: z.string().nullable(),
@@ -166,7 +123,7 @@ export const Attention = z.object({
 });
 export type Attention = z.infer<typeof Attention>;
 
-const PauseCause = z.enum(["user", "suspended", "provider", "branch-red", "fault"]);
+const PauseCause = z.enum(["user", "suspended", "provider", "branch-red", "branch", "fault"]);
 
 export const RunSummary = z.object({
   id: z.string(),
@@ -184,6 +141,8 @@ export type RunSummary = z.infer<typeof RunSummary>;
 export const RunView = RunSummary.extend({
   /** `pushed`: a remote CLI sent the branch, and `pull` brings the results back. */
   source: z.object({ kind: z.enum(["local", "url", "pushed"]), location: z.string() }),
+  /** The manifest's path on the machine that started the run, if that said so. */
+  manifest: z.string().nullable(),
   branch: z.string(),
   into: z.string(),
   base: z.string(),

@@ -1,26 +1,29 @@
+export { keepOthersPaused, pauseEvent, resumeEvents } from "./decide/actions.ts";
 export { amendSpec } from "./decide/amend-spec.ts";
 export * from "./decide/caps.ts";
+export { consequencesOf } from "./decide/consequences.ts";
 export { type Decision, decide } from "./decide/decide.ts";
 export type { Step } from "./decide/next-step.ts";
 export type { AttemptEnd, Part, RunEvent, Stamped } from "./facts/events.ts";
-export type {
-  Attempt,
-  Cancellation,
-  Halt,
-  LoopFacts,
-  PassRecord,
-  PlanStatus,
-  Role,
-  RunFacts,
-  Work,
-} from "./facts/facts.ts";
-export { branchState, laneOf } from "./facts/facts.ts";
+export { branchState, isAtGate, type RunFacts, slotOf } from "./facts/facts.ts";
 export { applyEvent, foldEvents } from "./facts/fold.ts";
-export { isPublished } from "./view/attention.ts";
+export {
+  type Halt,
+  hasWork,
+  isDismissed,
+  type LoopFacts,
+  type PassRecord,
+  type PlanStatus,
+  type Role,
+} from "./facts/loop.ts";
+export type { Attempt, Cancellation, Work } from "./facts/slot.ts";
+export * from "./facts/terms.ts";
 export { commandSentence } from "./view/command.ts";
+export { isPublished } from "./view/landing.ts";
 export { gateViews, isOffBranch, type Live, loopView, passView } from "./view/loop-view.ts";
 export { type Notice, noticesDue } from "./view/notices.ts";
 export { runSeries, runSummary, runView } from "./view/run-view.ts";
+export { unfinishedPasses, unfinishedSentence } from "./view/unfinished.ts";
 export { composePrompt, PLANNER_PROMPT } from "./work/briefing.ts";
 export * from "./work/checks.ts";
 export { landingMessage, passMessage } from "./work/messages.ts";

@@ -1,5 +1,5 @@
 // A run's pure decisions, driven over a network that repeats, reorders and loses jobs and reports.
-import { applyEvent, branchState, decide, foldEvents, laneOf } from "../../src/run/index.ts";
+import { applyEvent, branchState, decide, foldEvents, slotOf } from "../../src/run/index.ts";
 import { type Character, newRun, World } from "./world.ts";
 
 export const MOVES = ["tick", "claim", "deliver", "repeat", "lose", "give-up", "restart", "kill", "suspend"] as const;
@@ -60,7 +60,7 @@ export class Simulation {
       if (this.run.suspended || this.run.trouble) this.record({ type: "attended" });
       const { jobs, publish, mirror } = this.decide();
       if (publish) this.record({ type: "published", publication: { kind: "published", commit: this.run.tip } });
-      const loops = mirror.map((name) => ({ name, ticket: this.run.loops.get(name).ticket }));
+      const loops = mirror.map((name) => ({ name, ticket: this.run.loops.get(name).generation }));
       if (loops.length > 0) this.record({ type: "mirrored", loops });
       if (until()) return;
       for (const job of jobs) this.claim(job);
@@ -92,20 +92,20 @@ export class Simulation {
   }
 
   private busyLanes() {
-    return [null, ...this.run.loops.keys()].filter((name) => laneOf(this.run, name).attempt);
+    return [null, ...this.run.loops.keys()].filter((name) => slotOf(this.run, name).attempt);
   }
 
   /** The report may yet arrive, as from a worker that thaws. */
   private giveUp(loop) {
     if (loop === undefined) return;
-    const { token } = laneOf(this.run, loop).attempt;
+    const { token } = slotOf(this.run, loop).attempt;
     const lost = { type: "attempt-ended", loop, token, end: { kind: "lost" }, spendUsd: 1 };
     this.sent.push(lost);
     this.record(lost);
   }
 
-  private kill({ name, landed }) {
-    if (!landed) this.killed.add(name);
+  private kill({ name, gate }) {
+    if (!gate.inResult) this.killed.add(name);
     this.record({ type: "halted", loops: [name], halt: { reason: "killed", message: "It was killed." } });
   }
 }

@@ -61,7 +61,7 @@ export class World {
   }
 
   private gate(run, batch) {
-    const unanswered = (name, nature) => this.characterOf(name).nature === nature && !run.loops.get(name).setback;
+    const unanswered = (name, nature) => this.characterOf(name).nature === nature && !run.loops.get(name).gate.failure;
     const conflicting = batch.filter((name) => unanswered(name, "conflicts"));
     const merged = batch.filter((name) => !conflicting.includes(name));
     const red = merged.filter((name) => unanswered(name, "breaks") || this.characterOf(name).nature === "hopeless");

@@ -56,7 +56,7 @@ export class Judges implements AsyncDisposable {
   ) {
     const { order } = job;
     // A guess may be why the gate sent the loop back.
-    this.tolerance = order.kind !== "pass" ? "none" : order.setback ? "certain" : "likely";
+    this.tolerance = order.kind !== "pass" ? "none" : order.gateFailure ? "certain" : "likely";
   }
 
   /** Starts a judge on the commit that the agent starts from, so that only the pass's own changes are left to copy in. */

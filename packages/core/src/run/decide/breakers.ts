@@ -1,6 +1,6 @@
-import type { StopReason } from "../../api/views.ts";
 import { formatDuration, oneLine, plural } from "../../text.ts";
-import type { LoopFacts } from "../facts/facts.ts";
+import type { LoopFacts } from "../facts/loop.ts";
+import type { StopReason } from "../facts/terms.ts";
 import { passLimit, timeLeftMs } from "./caps.ts";
 
 export interface Stop {
@@ -15,23 +15,23 @@ const PARKED_IN_A_ROW = 5;
 export function trippedBreaker(loop: LoopFacts): Stop | undefined {
   if (loop.halt) return loop.halt;
   const stop = noProgress(loop) ?? spentCap(loop);
-  if (stop && loop.setback && !backOnPlan(loop)) {
-    const { conflicts, failures } = loop.setback;
+  if (stop && loop.gate.failure && !backOnPlan(loop)) {
+    const { conflicts, failures } = loop.gate.failure;
     const why =
       loop.head?.merging || failures.length === 0 ? `it conflicts in ${conflicts.join(", ")}` : failures[0]?.problem;
     return { reason: "merge-failed", message: `It could not land: ${oneLine(why ?? "")}. ${stop.message}` };
   }
-  if (stop || loop.passesUsed < (loop.trialEnd ?? Number.POSITIVE_INFINITY)) return stop;
+  if (stop || loop.caps.passesUsed < (loop.caps.trialEnd ?? Number.POSITIVE_INFINITY)) return stop;
   return { reason: "pass-limit", message: "It has had the passes that --passes allowed." };
 }
 
 /** The loop has answered the gate, and what holds it up now is its open tasks. */
-function backOnPlan({ setback, head, plan }: LoopFacts): boolean {
-  return setback?.answered === true && !head?.merging && (plan?.open ?? 0) > 0;
+function backOnPlan({ phase, head, plan }: LoopFacts): boolean {
+  return phase.kind === "resolving" && !phase.owesPass && !head?.merging && (plan.current?.open ?? 0) > 0;
 }
 
 function spentCap(loop: LoopFacts): Stop | undefined {
-  if (loop.passesUsed >= passLimit(loop)) {
+  if (loop.caps.passesUsed >= passLimit(loop)) {
     return { reason: "pass-limit", message: `It reached its cap of ${plural(passLimit(loop), "pass", "passes")}.` };
   }
   if (timeLeftMs(loop) > 0) return undefined;
@@ -39,16 +39,18 @@ function spentCap(loop: LoopFacts): Stop | undefined {
 }
 
 function noProgress(loop: LoopFacts): Stop | undefined {
-  const { plan, stall, passes } = loop;
+  const { passes } = loop;
+  const { stall } = loop.caps;
+  const plan = loop.plan.current;
   const { stuckAfter } = loop.spec.limits;
   const stuck = (message: string): Stop => ({ reason: "stuck", message });
 
-  if (plan && !plan.exists && loop.stall.passes === 0 && loop.passesUsed >= stuckAfter * (loop.resumes + 1)) {
+  if (plan && !plan.exists && stall.passes === 0 && loop.caps.passesUsed >= stuckAfter * (loop.caps.resumes + 1)) {
     return stuck(`No planning pass wrote a usable ${loop.spec.plan?.file}.`);
   }
   if (stall.parked >= PARKED_IN_A_ROW) return stuck(`It got nowhere on ${stall.parked} tasks in a row.`);
-  if (plan && plan.open > 0 && !plan.next && (!loop.setback || backOnPlan(loop))) {
-    return stuck(`${plural(plan.open, "task is", "tasks are")} left, parked, blocked or waiting on one that is.`);
+  if (plan && plan.open > 0 && !plan.next && (!loop.gate.failure || backOnPlan(loop))) {
+    return stuck(noTaskCanStart(plan.open, loop.plan.parked.length));
   }
   if (stall.passes < stuckAfter) return undefined;
 
@@ -68,4 +70,17 @@ function noProgress(loop: LoopFacts): Stop | undefined {
   }
   const rejection = last.findLast((pass) => pass.rejection)?.rejection;
   return stuck(`There was no progress in ${which}.${rejection ? ` Last refused: ${oneLine(rejection)}` : ""}`);
+}
+
+function noTaskCanStart(open: number, parked: number): string {
+  const others = open - parked;
+  const causes = [
+    ...(parked > 0 ? [`${plural(parked, "is", "are")} parked`] : []),
+    ...(others > 0
+      ? [
+          `${plural(others, "is", "are")} blocked, or ${others === 1 ? "depends" : "depend"} on a task that cannot start`,
+        ]
+      : []),
+  ];
+  return `${plural(open, "task is", "tasks are")} left, and none can start: ${causes.join(", and ")}.`;
 }

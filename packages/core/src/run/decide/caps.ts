@@ -1,22 +1,23 @@
 import type { Account } from "../../spec/budget.ts";
-import type { LoopFacts, RunFacts } from "../facts/facts.ts";
+import type { RunFacts } from "../facts/facts.ts";
+import type { LoopFacts } from "../facts/loop.ts";
 
 const DEFAULT_PASSES = 30;
 
 /** The default grows with the plan as it stood at the start, so that tasks an agent adds buy it no passes. */
 export function passLimit(loop: LoopFacts): number {
   const perTask = loop.spec.planner?.when === "each-task" ? 3 : 2;
-  const grown = Math.max(DEFAULT_PASSES, (loop.tasksAtStart ?? 0) * perTask + 10);
-  return loop.raised.passes ?? loop.spec.limits.passes ?? grown;
+  const grown = Math.max(DEFAULT_PASSES, (loop.plan.tasksAtStart ?? 0) * perTask + 10);
+  return loop.caps.raised.passes ?? loop.spec.limits.passes ?? grown;
 }
 
 export function timeLeftMs(loop: LoopFacts): number {
-  return (loop.spec.limits.durationMs ?? Number.POSITIVE_INFINITY) - (loop.elapsedMs - loop.raised.elapsedMs);
+  return (loop.spec.limits.durationMs ?? Number.POSITIVE_INFINITY) - (loop.caps.elapsedMs - loop.caps.raised.elapsedMs);
 }
 
 /** The parts of a split plan share their parent's budget. */
 export function loopBudgetUsd(run: RunFacts, loop: LoopFacts): number {
-  return run.loops.get(loop.spec.name)?.raised.budgetUsd ?? loop.spec.limits.budgetUsd;
+  return run.loops.get(loop.spec.name)?.caps.raised.budgetUsd ?? loop.spec.limits.budgetUsd;
 }
 
 export function runBudgetUsd(run: RunFacts): number {

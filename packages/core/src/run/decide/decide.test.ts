@@ -37,11 +37,13 @@ function watchPromises(simulation) {
     const broken = {
       "the tip dropped a landing": before.some((name, index) => onTip[index] !== name),
       "a loop landed twice": new Set(onTip).size < onTip.length,
-      "the facts and the tip disagree": loops.some(({ name, landed }) => Boolean(landed) !== onTip.includes(name)),
+      "the facts and the tip disagree": loops.some(({ name, gate }) => Boolean(gate.inResult) !== onTip.includes(name)),
       "a killed loop landed": onTip.some((name) => killed.has(name)),
       "too many passes at once": loops.filter(({ attempt }) => attempt).length > run.spec.parallel,
-      "a pass past the cap": loops.some(({ passesUsed }) => passesUsed > PASS_CAP),
-      "a loop started early": loops.some(({ ticket, spec }) => ticket && spec.after.some((n) => !onTip.includes(n))),
+      "a pass past the cap": loops.some(({ caps }) => caps.passesUsed > PASS_CAP),
+      "a loop started early": loops.some(
+        ({ generation, spec }) => generation && spec.after.some((n) => !onTip.includes(n)),
+      ),
     };
     for (const [what, happened] of Object.entries(broken)) if (happened) throw new Error(what);
     before = onTip;
@@ -68,7 +70,7 @@ test("repeated, reordered and lost events change neither how a loop ends nor wha
     const { run, log, killed } = simulation;
     const { steps } = simulation.decide();
     for (const [index, loop] of [...run.loops.values()].entries()) {
-      const fate = { reason: steps.get(loop.name).reason, used: loop.passesUsed };
+      const fate = { reason: steps.get(loop.name).reason, used: loop.caps.passesUsed };
       expect(fate).toMatchObject(fateOf(cast, killed, index));
 
       const attempts = new Map(
@@ -78,7 +80,7 @@ test("repeated, reordered and lost events change neither how a loop ends nor wha
       );
       const passes = [...attempts].filter(([, work]) => work.kind === "pass").map(([token]) => token);
       expect(loop.passes.map(({ token, number }) => [token, number])).toEqual(passes.map((token, n) => [token, n + 1]));
-      expect(loop.passes.reduce((sum, { spendUsd }) => sum + spendUsd, loop.carriedUsd)).toBe(attempts.size);
+      expect(loop.passes.reduce((sum, { spendUsd }) => sum + spendUsd, loop.caps.carriedUsd)).toBe(attempts.size);
     }
     expect(foldEvents(log)).toEqual(run);
   });
@@ -86,7 +88,7 @@ test("repeated, reordered and lost events change neither how a loop ends nor wha
 });
 
 const sixteen = (bad) => Array.from({ length: 16 }, (_, index) => ({ nature: bad[index] ?? "honest", steps: 1 }));
-const landed = ({ run }) => [...run.loops.values()].filter((loop) => loop.landed).length;
+const landed = ({ run }) => [...run.loops.values()].filter((loop) => loop.gate.inResult).length;
 
 test("16 loops that are ready together land in one gate run", async () => {
   const simulation = await Simulation.start(sixteen({}));
@@ -99,12 +101,12 @@ test("wherever one bad loop stands among 16, the other 15 land within 7 gate run
     const simulation = await Simulation.start(sixteen({ [bad]: "hopeless" }));
     // The bad loop is held, so that each gate run counted is one that the others waited for.
     simulation.onEvent = () => {
-      const { setback, paused, name } = simulation.run.loops.get(nameOf(bad));
-      if (setback && !paused) simulation.record({ type: "paused", loops: [name] });
+      const { gate, person, name } = simulation.run.loops.get(nameOf(bad));
+      if (gate.failure && !person.paused) simulation.record({ type: "paused", loops: [name] });
     };
     simulation.settle(() => simulation.decide().state === "paused");
 
-    const blamed = [...simulation.run.loops.values()].filter(({ setback }) => setback).map(({ name }) => name);
+    const blamed = [...simulation.run.loops.values()].filter(({ gate }) => gate.failure).map(({ name }) => name);
     expect([landed(simulation), blamed]).toEqual([15, [nameOf(bad)]]);
     expect(simulation.gates.length).toBeLessThanOrEqual(7);
   }

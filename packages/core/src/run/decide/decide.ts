@@ -1,5 +1,7 @@
 import type { Provider } from "../../spec/spec.ts";
-import type { LoopFacts, RunFacts } from "../facts/facts.ts";
+import type { DecidedPhase } from "../facts/events.ts";
+import type { RunFacts } from "../facts/facts.ts";
+import type { LoopFacts } from "../facts/loop.ts";
 import type { Job } from "../work/protocol.ts";
 import { type GateStep, nextBatch } from "./next-batch.ts";
 import { nextStep, type Step } from "./next-step.ts";
@@ -7,6 +9,8 @@ import { nextStep, type Step } from "./next-step.ts";
 /** All that should happen next in a run. The reconcile tick carries it out, and the views describe it. */
 export interface Decision {
   steps: Map<string, Step>;
+  /** The changes of phase that have yet to be stored. */
+  moves: { name: string; phase: DecidedPhase }[];
   gate: GateStep;
   /** The jobs that should be in the queues. */
   jobs: Job[];
@@ -18,10 +22,14 @@ export interface Decision {
 
 export function decide(run: RunFacts, now: number, providersOf: (loop: LoopFacts) => Provider[]): Decision {
   const steps = new Map<string, Step>();
+  const moves: Decision["moves"] = [];
   const stepOf = (name: string): Step | undefined => {
     const loop = run.loops.get(name);
-    if (loop && !steps.has(name)) steps.set(name, nextStep(run, loop, { now, providersOf, stepOf }));
-    return steps.get(name);
+    if (!loop || steps.has(name)) return steps.get(name);
+    const { step, move } = nextStep(run, loop, { now, providersOf, stepOf });
+    steps.set(name, step);
+    if (move) moves.push({ name, phase: move });
+    return step;
   };
   const loops = [...run.loops.values()];
   const inStep = (...kinds: Step["kind"][]): LoopFacts[] =>
@@ -31,9 +39,9 @@ export function decide(run: RunFacts, now: number, providersOf: (loop: LoopFacts
   const jobs: Job[] = inStep("baseline", "pass")
     .sort((a, b) => a.readyAt - b.readyAt)
     .slice(0, free)
-    .map(({ name, ticket }) => ({ runId: run.id, loop: name, ticket }));
+    .map(({ name, generation }) => ({ runId: run.id, loop: name, ticket: generation }));
   const gate = nextBatch(run, steps, now);
-  if (gate.kind === "gate") jobs.push({ runId: run.id, loop: null, ticket: run.merge.ticket });
+  if (gate.kind === "gate") jobs.push({ runId: run.id, loop: null, ticket: run.merge.generation });
 
   const publish = !run.cleaned && !run.suspended && run.tip !== run.base && run.publication?.commit !== run.tip;
   const resting = inStep("done", "stopped", "paused", "await-approval", "await-branch");
@@ -46,5 +54,5 @@ export function decide(run: RunFacts, now: number, providersOf: (loop: LoopFacts
   const unpublished = run.suspended && !run.cleaned && run.tip !== run.base && run.publication?.commit !== run.tip;
   let state: Decision["state"] = "running";
   if (!working && ended + held === loops.length) state = held > 0 || unpublished ? "paused" : "finished";
-  return { steps, gate, jobs, publish, mirror, state };
+  return { steps, moves, gate, jobs, publish, mirror, state };
 }

@@ -26,14 +26,14 @@ export function nextBatch(run: RunFacts, steps: Map<string, Step>, now: number):
   if (merge.retry && merge.retry.at > now) return { kind: "await-time", until: merge.retry.at };
 
   const guards = [...run.loops.values()]
-    .filter(({ name, landed }) => !landed && steps.get(name)?.kind === "done")
+    .filter(({ name, gate }) => !gate.inResult && steps.get(name)?.kind === "done")
     .map(({ name }) => name);
   const gate = (loops: string[]): GateStep => ({ kind: "gate", loops, guards });
   const suspects = merge.suspects.filter((name) => ready.includes(name));
   if (suspects.length > 0) return gate(suspects.slice(0, Math.ceil(suspects.length / 2)));
 
   // On a branch that is red by itself a batch is red too, unless one of its loops mends it. Halving would only repeat.
-  const knownRed = [...run.loops.values()].some(({ redBranch }) => redBranch?.state === branchState(run));
+  const knownRed = [...run.loops.values()].some(({ gate }) => gate.redBranch?.state === branchState(run));
   if (knownRed) return gate(ready.slice(0, 1));
 
   const arrivals = ready.map((name) => run.loops.get(name)?.readyAt ?? 0);

@@ -1,6 +1,11 @@
+// What a loop does next in its phase.
 import type { Provider } from "../../spec/spec.ts";
-import { branchState, type LoopFacts, type RunFacts, type Work } from "../facts/facts.ts";
-import { type Stop, trippedBreaker } from "./breakers.ts";
+import type { DecidedPhase } from "../facts/events.ts";
+import { branchState, type RunFacts } from "../facts/facts.ts";
+import { isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
+import type { Work } from "../facts/slot.ts";
+import type { Stop } from "./breakers.ts";
+import { hasSomethingToLand, mustReadPlan, needsApproval, nextPhase } from "./next-phase.ts";
 
 export type LoopWork = Exclude<Work, { kind: "gate" }>;
 
@@ -26,24 +31,14 @@ interface Surroundings {
   stepOf(loop: string): Step | undefined;
 }
 
-/** What a loop does next, from its facts alone. */
-export function nextStep(run: RunFacts, loop: LoopFacts, around: Surroundings): Step {
-  if (loop.landed) return { kind: "done", reason: "landed" };
-  if (loop.attempt) return { kind: "busy" };
-  if (loop.halt?.reason === "killed") return { kind: "stopped", ...loop.halt };
-
-  const step = awaitedLoops(loop, around) ?? ownStep(run, loop);
-  if (step.kind === "done" || step.kind === "stopped" || step.kind === "read-plan") return step;
-  if (loop.paused) return { kind: "paused" };
-  if (step.kind === "await-approval" || step.kind === "await-branch") return step;
-  if (run.suspended || run.trouble) return { kind: "paused" };
-  if (step.kind !== "pass" && step.kind !== "baseline") return step;
-
-  const delays =
-    step.kind === "pass" ? [...around.providersOf(loop), "tokens" as const].map((key) => run.delays[key]) : [];
-  const retry = loop.retry && { until: loop.retry.at, message: loop.retry.message };
-  const wait = [...delays, retry].find((each) => each && each.until > around.now);
-  return wait ? { kind: "await-time", ...wait } : step;
+/** `move` is a change of phase that has yet to be stored. The step already goes by it. */
+export function nextStep(run: RunFacts, loop: LoopFacts, around: Surroundings): { step: Step; move?: DecidedPhase } {
+  const { phase } = loop;
+  if (loop.attempt) return { step: { kind: "busy" } };
+  if (phase.kind === "ended") return { step: stepIn(run, loop, phase) };
+  const awaited = isDismissed(loop) ? undefined : awaitedLoops(loop, around);
+  const move = awaited ? undefined : nextPhase(run, loop, phase);
+  return { move, step: unlessHeld(run, loop, awaited ?? stepIn(run, loop, move ?? phase), around) };
 }
 
 function awaitedLoops(loop: LoopFacts, { stepOf }: Surroundings): Step | undefined {
@@ -54,71 +49,59 @@ function awaitedLoops(loop: LoopFacts, { stepOf }: Surroundings): Step | undefin
   return { kind: "stopped", reason: "dependency", message: `It comes after ${stopped}, which stopped.` };
 }
 
-function ownStep(run: RunFacts, loop: LoopFacts): Step {
-  const { head, role, setback } = loop;
-  const unprepared =
-    role.kind === "parent" && !loop.split ? "split" : (!head || setback?.merged === false) && "baseline";
-  if (unprepared || !head) {
-    const stop = loop.halt ?? (setback && trippedBreaker(loop));
-    return stop ? { kind: "stopped", ...stop } : { kind: unprepared || "baseline" };
+function stepIn(run: RunFacts, loop: LoopFacts, phase: OpenPhase | DecidedPhase): Step {
+  switch (phase.kind) {
+    case "preparing":
+      return { kind: loop.role.kind === "parent" && !loop.plan.split ? "split" : "baseline" };
+    case "working":
+    case "resolving":
+      if (mustReadPlan(loop)) return { kind: "read-plan" };
+      return { kind: "pass", number: loop.passes.length + 1, ...nextPass(loop, phase) };
+    case "ready":
+      return towardsGate(run, loop);
+    case "ended":
+      return "message" in phase.end ? { kind: "stopped", ...phase.end } : { kind: "done", ...phase.end };
   }
-  if (loop.halt && loop.halt.reason !== "budget" && !goalMet(loop)) return { kind: "stopped", ...loop.halt };
-  if (followsPlan(loop) && !loop.plan && !head.merging) return { kind: "read-plan" };
-
-  if (goalMet(loop)) {
-    if (head.commit === head.base && role.kind !== "task") return nothingToLand(run, loop);
-    if (needsApproval(loop) && loop.approved !== head.commit) return { kind: "await-approval", commit: head.commit };
-    const { redBranch } = loop;
-    return redBranch?.state === branchState(run)
-      ? { kind: "await-branch", message: redBranch.message }
-      : { kind: "merge" };
-  }
-  const stop = trippedBreaker(loop);
-  return stop ? { kind: "stopped", ...stop } : { kind: "pass", number: loop.passes.length + 1, ...nextPass(loop) };
 }
 
-/** Such a loop never goes to the gate, so it is done only on a tip that its checks have seen. */
-function nothingToLand(run: RunFacts, loop: LoopFacts): Step {
-  if (loop.outdated) return loop.halt ? { kind: "stopped", ...loop.halt } : { kind: "baseline" };
-  const gate = run.merge.attempt?.work;
-  if (gate?.kind === "gate" && !gate.guards.includes(loop.name)) return { kind: "await-gate" };
-  const partsLanded = loop.waitsFor.some((name) => run.loops.get(name)?.landed);
-  return { kind: "done", reason: partsLanded ? "landed" : "already-green" };
+function towardsGate(run: RunFacts, loop: LoopFacts): Step {
+  const { head, gate, person } = loop;
+  if (!head || !hasSomethingToLand(loop)) return { kind: gate.outdated ? "baseline" : "await-gate" };
+  if (needsApproval(loop) && person.approved !== head.commit) return { kind: "await-approval", commit: head.commit };
+  const { redBranch } = gate;
+  return redBranch?.state === branchState(run)
+    ? { kind: "await-branch", message: redBranch.message }
+    : { kind: "merge" };
 }
 
-function followsPlan({ spec, role }: LoopFacts): boolean {
-  return spec.plan !== undefined && role.kind !== "task";
-}
-
-function needsApproval({ spec, role }: LoopFacts): boolean {
-  return role.kind !== "planner" && spec.checks.some(({ kind }) => kind === "approve");
-}
-
-function goalMet(loop: LoopFacts): boolean {
-  const { head, role, plan, setback } = loop;
-  if (!head || head.merging || setback?.answered === false) return false;
-  if (loop.rejected?.commit === head.commit) return false;
-  if (role.kind === "planner") return loop.planned && plan?.exists === true;
-  // The ratchet has seen to it that nothing which was green is red.
-  if (role.kind === "task") return loop.taskDone;
-  if (followsPlan(loop) && !(plan?.exists && plan.open === 0)) return false;
-  // An approval is of some work, so a loop that asks for one is never green before it has done any.
-  const changesNeeded = loop.waitsFor.length > 0 ? 0 : Math.max(loop.spec.minPasses, needsApproval(loop) ? 1 : 0);
-  const green = head.checks.every(({ id, status }) => status === "green" || loop.tolerated.includes(id));
-  return loop.changes >= changesNeeded && green;
-}
-
-function nextPass(loop: LoopFacts): Omit<Extract<Work, { kind: "pass" }>, "kind" | "number"> {
+function nextPass(
+  loop: LoopFacts,
+  phase: Extract<OpenPhase, { kind: "working" | "resolving" }>,
+): Omit<Extract<Work, { kind: "pass" }>, "kind" | "number"> {
   const { role, plan, spec } = loop;
-  const task = role.kind === "task" ? role.task : plan?.next;
-  if (loop.setback && (!loop.setback.answered || loop.head?.merging || !task)) return { mode: "resolve" };
+  const task = role.kind === "task" ? role.task : plan.current?.next;
+  if (phase.kind === "resolving" && (phase.owesPass || loop.head?.merging || !task)) return { mode: "resolve" };
   if (role.kind === "planner") return { mode: "plan" };
-  if (spec.planner?.when === "each-task" && task && loop.taskPlanFor !== task.id) return { mode: "plan", task };
-  if (spec.planner?.when === "start" && plan) {
-    const first = !loop.planned && role.kind === "whole";
+  if (spec.planner?.when === "each-task" && task && plan.taskPlanFor !== task.id) return { mode: "plan", task };
+  if (spec.planner?.when === "start" && plan.current) {
+    const first = !plan.planned && role.kind === "whole";
     const red = loop.head?.checks.some(({ status }) => status === "red");
-    const usedUp = plan.open === 0 && red && loop.passes.at(-1)?.mode !== "plan";
-    if (first || usedUp || !plan.exists) return { mode: "plan" };
+    const usedUp = plan.current.open === 0 && red && loop.passes.at(-1)?.mode !== "plan";
+    if (first || usedUp || !plan.current.exists) return { mode: "plan" };
   }
   return { mode: "build", task };
+}
+
+/** A pause holds whatever would start something. A provider's delay, or a retry's, holds only a worker's job. */
+function unlessHeld(run: RunFacts, loop: LoopFacts, step: Step, { now, providersOf }: Surroundings): Step {
+  if (step.kind === "done" || step.kind === "stopped" || step.kind === "read-plan") return step;
+  if (loop.person.paused === "by-name") return { kind: "paused" };
+  if (step.kind === "await-approval" || step.kind === "await-branch") return step;
+  if (loop.person.paused || run.suspended || run.trouble) return { kind: "paused" };
+  if (step.kind !== "pass" && step.kind !== "baseline") return step;
+
+  const delays = step.kind === "pass" ? [...providersOf(loop), "tokens" as const].map((key) => run.delays[key]) : [];
+  const retry = loop.retry && { until: loop.retry.at, message: loop.retry.message };
+  const wait = [...delays, retry].find((each) => each && each.until > now);
+  return wait ? { kind: "await-time", ...wait } : step;
 }

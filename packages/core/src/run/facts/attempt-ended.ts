@@ -1,24 +1,27 @@
 // How the end of an attempt changes the facts.
-import { LOST_PASS, type PassReport, type PassResult } from "../work/reports.ts";
-import type { EventOf } from "./events.ts";
-import { type Attempt, type Lane, type LoopFacts, laneOf, type RunFacts } from "./facts.ts";
+import { type BaselineReport, LOST_PASS, type PassReport, type PassResult } from "../work/reports.ts";
+import type { Consequences, EventOf } from "./events.ts";
+import { type RunFacts, slotOf } from "./facts.ts";
+import { consequencesInFormat1 } from "./format-1.ts";
 import { endGate } from "./gate-ended.ts";
+import type { LoopFacts } from "./loop.ts";
+import { atWork, unready } from "./phase.ts";
+import type { Attempt } from "./slot.ts";
 
-type Ended = EventOf<"attempt-ended">;
+type Ended = EventOf<"attempt-ended"> & { decided: Consequences };
 
-/** With the back-off below, about a minute: long enough for an engine to restart. */
-const FAULTS_BEFORE_PAUSE = 8;
+export function endAttempt(run: RunFacts, stored: EventOf<"attempt-ended">): void {
+  const slot = slotOf(run, stored.loop);
+  const attempt = slot?.attempt;
+  if (!slot || attempt?.token !== stored.token) return;
+  const event: Ended = { ...stored, decided: stored.decided ?? consequencesInFormat1(run, stored) };
+  slot.attempt = undefined;
 
-export function endAttempt(run: RunFacts, event: Ended): void {
-  const lane = laneOf(run, event.loop);
-  const attempt = lane?.attempt;
-  if (!lane || attempt?.token !== event.token) return;
-  lane.attempt = undefined;
-
-  const { end } = event;
-  if (end.kind === "lost") countFault(run, lane, "Its worker stopped answering.", event.at, false);
-  else if ("fault" in end && end.fault) countFault(run, lane, end.fault, event.at, true);
-  else lane.faults = 0;
+  const { end, decided, at } = event;
+  const message = end.kind === "lost" ? "Its worker stopped answering." : "fault" in end && end.fault;
+  slot.faults = message ? slot.faults + 1 : 0;
+  if (message && decided.retryAt !== undefined) slot.retry = { at: decided.retryAt, message };
+  if (message && decided.pauseRun) run.trouble ??= { cause: "fault", message, at };
 
   const loop = run.loops.get(event.loop ?? "");
   if (loop) endLoopAttempt(run, loop, attempt, event);
@@ -26,65 +29,66 @@ export function endAttempt(run: RunFacts, event: Ended): void {
   else if (end.kind === "gate" && !attempt.cancel) endGate(run, attempt, end);
 }
 
-function countFault(run: RunFacts, lane: Lane, message: string, at: number, backOff: boolean): void {
-  lane.faults += 1;
-  if (backOff) lane.retry = { at: at + Math.min(15_000, 500 * 2 ** lane.faults), message };
-  if (lane.faults >= FAULTS_BEFORE_PAUSE || /ENOSPC|no space left on device/i.test(message)) {
-    run.trouble ??= { cause: "fault", message, at };
-  }
-}
-
 function endLoopAttempt(run: RunFacts, loop: LoopFacts, attempt: Attempt, event: Ended): void {
   const { end } = event;
   loop.readyAt = event.at;
-  loop.carriedUsd += event.spendUsd;
-  if (attempt.work.kind === "baseline" && !(end.kind === "baseline" && end.head)) loop.outdated = true;
+  loop.caps.carriedUsd += event.spendUsd;
+  if (attempt.work.kind === "baseline" && !(end.kind === "baseline" && end.head)) loop.gate.outdated = true;
   if (end.kind === "lost") recordPass(loop, attempt, LOST_PASS, event.at);
   if (end.kind !== "baseline" && end.kind !== "pass") return;
 
-  loop.halt ??= end.halt;
   for (const { host, message } of end.refusedHosts) loop.refusedHosts.set(host, message);
   if (end.head) {
     loop.unmirrored ||= end.head.commit !== (loop.head?.commit ?? end.head.base);
     loop.head = { ...end.head, verdict: attempt.token };
-    loop.plan = undefined;
+    loop.plan.current = undefined;
   }
-  if (end.kind === "pass") endPass(run, loop, attempt, end, event.at);
-  else if (end.head) {
-    loop.baseChecks ??= end.head.checks;
-    if (loop.setback) Object.assign(loop.setback, { merged: true, conflicts: end.head.merging?.conflicts ?? [] });
-  }
+  if (end.kind === "pass") endPass(run, loop, attempt, end, event);
+  else if (!attempt.superseded) endBaseline(loop, end);
 }
 
-function endPass(run: RunFacts, loop: LoopFacts, attempt: Attempt, report: PassReport, at: number): void {
+function endBaseline(loop: LoopFacts, { head, halt }: BaselineReport): void {
+  loop.halt ??= halt;
+  if (!head) return;
+  loop.baseChecks ??= head.checks;
+  const { gate } = loop;
+  if (gate.failure || head.merging)
+    gate.failure = { failures: gate.failure?.failures ?? [], conflicts: head.merging?.conflicts ?? [] };
+  if (loop.phase.kind === "preparing")
+    loop.phase = atWork(loop, gate.failure !== undefined || loop.phase.owesPass === true);
+  else unready(loop);
+}
+
+function endPass(run: RunFacts, loop: LoopFacts, attempt: Attempt, report: PassReport, { at, decided }: Ended): void {
   const { delay, refusal, result } = report;
+  const { caps, plan, phase } = loop;
+  loop.halt ??= report.halt;
   if (delay) run.delays[delay.provider ?? "tokens"] = { until: delay.until, message: delay.message };
   if (refusal) run.trouble ??= { cause: "provider", message: refusal, at };
   if (!result || attempt.work.kind !== "pass") return;
 
   recordPass(loop, attempt, result, at);
-  loop.elapsedMs += at - attempt.startedAt - report.waitedMs;
+  caps.elapsedMs += at - attempt.startedAt - report.waitedMs;
   const { mode, task } = attempt.work;
   const kept = result.outcome === "accepted" || result.outcome === "unchanged";
   if (result.outcome === "accepted" && mode !== "plan") loop.changes += 1;
-  if (kept && result.tick && result.tick !== "refused") loop.taskDone = true;
+  if (kept && result.tick && result.tick !== "refused") plan.taskDone = true;
   if (result.outcome === "interrupted" || result.ending.kind === "provider") return;
 
-  loop.passesUsed += 1;
-  if (kept && loop.setback) loop.setback.answered = true;
+  caps.passesUsed += 1;
+  if (kept && "owesPass" in phase) phase.owesPass = false;
   if (mode === "plan") {
-    loop.planned = true;
-    loop.taskPlanFor = task?.id;
+    plan.planned = true;
+    plan.taskPlanFor = task?.id;
   } else if (result.progress) {
-    loop.stall = { passes: 0, parked: 0 };
+    caps.stall = { passes: 0, parked: 0 };
+  } else if (task && decided.park) {
+    plan.parked.push(task);
+    plan.current = undefined;
+    caps.stall = { passes: 0, parked: caps.stall.parked + 1 };
   } else {
-    const passes = loop.stall.taskId === task?.id ? loop.stall.passes + 1 : 1;
-    loop.stall = { ...loop.stall, passes, taskId: task?.id };
-    if (task && loop.role.kind !== "task" && passes >= loop.spec.limits.stuckAfter) {
-      loop.parked.push(task);
-      loop.stall = { passes: 0, parked: loop.stall.parked + 1 };
-      loop.plan = undefined;
-    }
+    const passes = caps.stall.taskId === task?.id ? caps.stall.passes + 1 : 1;
+    caps.stall = { ...caps.stall, passes, taskId: task?.id };
   }
 }
 
@@ -92,7 +96,7 @@ function recordPass(loop: LoopFacts, attempt: Attempt, result: PassResult, ended
   if (attempt.work.kind !== "pass") return;
   const { number, mode, task } = attempt.work;
   const { token, startedAt } = attempt;
-  loop.passes.push({ ...result, token, number, mode, task, spendUsd: loop.carriedUsd, startedAt, endedAt });
-  loop.carriedUsd = 0;
+  loop.passes.push({ ...result, token, number, mode, task, spendUsd: loop.caps.carriedUsd, startedAt, endedAt });
+  loop.caps.carriedUsd = 0;
   loop.unmirrored ||= result.commit !== undefined;
 }

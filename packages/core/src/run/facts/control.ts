@@ -1,10 +1,12 @@
 // How what the user does changes the facts.
 import type { RunSpec } from "../../spec/spec.ts";
 import { passLimit } from "../decide/caps.ts";
-import type { Raise } from "./events.ts";
-import { type Halt, type LoopFacts, newLoop, type RunFacts } from "./facts.ts";
+import type { EventOf } from "./events.ts";
+import { isAtGate, loopsIn, type RunFacts } from "./facts.ts";
+import { type Halt, type LoopFacts, newLoop } from "./loop.ts";
+import { prepareAgain, reconsider, unready } from "./phase.ts";
 
-export function amend(run: RunFacts, spec: RunSpec, at: number): void {
+export function amend(run: RunFacts, spec: RunSpec, at: number, changed: string[] = []): void {
   const runBudgetEdited = spec.budgetUsd !== run.spec.budgetUsd;
   if (runBudgetEdited) run.raisedBudgetUsd = undefined;
   run.spec = spec;
@@ -16,49 +18,80 @@ export function amend(run: RunFacts, spec: RunSpec, at: number): void {
     loop.spec = specs.get(loop.spec.name) ?? loop.spec;
     // A cap that the user has edited replaces what `resume` raised it to.
     const budgetEdited = before.budgetUsd !== loop.spec.limits.budgetUsd;
-    if (before.passes !== loop.spec.limits.passes) loop.raised.passes = undefined;
-    if (budgetEdited) loop.raised.budgetUsd = undefined;
+    if (before.passes !== loop.spec.limits.passes) loop.caps.raised.passes = undefined;
+    if (budgetEdited) loop.caps.raised.budgetUsd = undefined;
     if (loop.halt?.reason === "budget" && (budgetEdited || runBudgetEdited)) loop.halt = undefined;
+    reconsider(loop);
+    if (changed.includes(loop.spec.name) && !loop.gate.inResult) voidVerdicts(loop);
   }
   for (const loop of spec.loops) {
     if (run.loops.has(loop.name)) continue;
     run.loops.set(loop.name, newLoop(loop.name, { kind: loop.plan?.split ? "parent" : "whole" }, loop, at));
   }
+  if (changed.length === 0) return;
+  run.merge.voided = [...new Set([...run.merge.voided, ...changed])];
+  if (run.merge.attempt) run.merge.attempt.cancel = "killed";
+  for (const { gate } of run.loops.values()) gate.redBranch = undefined;
 }
 
-export function startTrial(run: RunFacts, passes: number | undefined): void {
-  run.trialPasses = passes;
-  for (const loop of run.loops.values()) loop.trialEnd = passes === undefined ? undefined : loop.passesUsed + passes;
+function voidVerdicts(loop: LoopFacts): void {
+  prepareAgain(loop, { afresh: true });
+  // The next baseline of a loop with commits is not of the base.
+  loop.baseChecks = loop.head?.commit === loop.head?.base ? undefined : [];
+}
+
+/** A client has joined the run with `loopyard run`. */
+export function join(run: RunFacts, trialPasses: number | undefined): void {
+  liftRunPause(run);
+  run.trialPasses = trialPasses;
+  for (const loop of run.loops.values()) {
+    const { caps, person } = loop;
+    if (caps.trialEnd !== undefined) reconsider(loop);
+    caps.trialEnd = trialPasses === undefined ? undefined : caps.passesUsed + trialPasses;
+    if (person.paused === "with-run") person.paused = undefined;
+  }
 }
 
 export function halt(run: RunFacts, loops: LoopFacts[], why: Halt): void {
-  const gate = run.merge.attempt;
   for (const loop of loops) {
-    if (loop.landed) continue;
+    if (loop.gate.inResult) continue;
     loop.halt = why;
+    reconsider(loop);
     if (loop.attempt) loop.attempt.cancel = "killed";
-    if (gate?.work.kind === "gate" && gate.work.loops.includes(loop.name)) gate.cancel = "killed";
+    if (run.merge.attempt && isAtGate(run, loop)) run.merge.attempt.cancel = "killed";
   }
 }
 
-export function resume(run: RunFacts, loops: LoopFacts[], { revive, raise }: { revive: boolean; raise: Raise }): void {
+export function pause(run: RunFacts, { loops, cancelGate, withRun }: EventOf<"paused">): void {
+  for (const { person } of loopsIn(run, loops)) person.paused = withRun ? (person.paused ?? "with-run") : "by-name";
+  if (cancelGate && run.merge.attempt) run.merge.attempt.cancel = "killed";
+}
+
+export function resume(run: RunFacts, { loops, revive, raise, runBudgetUsd, owePass }: EventOf<"resumed">): void {
+  liftRunPause(run);
+  run.raisedBudgetUsd = runBudgetUsd ?? run.raisedBudgetUsd;
+  for (const loop of loopsIn(run, loops)) {
+    const { caps, plan } = loop;
+    reconsider(loop);
+    loop.person.paused = undefined;
+    loop.gate.redBranch = undefined;
+    if (raise.passes) caps.raised.passes = (revive ? caps.passesUsed : passLimit(loop)) + raise.passes;
+    const pool = run.loops.get(loop.spec.name);
+    if (pool && raise.budgetUsd) pool.caps.raised.budgetUsd = raise.budgetUsd;
+    if (!revive) continue;
+    unready(loop);
+    if (owePass?.includes(loop.name) && loop.phase.kind !== "ended" && loop.phase.kind !== "ready")
+      loop.phase.owesPass = true;
+    loop.halt = undefined;
+    Object.assign(caps, { resumes: caps.resumes + 1, trialEnd: undefined, stall: { passes: 0, parked: 0 } });
+    Object.assign(plan, { parked: [], current: undefined });
+    caps.raised.elapsedMs = caps.elapsedMs;
+  }
+}
+
+function liftRunPause(run: RunFacts): void {
+  run.suspended = false;
   run.trouble = undefined;
   if (run.publication?.kind === "waiting") run.publication = undefined;
-  for (const lane of [run.merge, ...run.loops.values()]) Object.assign(lane, { faults: 0, retry: undefined });
-
-  for (const loop of loops) {
-    loop.paused = false;
-    loop.redBranch = undefined;
-    if (raise.passes) loop.raised.passes = (revive ? loop.passesUsed : passLimit(loop)) + raise.passes;
-    const pool = run.loops.get(loop.spec.name);
-    if (pool && raise.budgetUsd) pool.raised.budgetUsd = raise.budgetUsd;
-    if (!revive) continue;
-    loop.resumes += 1;
-    loop.halt = undefined;
-    loop.trialEnd = undefined;
-    loop.stall = { passes: 0, parked: 0 };
-    loop.parked = [];
-    loop.plan = undefined;
-    loop.raised.elapsedMs = loop.elapsedMs;
-  }
+  for (const slot of [run.merge, ...run.loops.values()]) Object.assign(slot, { faults: 0, retry: undefined });
 }

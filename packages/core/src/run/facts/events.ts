@@ -1,7 +1,10 @@
-// Events are stored, so their shapes are part of the stored format: change one only with a migration.
+// Events hold what happened and what was decided. The fold applies no policy, so a later release replays a run as it
+// went. They are stored: add a kind or an optional field, and change anything else only with a migration.
 import type { RunSpec } from "../../spec/spec.ts";
 import type { Report } from "../work/reports.ts";
-import type { Attempt, Halt, PlanStatus, Publication, Role } from "./facts.ts";
+import type { Publication, Trouble } from "./facts.ts";
+import type { End, Halt, PlanStatus, Role } from "./loop.ts";
+import type { Attempt } from "./slot.ts";
 
 export interface Part {
   name: string;
@@ -17,23 +20,59 @@ export interface Raise {
 /** An attempt ends with its worker's report, or is given up as lost. */
 export type AttemptEnd = Report | { kind: "lost" } | { kind: "overtaken" };
 
+/** What was decided when an attempt ended. */
+export interface Consequences {
+  /** After a fault: when to try again. */
+  retryAt?: number;
+  /** After a fault: the run waits for a person. */
+  pauseRun?: boolean;
+  /** The pass's task is set aside. */
+  park?: boolean;
+}
+
+/** A move that is a matter of policy. The others follow from the events that cause them. */
+export type DecidedPhase = { kind: "ready" } | { kind: "ended"; end: End };
+
 export type RunEvent =
-  | { type: "created"; id: string; key: string; spec: RunSpec; base: string }
-  | { type: "amended"; spec: RunSpec }
+  | { type: "created"; id: string; key: string; spec: RunSpec; base: string; file?: string }
+  /** `changed`: loops of the manifest, and "@merge", whose verdicts so far mean nothing under the new spec. */
+  | { type: "amended"; spec: RunSpec; changed?: string[] }
   | { type: "attended"; trialPasses?: number }
   | { type: "suspended" }
-  | { type: "attempt-started"; loop: string | null; ticket: number; attempt: Omit<Attempt, "startedAt" | "cancel"> }
-  | { type: "attempt-ended"; loop: string | null; token: string; end: AttemptEnd; spendUsd: number }
+  | ({ type: "troubled" } & Trouble)
+  | {
+      type: "attempt-started";
+      loop: string | null;
+      ticket: number;
+      attempt: Pick<Attempt, "token" | "work" | "worker" | "boot" | "logStart">;
+    }
+  | {
+      type: "attempt-ended";
+      loop: string | null;
+      token: string;
+      end: AttemptEnd;
+      spendUsd: number;
+      /** Absent in format 1. */
+      decided?: Consequences;
+    }
+  | { type: "phases-decided"; loops: { name: string; phase: DecidedPhase }[] }
   | { type: "salvaged"; loop: string; token: string; commit: string; filesChanged: number }
   | { type: "plan-read"; loop: string; head: string; plan: PlanStatus }
   | { type: "parts-added"; loop: string; parts: Part[]; split: boolean }
   | { type: "halted"; loops: string[]; halt: Halt }
-  | { type: "paused"; loops: string[] }
-  | { type: "resumed"; loops: string[]; revive: boolean; raise: Raise; runBudgetUsd?: number }
+  /** `withRun`: they go on again when the run is joined. */
+  | { type: "paused"; loops: string[]; cancelGate?: boolean; withRun?: boolean }
+  /** `owePass`: those that get another pass even if they are green. */
+  | { type: "resumed"; loops: string[]; revive: boolean; raise: Raise; runBudgetUsd?: number; owePass?: string[] }
   | { type: "steered"; loop: string; text: string }
   | { type: "approved"; loop: string; commit: string }
   | { type: "rejected"; loop: string; commit: string; text: string }
   | { type: "upstream-moved"; heads: string[] }
+  /**
+   * The user's branch no longer holds a commit that the run builds on. `removed`: loops whose landing the user took off
+   * it. `returned`: loops that were in the result and had not reached the branch.
+   */
+  | { type: "branch-rewritten"; head: string; removed: string[]; returned: string[] }
   | { type: "published"; publication: Publication }
   | { type: "pulled"; commit: string }
   | { type: "mirrored"; loops: { name: string; ticket: number }[] }

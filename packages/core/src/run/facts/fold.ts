@@ -1,20 +1,25 @@
 import { endAttempt } from "./attempt-ended.ts";
-import { amend, halt, resume, startTrial } from "./control.ts";
+import { rewrite, see } from "./branch.ts";
+import { amend, halt, join, pause, resume } from "./control.ts";
 import type { EventOf, Stamped } from "./events.ts";
-import { type LoopFacts, laneOf, newLoop, type RunFacts } from "./facts.ts";
+import { loopsIn, type RunFacts, slotOf } from "./facts.ts";
+import { type LoopFacts, newLoop } from "./loop.ts";
+import { end, unready } from "./phase.ts";
 
 export function newRun(event: EventOf<"created">): RunFacts {
   const run: RunFacts = {
     id: event.id,
     key: event.key,
+    file: event.file,
     spec: event.spec,
     revision: 0,
     base: event.base,
     tip: event.base,
+    unseen: [],
     upstream: [],
     takenIn: false,
     loops: new Map(),
-    merge: { ticket: 0, faults: 0, suspects: [], gateRuns: 0, overtaken: 0 },
+    merge: { generation: 0, faults: 0, suspects: [], gateRuns: 0, overtaken: 0, voided: [] },
     suspended: false,
     delays: {},
     notified: new Set(),
@@ -35,34 +40,25 @@ export function foldEvents([first, ...rest]: Stamped[]): RunFacts {
 
 /** Adds an event to the facts, in place. One that is stale or repeated changes nothing that counts. */
 export function applyEvent(run: RunFacts, event: Stamped): void {
-  const named = (names: (string | null)[]): LoopFacts[] => names.flatMap((name) => run.loops.get(name ?? "") ?? []);
-  const [loop] = "loop" in event ? named([event.loop]) : [];
+  const loop = "loop" in event ? run.loops.get(event.loop ?? "") : undefined;
 
   switch (event.type) {
     case "amended":
-      amend(run, event.spec, event.at);
+      amend(run, event.spec, event.at, event.changed);
       break;
     case "attended":
-      run.suspended = false;
-      startTrial(run, event.trialPasses);
-      resume(run, [], { revive: false, raise: {} });
+      join(run, event.trialPasses);
       break;
     case "suspended":
       run.suspended = true;
       for (const { attempt } of [run.merge, ...run.loops.values()]) if (attempt) attempt.cancel ??= "suspended";
       break;
-    case "attempt-started": {
-      const lane = laneOf(run, event.loop);
-      if (!lane || lane.attempt || lane.ticket !== event.ticket) break;
-      lane.ticket += 1;
-      lane.attempt = { ...event.attempt, startedAt: event.at };
-      lane.retry = undefined;
-      if (loop) loop.lastWorker = event.attempt.worker;
-      if (loop && event.attempt.work.kind === "baseline") loop.outdated = false;
-      for (const each of named(event.attempt.work.kind === "gate" ? event.attempt.work.loops : []))
-        each.gates.push({ number: lane.ticket, afterPass: each.passes.length, startedAt: event.at });
+    case "troubled":
+      run.trouble ??= { cause: event.cause, message: event.message, at: event.at };
       break;
-    }
+    case "attempt-started":
+      startAttempt(run, loop, event);
+      break;
     case "attempt-ended":
       endAttempt(run, event);
       break;
@@ -75,65 +71,110 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
     }
     case "plan-read":
       if (loop?.head?.commit !== event.head) break;
-      loop.plan = loop.lastPlan = event.plan;
-      if (event.plan.exists) loop.tasksAtStart ??= event.plan.open;
+      loop.plan.current = loop.plan.lastRead = event.plan;
+      if (event.plan.exists) loop.plan.tasksAtStart ??= event.plan.open;
       break;
     case "parts-added":
       if (loop) addParts(run, loop, event);
       break;
     case "halted":
-      halt(run, named(event.loops), event.halt);
+      halt(run, loopsIn(run, event.loops), event.halt);
       break;
     case "paused":
-      for (const each of named(event.loops)) each.paused = true;
+      pause(run, event);
       break;
     case "resumed":
-      run.suspended = false;
-      run.raisedBudgetUsd = event.runBudgetUsd ?? run.raisedBudgetUsd;
-      resume(run, named(event.loops), event);
+      resume(run, event);
       break;
     case "steered":
-      if (loop) loop.steer = event.text || undefined;
+      if (loop) Object.assign(loop.person, { steer: event.text || undefined, steerIsNew: event.text !== "" });
       break;
     case "approved":
-      if (loop) Object.assign(loop, { approved: event.commit, readyAt: event.at });
+      if (!loop) break;
+      loop.person.approved = event.commit;
+      loop.readyAt = event.at;
       break;
     case "rejected":
-      if (loop) loop.rejected = { commit: event.commit, text: event.text };
+      if (!loop) break;
+      loop.person.rejected = { commit: event.commit, text: event.text };
+      unready(loop);
+      break;
+    case "branch-rewritten":
+      rewrite(run, event);
+      break;
+    default:
+      // This must not move the time at which the run finished.
+      keepBooks(run, event);
+      return;
+  }
+  run.updatedAt = event.at;
+}
+
+type Bookkeeping = EventOf<
+  "created" | "phases-decided" | "upstream-moved" | "published" | "pulled" | "mirrored" | "notified" | "cleaned"
+>;
+
+function keepBooks(run: RunFacts, event: Bookkeeping): void {
+  switch (event.type) {
+    case "phases-decided":
+      for (const { name, phase } of event.loops) {
+        const loop = run.loops.get(name);
+        if (loop && phase.kind === "ended") end(loop, phase.end);
+        else if (loop) loop.phase = { kind: "ready" };
+      }
       break;
     case "upstream-moved":
       run.upstream = event.heads;
       run.takenIn ||= event.heads.length > 0;
-      return;
+      break;
     case "published":
       run.publication = event.publication;
-      return;
+      // A pushed source is only the server's copy of the user's repository.
+      if (event.publication.kind === "published" && run.spec.source.kind !== "pushed")
+        see(run, event.publication.commit);
+      break;
     case "pulled":
       run.pulled = event.commit;
-      return;
+      see(run, event.commit);
+      break;
     case "mirrored":
       for (const { name, ticket } of event.loops) {
         const mirrored = run.loops.get(name);
-        if (mirrored?.ticket === ticket) mirrored.unmirrored = false;
+        if (mirrored?.generation === ticket) mirrored.unmirrored = false;
       }
-      return;
+      break;
     case "notified":
       for (const key of event.keys) run.notified.add(key);
-      return;
+      break;
     case "cleaned":
       run.cleaned = true;
-      return;
+      break;
   }
-  // Bookkeeping has returned above: it must not move the time at which the run finished.
-  run.updatedAt = event.at;
+}
+
+function startAttempt(run: RunFacts, loop: LoopFacts | undefined, event: EventOf<"attempt-started">): void {
+  const slot = slotOf(run, event.loop);
+  if (!slot || slot.attempt || slot.generation !== event.ticket) return;
+  const { work, worker } = event.attempt;
+  slot.generation += 1;
+  slot.attempt = { ...event.attempt, startedAt: event.at };
+  slot.retry = undefined;
+  for (const { gate, passes } of loopsIn(run, work.kind === "gate" ? work.loops : []))
+    gate.visits.push({ number: slot.generation, afterPass: passes.length, startedAt: event.at });
+  if (!loop) return;
+  loop.lastWorker = worker;
+  if (work.kind === "baseline") loop.gate.outdated = false;
+  else loop.person.steerIsNew = false;
 }
 
 function addParts(run: RunFacts, parent: LoopFacts, event: EventOf<"parts-added">): void {
   for (const { name, role, waitsFor } of event.parts) {
     if (run.loops.has(name)) continue;
-    const part = newLoop(name, role, parent.spec, event.at);
-    run.loops.set(name, { ...part, waitsFor, paused: parent.paused, trialEnd: run.trialPasses });
+    const part = { ...newLoop(name, role, parent.spec, event.at), waitsFor };
+    part.person.paused = parent.person.paused;
+    part.caps.trialEnd = run.trialPasses;
+    run.loops.set(name, part);
     parent.waitsFor.push(name);
   }
-  parent.split ||= event.split;
+  parent.plan.split ||= event.split;
 }

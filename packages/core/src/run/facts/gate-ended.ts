@@ -1,6 +1,9 @@
 // How a gate's report changes the facts.
 import type { GateReport } from "../work/reports.ts";
-import { type Attempt, branchState, type LoopFacts, type RunFacts, type Setback } from "./facts.ts";
+import { branchState, type RunFacts } from "./facts.ts";
+import type { GateFailure, LoopFacts } from "./loop.ts";
+import { end } from "./phase.ts";
+import type { Attempt } from "./slot.ts";
 
 export function endGate(run: RunFacts, attempt: Attempt, { result, conflicts, judged }: GateReport): void {
   const { merge } = run;
@@ -20,7 +23,7 @@ export function endGate(run: RunFacts, attempt: Attempt, { result, conflicts, ju
       break;
     case "branch-red": {
       const loop = run.loops.get(result.loop ?? "");
-      if (loop) loop.redBranch = { state: result.state, message: result.message };
+      if (loop) loop.gate.redBranch = { state: result.state, message: result.message };
       break;
     }
   }
@@ -31,26 +34,32 @@ export function endGate(run: RunFacts, attempt: Attempt, { result, conflicts, ju
 function land(run: RunFacts, { token, work }: Attempt, result: Extract<GateReport["result"], { kind: "green" }>): void {
   const { merge } = run;
   run.tip = result.commit;
+  run.unseen.push({ tip: result.commit, loops: result.landed.map(({ loop }) => loop) });
   run.upstream = run.upstream.filter((head) => !result.takenIn.includes(head));
   merge.verdict = token;
+  merge.voided = [];
   for (const { loop: name, commit } of result.landed) {
     const loop = run.loops.get(name);
-    if (loop) loop.landed ??= commit;
+    if (!loop || loop.gate.inResult) continue;
+    Object.assign(loop.gate, { passed: loop.head?.commit, inResult: commit });
+    end(loop, { reason: "landed" });
   }
   const guards = new Set(work.kind === "gate" ? work.guards : []);
-  for (const loop of run.loops.values()) loop.outdated ||= !guards.has(loop.name);
-  merge.suspects = merge.suspects.filter((name) => !run.loops.get(name)?.landed);
+  for (const { name, gate } of run.loops.values()) gate.outdated ||= !guards.has(name);
+  merge.suspects = merge.suspects.filter((name) => !run.loops.get(name)?.gate.inResult);
 }
 
-function sendBack(loop: LoopFacts | undefined, setback: Setback): void {
+function sendBack(loop: LoopFacts | undefined, failure: GateFailure): void {
   if (!loop) return;
-  loop.setback = { ...setback, merged: false, answered: false };
-  for (const { id, mayBeRed } of setback.failures) {
-    if (!loop.inherited.includes(id)) loop.inherited = [...loop.inherited, id];
-    loop.tolerated = [...loop.tolerated.filter((each) => each !== id), ...(mayBeRed ? [id] : [])];
+  const { gate } = loop;
+  loop.phase = { kind: "preparing" };
+  gate.failure = failure;
+  for (const { id, mayBeRed } of failure.failures) {
+    if (!gate.inherited.includes(id)) gate.inherited = [...gate.inherited, id];
+    gate.tolerated = [...gate.tolerated.filter((each) => each !== id), ...(mayBeRed ? [id] : [])];
   }
   if (loop.role.kind !== "task") return;
-  loop.promised ??= loop.head?.verdict;
+  gate.promised ??= loop.head?.verdict;
   // What verified the tick saw the work before the merge, so the task has to be ticked again.
-  if (loop.passes.some(({ tick }) => tick === "verified")) loop.taskDone = false;
+  if (loop.passes.some(({ tick }) => tick === "verified")) loop.plan.taskDone = false;
 }

@@ -24,7 +24,7 @@ test.each([
   const { message, commands } = await stopOf(prepare);
   expect(message).toContain(`stopped (${reason})`);
   expect(message).toMatch(/Git ignores \.env and my app\/\.env.*\n {2}files: \[\.env, "my app\/\.env"\]$/);
-  expect(commands.at(-1)).toBe("loopyard run --new");
+  expect(commands).toContain("loopyard run --continue");
 });
 
 test.each([
@@ -36,5 +36,5 @@ test.each([
 ])("a loop that %s gets no false lead", async (_, prepare) => {
   const stop = await stopOf(prepare);
   expect(stop.kind).toBe("stopped");
-  expect(JSON.stringify(stop)).not.toMatch(/files|--new/);
+  expect(JSON.stringify(stop)).not.toMatch(/files/);
 });

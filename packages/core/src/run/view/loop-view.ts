@@ -3,10 +3,12 @@ import { oneLine } from "../../text.ts";
 import { totalTests } from "../../verdict/index.ts";
 import { loopBudgetUsd, loopSpendUsd, passLimit, type Spend } from "../decide/caps.ts";
 import type { Step } from "../decide/next-step.ts";
-import type { LoopFacts, PassRecord, RunFacts } from "../facts/facts.ts";
+import { isAtGate, type RunFacts } from "../facts/facts.ts";
+import type { LoopFacts, PassRecord } from "../facts/loop.ts";
 import type { Activity } from "../work/protocol.ts";
 import { loopBranch, passRef } from "../work/refs.ts";
 import { commandSentence, commandView } from "./command.ts";
+import { isSeen, landingSentence } from "./landing.ts";
 
 const LARGE_CONTEXT_TOKENS = 100_000;
 
@@ -51,20 +53,17 @@ export function passView(runId: string, loop: string, pass: PassRecord): PassVie
 }
 
 export function gateViews({ merge }: RunFacts, loop: LoopFacts): GateView[] {
-  return loop.gates.map(({ number, afterPass, startedAt }) => ({
+  return loop.gate.visits.map(({ number, afterPass, startedAt }) => ({
     number,
     afterPass,
     startedAt: iso(startedAt),
-    running: merge.attempt !== undefined && merge.ticket === number,
+    running: merge.attempt !== undefined && merge.generation === number,
   }));
 }
 
-function isAtGate({ merge }: RunFacts, loop: LoopFacts): boolean {
-  return merge.attempt?.work.kind === "gate" && merge.attempt.work.loops.includes(loop.name);
-}
-
 export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live, lastPasses?: number): LoopView {
-  const { attempt, head, role, lastPlan } = loop;
+  const { attempt, head, role, caps, person } = loop;
+  const { lastRead: lastPlan, parked } = loop.plan;
   const working = step.kind === "merge" && isAtGate(run, loop) ? run.merge.attempt : attempt;
   const activity = working && live.activityOf(working.token);
   const command = commandView(activity, live.now);
@@ -80,28 +79,29 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
     branch: loopBranch(run.id, loop.name),
     base: head?.base ?? null,
     head: head?.commit ?? null,
-    landedCommit: loop.landed ?? null,
+    landedCommit: loop.gate.inResult ?? null,
+    published: isSeen(run, loop),
     after: [...loop.spec.after, ...loop.waitsFor],
     parent: "parent" in role ? role.parent : null,
     agent: model ? `${kind} (${model})` : kind,
     spendUsd: loopSpendUsd(live.spend, loop.name),
     budgetUsd: loopBudgetUsd(run, loop),
-    passesUsed: loop.passesUsed,
+    passesUsed: caps.passesUsed,
     passLimit: passLimit(loop),
-    elapsedMs: loop.elapsedMs + (attempt && pass ? live.now - attempt.startedAt : 0),
+    elapsedMs: caps.elapsedMs + (attempt && pass ? live.now - attempt.startedAt : 0),
     current:
       attempt && pass
         ? { number: pass.number, mode: pass.mode, worker: attempt.worker, startedAt: iso(attempt.startedAt) }
         : null,
-    pausing: loop.paused && attempt !== undefined,
+    pausing: person.paused !== undefined && attempt !== undefined,
     resumesAt: resumesAt === undefined ? null : iso(resumesAt),
     awaitingApproval: step.kind === "await-approval" ? step.commit : null,
     checks,
     tests: totalTests(checks),
     baseTests: totalTests(loop.baseChecks ?? []),
     task: role.kind === "task" ? role.task : (pass?.task ?? lastPlan?.next ?? null),
-    plan: lastPlan?.exists ? { total: lastPlan.total, done: lastPlan.done, parked: loop.parked } : null,
-    steer: loop.steer ?? null,
+    plan: lastPlan?.exists ? { total: lastPlan.total, done: lastPlan.done, parked } : null,
+    steer: person.steer ?? null,
     warnings: [...checks.flatMap(({ warning }) => warning ?? []), ...loop.refusedHosts.values()],
     passes: loop.passes
       .slice(Math.max(0, loop.passes.length - (lastPasses ?? loop.passes.length)))
@@ -110,10 +110,9 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
 }
 
 function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity): Pick<LoopView, "state" | "detail"> {
-  const { into } = run.spec.merge;
   switch (step.kind) {
     case "done":
-      if (step.reason === "landed") return { state: "done", detail: `It landed on ${into}.` };
+      if (step.reason === "landed") return { state: "done", detail: landingSentence(run, loop, "It") };
       return {
         state: "done",
         detail: `Its checks were already green${loop.passes.length > 0 ? "." : ", so nothing was spent."}`,
@@ -121,10 +120,11 @@ function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity)
     case "stopped":
       return { state: "stopped", detail: step.message };
     case "paused":
-      return { state: "paused", detail: loop.paused ? "It is paused." : "The run is paused." };
+      return { state: "paused", detail: loop.person.paused ? "It is paused." : "The run is paused." };
     case "busy": {
       // Until its first pass begins, a loop has no agent at work.
-      const waiting = activity?.waitingUntil !== undefined || (loop.attempt?.work.kind === "baseline" && !loop.setback);
+      const waiting =
+        activity?.waitingUntil !== undefined || (loop.attempt?.work.kind === "baseline" && !loop.gate.failure);
       return { state: waiting ? "waiting" : "running", detail: activity?.text ?? "Starting." };
     }
     case "merge":

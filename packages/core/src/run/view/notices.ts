@@ -2,7 +2,7 @@ import { formatUsd, plural } from "../../text.ts";
 import { loopBudgetUsd, poolSpendUsd, runBudgetUsd, type Spend } from "../decide/caps.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { RunFacts } from "../facts/facts.ts";
-import { isPublished } from "./attention.ts";
+import { isPublished, landingSentence } from "./landing.ts";
 
 const BUDGET_WARNING = 0.8;
 
@@ -37,19 +37,21 @@ export function noticesDue(run: RunFacts, decision: Decision, spend: Spend): Not
     const { name } = loop;
     const step = decision.steps.get(name);
     if (name === loop.spec.name) warnOfBudget(name, poolSpendUsd(run, loop, spend), loopBudgetUsd(run, loop));
-    if (loop.landed) add("landed", name, "", `${name} landed on ${run.spec.merge.into}.`);
+    // Until publishing has been tried, there is no telling which is true.
+    if (loop.gate.inResult && (loop.gate.seen || run.publication?.commit === run.tip))
+      add("landed", name, "", landingSentence(run, loop, name));
     if (step?.kind === "stopped")
-      add("stopped", name, `${step.reason}-${loop.resumes}`, `${name} stopped (${step.reason}): ${step.message}`);
+      add("stopped", name, `${step.reason}-${loop.caps.resumes}`, `${name} stopped (${step.reason}): ${step.message}`);
     if (step?.kind === "await-approval")
       add("approval", name, step.commit, `${name} waits for approval of ${step.commit.slice(0, 10)}.`);
-    if (step?.kind === "await-branch") add("paused", null, loop.redBranch?.state ?? "", step.message);
+    if (step?.kind === "await-branch") add("paused", null, loop.gate.redBranch?.state ?? "", step.message);
   }
   warnOfBudget(null, spend.totalUsd, runBudgetUsd(run));
   if (run.trouble) add("paused", null, run.trouble.at, `The run is paused: ${run.trouble.message}`);
   if (decision.state === "finished") {
     const done = [...decision.steps.values()].filter(({ kind }) => kind === "done").length;
     const waits = isPublished(run) ? "" : " The result is not on your branch yet.";
-    const attempts = loops.reduce((sum, { ticket }) => sum + ticket, run.merge.ticket);
+    const attempts = loops.reduce((sum, { generation }) => sum + generation, run.merge.generation);
     add(
       "finished",
       null,

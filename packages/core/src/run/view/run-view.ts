@@ -6,7 +6,8 @@ import type { Decision } from "../decide/decide.ts";
 import { mergeQueue } from "../decide/next-batch.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import { resultBranch } from "../work/refs.ts";
-import { attentionOf, isPublished, pauseOf } from "./attention.ts";
+import { attentionOf, pauseOf } from "./attention.ts";
+import { isPublished } from "./landing.ts";
 import { iso, type Live, loopView } from "./loop-view.ts";
 
 const SERIES_POINTS = 300;
@@ -44,13 +45,16 @@ export function runView(run: RunFacts, decision: Decision, live: Live, lastPasse
       kind: source.kind,
       location: source.kind === "local" ? source.path : source.kind === "url" ? source.url : source.id,
     },
+    manifest: run.file ?? null,
     branch,
     into: merge.into,
     base: run.base,
-    landedCommit: run.tip === run.base ? null : run.tip,
+    landedCommit: [...run.loops.values()].some(({ gate }) => gate.inResult) ? run.tip : null,
     resultBranch: resultBranch(run.id),
     pause,
-    atRest: decision.state === "finished" || (decision.state === "paused" && (run.suspended || leftRed)),
+    atRest:
+      decision.state === "finished" ||
+      (decision.state === "paused" && (run.suspended || leftRed || pause?.cause === "suspended")),
     cleaned: run.cleaned,
     attention: attentionOf(run, decision),
     warnings: run.merge.retry ? [`The gate could not run: ${run.merge.retry.message}`] : [],

@@ -20,7 +20,16 @@ const many = (count: number, padding = "") =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => [`t${n}`, `reason ${n}.${padding}`]));
 
 function briefing(changes: Partial<PassOrder>): string {
-  const order = { loop: "a", number: 2, mode: "build", role: { kind: "whole" }, head: {}, notes: "", ...changes };
+  const order = {
+    loop: "a",
+    number: 2,
+    mode: "build",
+    role: { kind: "whole" },
+    head: {},
+    notes: "",
+    unfinished: [],
+    ...changes,
+  };
   const text = composePrompt("", order as PassOrder, { protectedPaths: ["test"] });
   expect(byteLength(text)).toBeLessThanOrEqual(LIMITS.briefingBytes);
   return text;

@@ -49,6 +49,7 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
     { title: "This pass", text: assignment(order, context) },
     { title: "The plan for this task (whole in $LOOPYARD_PLAN_FILE)", text: order.taskPlan ?? "" },
     { title: "The last pass", text: lastPass(order) },
+    { title: "Unfinished work, which is not in your checkout", text: unfinishedWork(order) },
     { title: "Protected: a pass that changes these is refused", text: context.protectedPaths.join("\n") },
     {
       title: "Submodules: you cannot move or edit these, and any change to them or to .gitmodules is undone",
@@ -65,16 +66,19 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
   return prompt + opening + fit(sections, LIMITS.briefingBytes - byteLength(opening));
 }
 
-function assignment({ mode, role, task, setback, head }: PassOrder, { planFile, taskBody }: BriefingContext): string {
+function assignment(
+  { mode, role, task, gateFailure, head }: PassOrder,
+  { planFile, taskBody }: BriefingContext,
+): string {
   const described = task ? `${task.title} (id: ${task.id})\n${taskBody ?? ""}` : "";
-  if (mode === "resolve" && setback) {
+  if (mode === "resolve" && gateFailure) {
     const conflicts = head.merging?.conflicts ?? [];
     return [
       "Your work could not land. It has been merged with the target branch here: make the result work, keeping both sides' intent.",
       ...(conflicts.length > 0
         ? ["Resolve the conflicts, and leave no markers, in:", ...conflicts.map((path) => `- ${path}`)]
         : []),
-      ...setback.failures.map(({ problem }) => `At the gate: ${problem}`),
+      ...gateFailure.failures.map(({ problem }) => `At the gate: ${problem}`),
     ].join("\n");
   }
   if (mode === "plan") {
@@ -102,13 +106,22 @@ function lastPass({ previous }: PassOrder): string {
   const lines = [...remarks];
   if (outcome === "unchanged") lines.unshift(`Pass ${number} changed nothing.`);
   if (ending.kind !== "exit") lines.unshift(`Pass ${number} was cut short (${ending.kind}).`);
-  if (commit && outcome !== "accepted" && outcome !== "unchanged") {
+  if (commit && (outcome === "tampered" || outcome === "regressed")) {
     lines.unshift(
       `Pass ${number} was rolled back as ${outcome}${rejection ? `: ${rejection}` : "."}`,
       `To save its good parts, see \`git show ${commit}\`.`,
     );
   }
   return lines.join("\n");
+}
+
+function unfinishedWork({ unfinished }: PassOrder): string {
+  return unfinished
+    .map(
+      ({ number, commit }) =>
+        `Pass ${number} was interrupted, and its work was not checked. See it with \`git show ${commit}\`, or take it with \`git cherry-pick -n ${commit}\`.`,
+    )
+    .join("\n");
 }
 
 function checkLine({ status, label, problem, tests, score, failing }: CheckSummary): string {

@@ -1,5 +1,5 @@
 import type { Check, Environment, RunSpec } from "../../spec/spec.ts";
-import type { Role } from "../facts/facts.ts";
+import type { Role } from "../facts/loop.ts";
 
 /** A check with the environment that it runs in. Its id is its owner's name and its place in the owner's list. */
 export interface BoundCheck<C extends Check = Check> {

@@ -1,7 +1,7 @@
 // Commit messages. The agent's words are indented, so that they can never pass for a trailer.
 import { clip, formatUsd, oneLine, plainText, plural } from "../../text.ts";
 import type { CheckSummary } from "../../verdict/summary.ts";
-import type { LoopFacts } from "../facts/facts.ts";
+import type { LoopFacts } from "../facts/loop.ts";
 import type { PassResult } from "./reports.ts";
 
 interface PassMessage {

@@ -1,10 +1,11 @@
 // What passes between a worker and the controller.
 import { z } from "zod";
-import type { PassMode, TaskRef } from "../../api/views.ts";
 import type { Account } from "../../spec/budget.ts";
 import { Name, Provider } from "../../spec/spec.ts";
 import { CheckFailures, type CheckResult } from "../../verdict/index.ts";
-import type { Cancellation, PassRecord, Role, Setback } from "../facts/facts.ts";
+import type { GateFailure, PassRecord, Role } from "../facts/loop.ts";
+import type { Cancellation } from "../facts/slot.ts";
+import type { PassMode, TaskRef } from "../facts/terms.ts";
 import { CommitId, type Head, Report } from "./reports.ts";
 
 export type Verdict = CheckResult[];
@@ -38,8 +39,16 @@ export interface BaselineOrder extends LoopOrder {
   upstream: string[];
   /** The last gate's scores. They remember what `improveBy` is measured from, which the tip has since moved past. */
   scores: Verdict;
-  /** For a loop that the gate gave back: its work, to be merged with the tip. */
-  rejoin?: { head: Head; verdict: Verdict; takenIn: boolean };
+  /** For a loop that has commits: its work, to be merged with the tip. */
+  rejoin?: {
+    head: Head;
+    verdict: Verdict;
+    takenIn: boolean;
+    /** The user has rewritten the branch, so only the loop's own changes may be taken along. */
+    replant: boolean;
+    /** Its checks, environment or protection have changed. */
+    afresh: boolean;
+  };
 }
 
 export interface PassOrder extends LoopOrder {
@@ -56,7 +65,10 @@ export interface PassOrder extends LoopOrder {
   steer?: string;
   /** The last pass, with what its checks printed and reported. */
   previous?: { pass: PassRecord; outputs: Record<string, string>; failures: CheckFailures[] };
-  setback?: Setback;
+  /** Why its work could not land, if it could not. */
+  gateFailure?: GateFailure;
+  /** Passes since the last accepted one that were cut short. Their work is in these commits, and on no branch. */
+  unfinished: { number: number; commit: string }[];
   /** What the reports said at the gate that gave the loop back. */
   gateFailures?: CheckFailures[];
   /** What a person said in rejecting the loop's work. */
@@ -95,7 +107,12 @@ export function commitsOf(order: Order): string[] {
     case "baseline":
       return [order.tip, ...order.upstream, ...(order.rejoin ? [order.rejoin.head.commit] : [])];
     case "pass":
-      return [order.head.commit, order.head.base, ...(order.previous?.pass.commit ? [order.previous.pass.commit] : [])];
+      return [
+        order.head.commit,
+        order.head.base,
+        order.previous?.pass.commit,
+        ...order.unfinished.map(({ commit }) => commit),
+      ].filter((commit) => commit !== undefined);
     case "gate":
       return [order.tip, ...order.upstream, ...order.candidates.map(({ head }) => head)];
   }

@@ -1,8 +1,8 @@
 // What a worker says at the end of an attempt. Reports are stored inside events.
 import { z } from "zod";
-import { Ending, PassOutcome, Tick } from "../../api/views.ts";
 import { Provider } from "../../spec/spec.ts";
 import { CheckSummary } from "../../verdict/summary.ts";
+import { Ending, PassOutcome, Tick } from "../facts/terms.ts";
 
 export const CommitId = z.string().regex(/^[0-9a-f]{40}$/);
 
@@ -58,6 +58,7 @@ const loopReport = {
 };
 
 const BaselineReport = z.object({ kind: z.literal("baseline"), ...loopReport });
+export type BaselineReport = z.infer<typeof BaselineReport>;
 
 export const PassReport = z.object({
   kind: z.literal("pass"),

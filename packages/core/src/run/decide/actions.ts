@@ -1,0 +1,135 @@
+// The events that a person's pause and resume come to.
+import { InputError } from "../../errors.ts";
+import { formatUsd, plural } from "../../text.ts";
+import type { Raise, RunEvent } from "../facts/events.ts";
+import { isAtGate, type RunFacts } from "../facts/facts.ts";
+import { isDismissed, type LoopFacts } from "../facts/loop.ts";
+import { passLimit, poolSpendUsd, type Spend } from "./caps.ts";
+import type { Decision } from "./decide.ts";
+import { goalMet } from "./next-phase.ts";
+
+const namesOf = (loops: LoopFacts[]): string[] => loops.map(({ name }) => name);
+
+/** A gate that is judging one of the loops would land it, so that gate is cancelled. */
+export function pauseEvent(run: RunFacts, loops: LoopFacts[]): RunEvent {
+  return { type: "paused", loops: namesOf(loops), cancelGate: loops.some((loop) => isAtGate(run, loop)) };
+}
+
+/**
+ * To be recorded before an interrupted run goes on for the sake of some loops, so that the others spend nothing.
+ * Loops that come after the chosen ones still follow them.
+ */
+export function keepOthersPaused(run: RunFacts, { steps }: Decision, chosen: LoopFacts[]): RunEvent[] {
+  if (!run.suspended) return [];
+  const going = new Set(namesOf(chosen));
+  const loops = [...run.loops.values()];
+  for (const name of going)
+    for (const loop of loops) if ([...loop.spec.after, ...loop.waitsFor].includes(name)) going.add(loop.name);
+  const others = loops.filter(({ name }) => !going.has(name) && !/^(done|stopped)$/.test(steps.get(name)?.kind ?? ""));
+  return others.length > 0 ? [{ type: "paused", loops: namesOf(others), withRun: true }] : [];
+}
+
+interface Resumption extends Raise {
+  /** Absent: the whole run. */
+  named?: LoopFacts[];
+  runBudgetUsd?: number;
+}
+
+/** Lifts a pause, raises caps, and lets stopped loops go on. Throws an InputError if that would be of no use. */
+export function resumeEvents(
+  run: RunFacts,
+  decision: Decision,
+  spend: Spend,
+  request: Resumption,
+): { events: RunEvent[]; resumed: LoopFacts[] } {
+  const { named, passes, budgetUsd, runBudgetUsd } = request;
+  const { steps } = decision;
+  const open = (named ?? [...run.loops.values()]).filter(({ name }) => steps.get(name)?.kind !== "done");
+  const halted = stoppedAmong(open, decision);
+  const paused = run.suspended || run.trouble !== undefined || open.some(({ person }) => person.paused);
+  const onlyUnpausing = paused && (passes ?? budgetUsd ?? runBudgetUsd) === undefined;
+  const stopped = named ? halted : onlyUnpausing ? [] : revivedWithRun(open, halted);
+  const [first] = open;
+  const firstStep = first && steps.get(first.name);
+  if (named && halted.length === 0 && !paused && firstStep?.kind === "stopped") {
+    throw new InputError(
+      `${first?.name} goes on by itself once the loop before it lands. ${firstStep.message} Resume that one.`,
+    );
+  }
+  for (const loop of open) refuseHopeless(run, loop, spend, stopped.includes(loop), request);
+
+  const freed = [...run.loops.values()].filter((loop) => !open.includes(loop) && isFreedBy(run, loop, open, request));
+  const others = open.filter((loop) => !stopped.includes(loop));
+  const event = { type: "resumed" as const, raise: { passes, budgetUsd }, runBudgetUsd };
+  const events: RunEvent[] = [
+    ...(named ? keepOthersPaused(run, decision, [...open, ...freed]) : []),
+    // Stopped loops first, so that a run which lifts its pause never looks finished in between.
+    ...(stopped.length > 0 ? [{ ...event, ...revival(stopped) }] : []),
+    ...(freed.length > 0 ? [{ ...event, ...revival(freed), raise: {} }] : []),
+    { ...event, loops: namesOf(others), revive: false },
+  ];
+  return { events, resumed: [...open, ...freed] };
+}
+
+/** A loop that is green gets another pass if a person has steered it since, so that their words are not passed over. */
+export function revival(loops: LoopFacts[]): { loops: string[]; revive: true; owePass: string[] } {
+  const steered = loops.filter(({ person, halt }) => person.steerIsNew && halt?.reason === "blocked");
+  return { loops: namesOf(loops), revive: true, owePass: namesOf(steered) };
+}
+
+/** Those that have stopped for a reason of their own. */
+export function stoppedAmong(loops: LoopFacts[], { steps }: Decision): LoopFacts[] {
+  return loops.filter(({ name, halt }) => {
+    const step = steps.get(name);
+    return halt !== undefined || (step?.kind === "stopped" && step.reason !== "dependency");
+  });
+}
+
+/** A loop that was killed on purpose comes back only if all were. One whose landing was removed has to be named. */
+export function revivedWithRun(open: LoopFacts[], halted: LoopFacts[]): LoopFacts[] {
+  const all = open.every(isDismissed);
+  return halted.filter((loop) => !isDismissed(loop) || (all && loop.halt?.reason === "killed"));
+}
+
+/** A run with no budget of its own has the sum of its loops', which grows with them. */
+function hasOwnBudget(run: RunFacts): boolean {
+  return (run.spec.budgetUsd ?? run.raisedBudgetUsd) !== undefined;
+}
+
+/** Whether the loop was stopped by the very budget that is being raised for the others. */
+function isFreedBy(run: RunFacts, loop: LoopFacts, others: LoopFacts[], request: Resumption): boolean {
+  if (loop.halt?.reason !== "budget" || loop.gate.inResult) return false;
+  if (loop.halt.scope === "run")
+    return (request.runBudgetUsd ?? (hasOwnBudget(run) ? undefined : request.budgetUsd)) !== undefined;
+  return request.budgetUsd !== undefined && others.some(({ spec }) => spec.name === loop.spec.name);
+}
+
+/** A loop that would stop again at once is not resumed. */
+function refuseHopeless(run: RunFacts, loop: LoopFacts, spend: Spend, stopped: boolean, request: Resumption): void {
+  const { passes, budgetUsd, runBudgetUsd } = request;
+  const spent = poolSpendUsd(run, loop, spend);
+  if (budgetUsd !== undefined && budgetUsd <= spent) {
+    throw new InputError(
+      `${loop.name} has spent ${formatUsd(spent)}. --budget-usd is its new total, so give more than that.`,
+    );
+  }
+  if (runBudgetUsd !== undefined && runBudgetUsd <= spend.totalUsd) {
+    throw new InputError(
+      `${run.id} has spent ${formatUsd(spend.totalUsd)}. --run-budget-usd is its new total, so give more than that.`,
+    );
+  }
+  if (!stopped) return;
+  const needsNoPass = isDismissed(loop) || (loop.halt?.reason === "blocked" && goalMet(loop));
+  if (!passes && loop.caps.passesUsed >= passLimit(loop) && !needsNoPass) {
+    throw new InputError(
+      `${loop.name} has used its ${plural(passLimit(loop), "pass", "passes")}. Allow more with --passes N.`,
+    );
+  }
+  if (loop.halt?.reason !== "budget") return;
+  const runBound = loop.halt.scope === "run" && hasOwnBudget(run);
+  if (runBound ? !runBudgetUsd : !budgetUsd) {
+    throw new InputError(
+      `${runBound ? run.id : loop.name} is out of money. Raise its budget with ${runBound ? "--run-budget-usd" : "--budget-usd"} N.`,
+    );
+  }
+}

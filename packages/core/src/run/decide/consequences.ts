@@ -1,0 +1,28 @@
+// What follows from the end of an attempt. It is stored with the event.
+import type { AttemptEnd, Consequences } from "../facts/events.ts";
+import { type RunFacts, slotOf } from "../facts/facts.ts";
+import type { LoopFacts } from "../facts/loop.ts";
+
+/** With the back-off below, about a minute: long enough for an engine to restart. */
+const FAULTS_BEFORE_PAUSE = 8;
+const FIRST_RETRY_MS = 1_000;
+const LONGEST_RETRY_MS = 15_000;
+
+export function consequencesOf(run: RunFacts, name: string | null, end: AttemptEnd, now: number): Consequences {
+  const faults = (slotOf(run, name)?.faults ?? 0) + 1;
+  const fault = "fault" in end ? end.fault : undefined;
+  const decided: Consequences = {};
+  if (fault) decided.retryAt = now + Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** (faults - 1));
+  const diskIsFull = /ENOSPC|no space left on device/i.test(fault ?? "");
+  if ((fault || end.kind === "lost") && (faults >= FAULTS_BEFORE_PAUSE || diskIsFull)) decided.pauseRun = true;
+  const loop = run.loops.get(name ?? "");
+  if (loop && end.kind === "pass" && end.result?.progress === false && givesUpOnTask(loop)) decided.park = true;
+  return decided;
+}
+
+/** A task's own loop has nothing else to turn to, and stops as stuck instead. */
+function givesUpOnTask({ attempt, role, caps: { stall }, spec }: LoopFacts): boolean {
+  const task = attempt?.work.kind === "pass" ? attempt.work.task : undefined;
+  if (!task || role.kind === "task") return false;
+  return (stall.taskId === task.id ? stall.passes : 0) + 1 >= spec.limits.stuckAfter;
+}

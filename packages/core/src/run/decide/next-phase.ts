@@ -1,0 +1,67 @@
+// When a loop is ready, and when it has ended.
+import type { DecidedPhase } from "../facts/events.ts";
+import type { RunFacts } from "../facts/facts.ts";
+import { hasWork, isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
+import { type Stop, trippedBreaker } from "./breakers.ts";
+
+/** The phase that a loop with nothing in hand moves to. Nothing if it stays where it is. */
+export function nextPhase(run: RunFacts, loop: LoopFacts, phase: OpenPhase): DecidedPhase | undefined {
+  const { halt, gate } = loop;
+  if (halt && (isDismissed(loop) || halt.reason === "blocked")) return stopped(halt);
+  switch (phase.kind) {
+    case "preparing":
+      // A baseline costs no money, and may find that the work is ready.
+      if (halt?.reason === "budget" && hasWork(loop) && !gate.failure) return undefined;
+      return stopped(halt ?? (gate.failure && trippedBreaker(loop)));
+    case "working":
+    case "resolving":
+      if (!phase.owesPass && goalMet(loop)) return nextPhase(run, loop, { kind: "ready" }) ?? { kind: "ready" };
+      if (halt && halt.reason !== "budget") return stopped(halt);
+      return mustReadPlan(loop) ? undefined : stopped(trippedBreaker(loop));
+    case "ready":
+      return hasSomethingToLand(loop) ? undefined : endWithNothingToLand(run, loop);
+  }
+}
+
+function stopped(stop: Stop | undefined): DecidedPhase | undefined {
+  return stop && { kind: "ended", end: { reason: stop.reason, message: stop.message } };
+}
+
+/** A task's loop has at least its tick. */
+export function hasSomethingToLand(loop: LoopFacts): boolean {
+  return hasWork(loop) || loop.role.kind === "task";
+}
+
+/** Such a loop never goes to the gate, so it is done only on a tip that its checks have seen. */
+function endWithNothingToLand(run: RunFacts, loop: LoopFacts): DecidedPhase | undefined {
+  if (loop.gate.outdated) return stopped(loop.halt);
+  const gate = run.merge.attempt?.work;
+  if (gate?.kind === "gate" && !gate.guards.includes(loop.name)) return undefined;
+  const partsLanded = loop.waitsFor.some((name) => run.loops.get(name)?.gate.inResult);
+  return { kind: "ended", end: { reason: partsLanded ? "landed" : "already-green" } };
+}
+
+function followsPlan({ spec, role }: LoopFacts): boolean {
+  return spec.plan !== undefined && role.kind !== "task";
+}
+
+export function mustReadPlan(loop: LoopFacts): boolean {
+  return followsPlan(loop) && !loop.plan.current && !loop.head?.merging;
+}
+
+export function needsApproval({ spec, role }: LoopFacts): boolean {
+  return role.kind !== "planner" && spec.checks.some(({ kind }) => kind === "approve");
+}
+
+export function goalMet(loop: LoopFacts): boolean {
+  const { head, role, plan, person, gate } = loop;
+  if (!head || head.merging || person.rejected?.commit === head.commit) return false;
+  if (role.kind === "planner") return plan.planned && plan.current?.exists === true;
+  // The ratchet has seen to it that nothing which was green is red.
+  if (role.kind === "task") return plan.taskDone;
+  if (followsPlan(loop) && !(plan.current?.exists && plan.current.open === 0)) return false;
+  // An approval is of some work, so a loop that asks for one is never green before it has done any.
+  const changesNeeded = loop.waitsFor.length > 0 ? 0 : Math.max(loop.spec.minPasses, needsApproval(loop) ? 1 : 0);
+  const green = head.checks.every(({ id, status }) => status === "green" || gate.tolerated.includes(id));
+  return loop.changes >= changesNeeded && green;
+}

@@ -1,0 +1,33 @@
+// How what becomes of the user's branch changes the facts.
+import type { EventOf } from "./events.ts";
+import { loopsIn, type RunFacts } from "./facts.ts";
+import { prepareAgain } from "./phase.ts";
+
+/** The user's branch has this result, and so every earlier one. */
+export function see(run: RunFacts, tip: string): void {
+  const seen = run.unseen.splice(0, run.unseen.findLastIndex((result) => result.tip === tip) + 1);
+  for (const { gate } of loopsIn(
+    run,
+    seen.flatMap(({ loops }) => loops),
+  ))
+    gate.seen = true;
+}
+
+/** The run's result starts again from the user's new head. */
+export function rewrite(run: RunFacts, { head, removed, returned }: EventOf<"branch-rewritten">): void {
+  const { merge } = run;
+  Object.assign(run, { tip: head, unseen: [], upstream: [], takenIn: true, pulled: head });
+  run.publication = { commit: head, kind: "published" };
+  Object.assign(merge, { suspects: [], overtaken: 0, caughtUp: undefined });
+  if (merge.attempt) merge.attempt.cancel = "killed";
+  const gone = loopsIn(run, [...removed, ...returned]);
+  merge.voided = [...new Set([...merge.voided, ...gone.map(({ spec }) => spec.name)])];
+
+  for (const loop of run.loops.values()) {
+    if (loop.gate.inResult && !gone.includes(loop)) loop.gate.seen = true;
+    else prepareAgain(loop, { replant: true });
+    if (!removed.includes(loop.name)) continue;
+    const message = `Its landing was taken off ${run.spec.merge.into}, so it is not landed again.`;
+    loop.halt = { reason: "removed", message };
+  }
+}

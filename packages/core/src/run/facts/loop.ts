@@ -1,0 +1,202 @@
+// What is known of one loop.
+import type { BudgetScope } from "../../spec/budget.ts";
+import type { LoopSpec } from "../../spec/spec.ts";
+import type { CheckSummary } from "../../verdict/summary.ts";
+import type { Head, PassResult } from "../work/reports.ts";
+import type { Slot } from "./slot.ts";
+import type { PassMode, StopReason, TaskRef } from "./terms.ts";
+
+/** What a loop is for. A split plan becomes a `parent`, a loop for each `task`, and maybe a `planner` before them. */
+export type Role =
+  | { kind: "whole" }
+  | { kind: "parent" }
+  | { kind: "planner"; parent: string }
+  | { kind: "task"; parent: string; task: TaskRef };
+
+export type OpenPhase =
+  /**
+   * It needs a baseline. Commits that it has are merged with the tip first or, after the user rewrote the branch,
+   * `replant`ed on the tip. `afresh`: its manifest has changed, so its old verdict means nothing.
+   */
+  | { kind: "preparing"; replant?: true; afresh?: true; owesPass?: boolean }
+  /** `owesPass`: its agent has yet to answer a person or the gate, even if its checks are green. */
+  | { kind: "working"; owesPass: boolean }
+  /** As `working`, on a tree that was merged with the tip because it could not land. */
+  | { kind: "resolving"; owesPass: boolean }
+  /** It has met its goal, and waits for an approval or for the gate. */
+  | { kind: "ready" };
+
+export type End = { reason: "landed" | "already-green" } | { reason: StopReason; message: string };
+
+/** `before` is where it goes on if it is resumed. */
+export type Phase = OpenPhase | { kind: "ended"; end: End; before: OpenPhase };
+
+export interface PassRecord extends PassResult {
+  token: string;
+  number: number;
+  mode: PassMode;
+  task?: TaskRef;
+  spendUsd: number;
+  startedAt: number;
+  endedAt: number;
+}
+
+/** Something that a person, an agent or the machine did, and that keeps the loop from another pass. */
+export interface Halt {
+  reason: Extract<StopReason, "blocked" | "killed" | "removed" | "setup-failed" | "agent-failed" | "budget">;
+  message: string;
+  scope?: BudgetScope;
+}
+
+export interface PlanStatus {
+  /** False until a planning pass has written the file. */
+  exists: boolean;
+  total: number;
+  done: number;
+  /** Tasks that still hold up the loop. */
+  open: number;
+  next?: TaskRef;
+}
+
+interface PlanFacts {
+  /** Absent when the plan has to be read again. */
+  current?: PlanStatus;
+  lastRead?: PlanStatus;
+  tasksAtStart?: number;
+  parked: TaskRef[];
+  /** Whether it has had a planning pass. */
+  planned: boolean;
+  /** The task that the last planning pass wrote a plan for. */
+  taskPlanFor?: string;
+  /** For a task's loop: whether its tick was accepted. */
+  taskDone: boolean;
+  /** For a parent: whether its tasks have their loops. */
+  split: boolean;
+}
+
+/** What the loop has used, and what `resume` has allowed it. */
+interface CapFacts {
+  passesUsed: number;
+  elapsedMs: number;
+  /** What attempts that made no pass have spent; the next pass shows it. */
+  carriedUsd: number;
+  /** Passes in a row without progress, and tasks in a row that were parked. */
+  stall: { passes: number; taskId?: string; parked: number };
+  raised: { passes?: number; budgetUsd?: number; elapsedMs: number };
+  /** The pass count at which `run --passes` stops the loop. */
+  trialEnd?: number;
+  resumes: number;
+}
+
+/** A try of the gate that a loop was part of. */
+interface GateVisit {
+  /** Counts the run's tries of the gate, from 1. */
+  number: number;
+  /** How many passes the loop had had. */
+  afterPass: number;
+  startedAt: number;
+}
+
+/** Why a loop's work could not land, and went back to its agent. */
+export interface GateFailure {
+  conflicts: string[];
+  /** `mayBeRed`: the check is red on the branch, and need only do no worse. */
+  failures: { id: string; problem: string; mayBeRed?: boolean }[];
+}
+
+interface GateFacts {
+  visits: GateVisit[];
+  failure?: GateFailure;
+  /** Ids of other loops' checks that this loop failed at the gate, and must now pass itself. */
+  inherited: string[];
+  /** Inherited checks that already fail on the branch. They need only get no worse. */
+  tolerated: string[];
+  /** For a task that was sent back: the attempt whose verdict it first came to the gate with, and must live up to. */
+  promised?: string;
+  /** Something has landed, without this loop's checks, since its baseline began. */
+  outdated: boolean;
+  /** The loop is ready, but this state of the branch fails the gate by itself. */
+  redBranch?: { state: string; message: string };
+  /** The loop's commit that passed the gate. */
+  passed?: string;
+  /** The commit that merged it into the run's result, while the result holds that. */
+  inResult?: string;
+  /** Whether that commit has been seen on the user's own branch. */
+  seen: boolean;
+}
+
+/** What a person has said. */
+interface PersonFacts {
+  approved?: string;
+  rejected?: { commit: string; text: string };
+  steer?: string;
+  /** No pass has had the steer yet. */
+  steerIsNew: boolean;
+  /** `with-run`: the run was interrupted, and only another loop was resumed. */
+  paused?: "by-name" | "with-run";
+}
+
+export interface LoopFacts extends Slot {
+  name: string;
+  role: Role;
+  /** The manifest's loop: for a part of a split plan, its parent's. */
+  spec: LoopSpec;
+  /** Parts of a split plan that this loop waits for, besides `spec.after`. */
+  waitsFor: string[];
+  phase: Phase;
+  halt?: Halt;
+  /** The loop's last accepted commit, and the attempt whose verdict stands for it. */
+  head?: Head & { verdict: string };
+  baseChecks?: CheckSummary[];
+  passes: PassRecord[];
+  /** Accepted passes that were not planning passes. */
+  changes: number;
+  plan: PlanFacts;
+  caps: CapFacts;
+  gate: GateFacts;
+  person: PersonFacts;
+  refusedHosts: Map<string, string>;
+  lastWorker?: string;
+  /** When the loop last became ready for something. The longest wait goes first. */
+  readyAt: number;
+  /** Whether the user's repository lacks some of the loop's refs. */
+  unmirrored: boolean;
+}
+
+export function newLoop(name: string, role: Role, spec: LoopSpec, at: number): LoopFacts {
+  return {
+    name,
+    role,
+    spec,
+    waitsFor: [],
+    phase: { kind: "preparing" },
+    generation: 0,
+    faults: 0,
+    passes: [],
+    changes: 0,
+    plan: { parked: [], planned: false, taskDone: false, split: false },
+    caps: {
+      passesUsed: 0,
+      elapsedMs: 0,
+      carriedUsd: 0,
+      stall: { passes: 0, parked: 0 },
+      raised: { elapsedMs: 0 },
+      resumes: 0,
+    },
+    gate: { visits: [], inherited: [], tolerated: [], outdated: false, seen: false },
+    person: { steerIsNew: false },
+    refusedHosts: new Map(),
+    readyAt: at,
+    unmirrored: false,
+  };
+}
+
+/** Whether it has commits of its own. */
+export function hasWork({ head }: LoopFacts): boolean {
+  return head !== undefined && head.commit !== head.base;
+}
+
+/** A person has ended it on purpose. */
+export function isDismissed({ halt }: LoopFacts): boolean {
+  return halt?.reason === "killed" || halt?.reason === "removed";
+}

@@ -1,0 +1,44 @@
+// The moves from one phase to another.
+//
+//   preparing ──baseline──▶ working or resolving ──goal met──▶ ready ──green gate──▶ ended
+//       ▲                            ▲                           │
+//       │                            └───────── rejected ────────┤
+//       └──── sent back by the gate; new manifest or history ────┘
+//
+// Any open phase can end with a stop, and a loop that is resumed goes on where it was.
+import type { End, LoopFacts, OpenPhase } from "./loop.ts";
+
+export function openPhaseOf({ phase }: LoopFacts): OpenPhase {
+  return phase.kind === "ended" ? phase.before : phase;
+}
+
+export function atWork({ gate }: LoopFacts, owesPass: boolean): OpenPhase {
+  return { kind: gate.failure ? "resolving" : "working", owesPass };
+}
+
+export function end(loop: LoopFacts, why: End): void {
+  loop.phase = { kind: "ended", end: why, before: openPhaseOf(loop) };
+}
+
+/** Takes back a stop, so that the loop's way on is decided again. A loop that is done stays done. */
+export function reconsider(loop: LoopFacts): void {
+  if (loop.phase.kind === "ended" && "message" in loop.phase.end) loop.phase = loop.phase.before;
+}
+
+/** Its goal has to be weighed again. */
+export function unready(loop: LoopFacts): void {
+  if (loop.phase.kind === "ready") loop.phase = atWork(loop, false);
+}
+
+/** What the gate has said of the loop no longer holds, and it needs a new baseline. A stopped loop gets it once resumed. */
+export function prepareAgain(loop: LoopFacts, how: { replant: true } | { afresh: true }): void {
+  const open = openPhaseOf(loop);
+  // A rejection must still be answered, though the commit that it names is replaced.
+  const owesPass = loop.head !== undefined && loop.person.rejected?.commit === loop.head.commit;
+  const preparing: OpenPhase = { owesPass, ...(open.kind === "preparing" && open), kind: "preparing", ...how };
+  const stopped = loop.phase.kind === "ended" && "message" in loop.phase.end;
+  loop.phase = loop.phase.kind === "ended" && stopped ? { ...loop.phase, before: preparing } : preparing;
+  if (loop.attempt) loop.attempt.superseded = true;
+  const { visits, passed } = loop.gate;
+  loop.gate = { visits, passed, inherited: [], tolerated: [], outdated: false, seen: false };
+}

@@ -1,0 +1,34 @@
+// Work that is attempted one piece at a time: a loop's baselines and passes, or a run's gates.
+import type { PassMode, TaskRef } from "./terms.ts";
+
+export type Work =
+  | { kind: "baseline" }
+  | { kind: "pass"; number: number; mode: PassMode; task?: TaskRef }
+  /** `guards`: the loops that were done with nothing to land, whose checks this gate runs too. */
+  | { kind: "gate"; loops: string[]; guards: string[]; state: string };
+
+export type Cancellation = "killed" | "suspended";
+
+/** One worker's try at one piece of work. Only a report with its token counts. */
+export interface Attempt {
+  token: string;
+  work: Work;
+  worker: string;
+  /** Tells one life of the worker from the next. */
+  boot: string;
+  /** Where this attempt's output starts in the log. */
+  logStart: number;
+  startedAt: number;
+  cancel?: Cancellation;
+  /** The manifest or the branch has changed under it, so another baseline must follow. */
+  superseded?: true;
+}
+
+export interface Slot {
+  attempt?: Attempt;
+  /** How many attempts have started. A job that names an older number is stale. Stored jobs and events call it `ticket`. */
+  generation: number;
+  /** Attempts in a row that the machine, not the agent, cut short. */
+  faults: number;
+  retry?: { at: number; message: string };
+}

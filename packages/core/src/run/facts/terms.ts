@@ -1,0 +1,50 @@
+// Small values that stored events hold. The API's documents may show them, but a change here changes the stored format.
+import { z } from "zod";
+
+export const PassMode = z.enum(["plan", "build", "resolve"]);
+export type PassMode = z.infer<typeof PassMode>;
+
+export const PassOutcome = z.enum(["accepted", "unchanged", "tampered", "regressed", "interrupted"]);
+export type PassOutcome = z.infer<typeof PassOutcome>;
+
+/** How the agent's process ended, which says nothing of whether its work is good. */
+export const Ending = z.object({
+  kind: z.enum([
+    "exit",
+    "signal",
+    "timeout",
+    "idle",
+    "out-of-memory",
+    "context",
+    "budget",
+    "provider",
+    "killed",
+    "suspended",
+    "lost",
+  ]),
+  code: z.number().optional(),
+  signal: z.string().optional(),
+});
+export type Ending = z.infer<typeof Ending>;
+
+export const StopReason = z.enum([
+  "pass-limit",
+  "time-limit",
+  "budget",
+  "stuck",
+  "blocked",
+  "killed",
+  "setup-failed",
+  "agent-failed",
+  "merge-failed",
+  "dependency",
+  "removed",
+]);
+export type StopReason = z.infer<typeof StopReason>;
+
+export const TaskRef = z.object({ id: z.string(), title: z.string() });
+export type TaskRef = z.infer<typeof TaskRef>;
+
+/** `unverified`: only the agent says so. `refused`: the task's check or its review said no. */
+export const Tick = z.enum(["verified", "unverified", "refused"]);
+export type Tick = z.infer<typeof Tick>;

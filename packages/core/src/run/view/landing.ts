@@ -1,0 +1,25 @@
+// "Landed" is told as it is: in the run's result, or on the user's own branch too.
+import { loopsIn, type RunFacts } from "../facts/facts.ts";
+import type { LoopFacts } from "../facts/loop.ts";
+import { resultBranch } from "../work/refs.ts";
+
+/** Whether the user's own branch has all that landed. */
+export function isPublished(run: RunFacts): boolean {
+  if (run.tip === run.base) return true;
+  if (run.spec.source.kind === "pushed") return run.pulled === run.tip;
+  return run.publication?.commit === run.tip && run.publication.kind === "published";
+}
+
+/** Whether the loop, or the parts of a split plan, landed something, and all of it has been seen on the user's branch. */
+export function isSeen(run: RunFacts, loop: LoopFacts): boolean {
+  const parts = loop.role.kind === "parent" ? loopsIn(run, loop.waitsFor) : [];
+  const landed = [loop, ...parts].filter(({ gate }) => gate.inResult);
+  return landed.length > 0 && landed.every(({ gate }) => gate.seen);
+}
+
+export function landingSentence(run: RunFacts, loop: LoopFacts, subject: string): string {
+  const { merge, source } = run.spec;
+  if (isSeen(run, loop)) return `${subject} landed on ${merge.into}.`;
+  const where = source.kind === "pushed" ? "the server" : resultBranch(run.id);
+  return `${subject} passed the gate, and is not on ${merge.into} yet: its work is on ${where}.`;
+}

@@ -1,0 +1,74 @@
+// What the user is told of a loop that has stopped: why, what was kept, and how to go on.
+import { filesLine } from "../../manifest/files-line.ts";
+import { oneLine, shellWord } from "../../text.ts";
+import type { Stop } from "../decide/breakers.ts";
+import { loopBudgetUsd, passLimit, runBudgetUsd } from "../decide/caps.ts";
+import { goalMet } from "../decide/next-phase.ts";
+import type { RunFacts } from "../facts/facts.ts";
+import { hasWork, type LoopFacts } from "../facts/loop.ts";
+import type { StopReason } from "../facts/terms.ts";
+import { loopBranch } from "../work/refs.ts";
+import { unfinishedSentence } from "./unfinished.ts";
+
+export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { message: string; commands: string[] } {
+  const { name } = loop;
+  const { reason } = stop;
+  const envFiles = envFileAdvice(loop, reason);
+  // Under the manifest that it has, the loop would only fail in the same way again.
+  const needsEdit =
+    envFiles !== "" || (loop.refusedHosts.size > 0 && !["budget", "killed", "removed"].includes(reason));
+  const mayNeedEdit = reason === "setup-failed" || reason === "agent-failed";
+  const lines = [
+    `${name} stopped (${reason}): ${stop.message}`,
+    hasWork(loop) && `Its work is on ${loopBranch(run.id, name)}.`,
+    unfinishedSentence(run.id, loop),
+    reason === "blocked" &&
+      goalMet(loop) &&
+      `Its checks are green, so \`loopyard resume ${name}\` with no new steer accepts it as it is.`,
+    (needsEdit || mayNeedEdit) &&
+      "After an edit to the manifest, `run --continue` goes on under it; `resume` does not.",
+    envFiles,
+  ];
+  return {
+    message: lines.filter(Boolean).join("\n"),
+    commands: [
+      `loopyard logs ${name} --pass ${loop.passes.length}`,
+      ...(needsEdit || mayNeedEdit ? [continueCommand(run)] : []),
+      resumeCommand(run, loop, reason),
+    ],
+  };
+}
+
+/** The manifest is named unless it is the one that `run` finds in the repository's root. */
+export function continueCommand({ file, spec }: RunFacts): string {
+  const isUsual = /^loopyard\.(ya?ml|json)$/.test(spec.manifestPath ?? "");
+  const path = isUsual ? undefined : (file ?? spec.manifestPath);
+  return `loopyard run --continue${path ? ` ${shellWord(path)}` : ""}`;
+}
+
+/** Checks that pass on the user's disk and never here often read a file that a clone does not have. */
+function envFileAdvice({ spec, head }: LoopFacts, reason: StopReason): string {
+  const paths = spec.ignoredEnvFiles ?? [];
+  const red = head?.checks.some(({ kind, status }) => status === "red" && kind !== "review" && kind !== "approve");
+  const gaveUp = ["stuck", "blocked", "pass-limit", "time-limit"].includes(reason);
+  if (paths.length === 0 || !(reason === "setup-failed" || (gaveUp && red))) return "";
+  const names = oneLine(new Intl.ListFormat("en-GB").format(paths), 1000);
+  const them = paths.length === 1 ? "it" : "them";
+  const edit = spec.environment.files ? "add this to the loop's `files`" : "add this line to the loop or to `defaults`";
+  return (
+    `Git ignores ${names} in your checkout, so the loop ran without ${them}. ` +
+    `If setup or a check needs ${them}, and the agent may read ${them}, ${edit}:\n  ${filesLine(paths)}`
+  );
+}
+
+function resumeCommand(run: RunFacts, loop: LoopFacts, reason: StopReason): string {
+  const resume = `loopyard resume ${loop.name}${loop.caps.passesUsed >= passLimit(loop) ? " --passes 10" : ""}`;
+  if (reason === "budget") {
+    return loop.halt?.scope === "run"
+      ? `${resume} --run-budget-usd ${Math.ceil(runBudgetUsd(run) * 2)}`
+      : `${resume} --budget-usd ${Math.ceil(loopBudgetUsd(run, loop) * 2)}`;
+  }
+  return ["stuck", "blocked", "merge-failed"].includes(reason)
+    ? `loopyard steer ${loop.name} "…" && ${resume}`
+    : resume;
+}
