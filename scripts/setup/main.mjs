@@ -1,12 +1,13 @@
 // Does the set-up that is missing, and prints the `export` lines for the calling script to evaluate.
-// Usage: main.mjs env | tests | cli ARGS…
+// Usage: main.mjs tools | env | tests | cli ARGS…
 import { delimiter } from "node:path";
+import { NEEDS } from "../suite/needs.mjs";
 import { build } from "./bundles.mjs";
 import { ensureDependencies, ensurePnpm, pnpmBin } from "./dependencies.mjs";
 import { hasImage, isPlainHost } from "./engine-api.mjs";
 import { engineIsUsersChoice, findEngine, provideEngine } from "./find-engine.mjs";
 import { BASE_IMAGE, ensureBaseImage, ensurePythonImage } from "./images.mjs";
-import { findProgram, MissingError, main } from "./machine.mjs";
+import { findProgram, MissingError, main, say } from "./machine.mjs";
 import { needsEngine } from "./needs-engine.mjs";
 import { NODE_STAND_IN } from "./stand-in.mjs";
 import { ensurePrograms } from "./system-packages.mjs";
@@ -39,19 +40,44 @@ async function forCli(args) {
   return variables;
 }
 
-async function forCommand() {
-  const variables = await engineVariables(await findEngine());
+async function forTools() {
   await ensurePnpm();
   await ensureDependencies();
-  return { ...variables, PATH: `${pnpmBin}${delimiter}${process.env.PATH}` };
+  return { PATH: `${pnpmBin}${delimiter}${process.env.PATH}` };
 }
 
-async function forTests() {
-  const variables = await forCommand();
-  const browser = CHROMIUM_NAMES.some(findProgram) ? {} : { chromium: "chromium" };
-  await ensurePrograms({ "redis-server": "redis-server", "git-lfs": "git-lfs", ...browser }, "for the tests");
+async function forCommand() {
+  return { ...(await engineVariables(await findEngine())), ...(await forTools()) };
+}
+
+async function provideTestEngine() {
+  const variables = await engineVariables(await findEngine());
   if (isPlainHost(variables.DOCKER_HOST)) await ensurePythonImage(variables.DOCKER_HOST);
   return variables;
+}
+
+/** How to provide each need that scripts/suite/needs.mjs knows. */
+const PROVIDERS = {
+  engine: provideTestEngine,
+  redis: () => ensurePrograms({ "redis-server": "redis-server" }, "for the tests"),
+  lfs: () => ensurePrograms({ "git-lfs": "git-lfs" }, "for the tests"),
+  browser: () => ensurePrograms(CHROMIUM_NAMES.some(findProgram) ? {} : { chromium: "chromium" }, "for the tests"),
+};
+
+/** Root gets everything or an error. Another user is told what is missing, and goes on without it. */
+async function forTests() {
+  const variables = await forTools();
+  const lacks = [];
+  for (const [need, provide] of Object.entries(PROVIDERS)) {
+    try {
+      Object.assign(variables, await provide());
+    } catch (error) {
+      if (process.getuid() === 0 || !(error instanceof MissingError)) throw error;
+      say(`the tests that need ${NEEDS[need]} are left out. ${error.message}`);
+      lacks.push(need);
+    }
+  }
+  return { ...variables, LOOPYARD_TEST_LACKS: lacks.join(" ") };
 }
 
 await main(async () => {
@@ -59,7 +85,7 @@ await main(async () => {
     throw new MissingError(`This is Node ${process.versions.node}. Install Node 20 or later: https://nodejs.org`);
   }
   const [mode, ...args] = process.argv.slice(2);
-  const variables = await { cli: forCli, env: forCommand, tests: forTests }[mode](args);
+  const variables = await { cli: forCli, tools: forTools, env: forCommand, tests: forTests }[mode](args);
   for (const [name, value] of Object.entries(variables)) {
     if (value) process.stdout.write(`export ${name}='${value.replaceAll("'", "'\\''")}'\n`);
   }
