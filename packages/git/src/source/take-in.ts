@@ -31,16 +31,16 @@ export function takeIn(
 
     seen.delete(ref);
     const before = await repo.resolve(refName(ref));
-    if (tip !== before) {
-      if (tip !== landed) {
-        await upstream.copyTo(repo, [tip]);
-        const { origin } = upstream;
-        const intake = { repo, held: await repo.listRefs("refs/"), top: origin };
-        await takeInExtras(intake, { origin, commit: tip, prefix: "" }, landed ?? before);
-      }
-      await repo.updateRefs([{ ref, to: tip }]);
+    if (tip !== before && tip !== landed) {
+      await upstream.copyTo(repo, [tip]);
+      const { origin } = upstream;
+      const intake = { repo, held: await repo.listRefs("refs/"), top: origin };
+      await takeInExtras(intake, { origin, commit: tip, prefix: "" }, landed ?? before);
     }
-    await takeInTags(repo, upstream, [tip, ...(await repo.listRefs(UPSTREAM)).values()]);
+    const tips = (await repo.listRefs(UPSTREAM)).set(ref, tip);
+    await takeInTags(repo, upstream, [...tips.values()]);
+    // Last, since a worker that has fetched a commit does not come back for what goes with it.
+    if (tip !== before) await repo.updateRefs([{ ref, to: tip }]);
     lastSeen.set(repo, seen.set(ref, state));
     return tip;
   });
