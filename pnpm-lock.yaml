@@ -68,6 +68,9 @@ importers:
       '@loopyard/plans':
         specifier: workspace:*
         version: link:../plans
+      '@loopyard/runners':
+        specifier: workspace:*
+        version: link:../runners
       '@loopyard/sandbox':
         specifier: workspace:*
         version: link:../sandbox
@@ -178,9 +181,6 @@ importers:
 
   packages/core:
     dependencies:
-      fast-xml-parser:
-        specifier: ^5
-        version: 5.12.1
       picomatch:
         specifier: ^4
         version: 4.0.7
@@ -296,6 +296,21 @@ importers:
         specifier: ^4.0.4
         version: 4.0.4
 
+  packages/runners:
+    dependencies:
+      '@loopyard/core':
+        specifier: workspace:*
+        version: link:../core
+      fast-xml-parser:
+        specifier: ^5
+        version: 5.12.1
+      picomatch:
+        specifier: ^4
+        version: 4.0.7
+      yaml:
+        specifier: ^2.9
+        version: 2.9.1
+
   packages/sandbox:
     dependencies:
       '@loopyard/core':
@@ -364,6 +379,9 @@ importers:
       '@loopyard/plans':
         specifier: workspace:*
         version: link:../plans
+      '@loopyard/runners':
+        specifier: workspace:*
+        version: link:../runners
       '@loopyard/sandbox':
         specifier: workspace:*
         version: link:../sandbox

@@ -13,7 +13,7 @@ export async function attempt(job: Job): Promise<void> {
   if (order.kind === "gate") return void (await handIn(job, coordinateMerge({ ...job, order })));
   if (order.kind === "baseline") return void (await handIn(job, takeBaseline({ ...job, order })));
 
-  const loopWorkspace = runCache.loopWorkspace(order.loop);
+  const loopWorkspace = job.loopWorkspaces.get(order.loop);
   await loopWorkspace.exclusive(async () => {
     const whole = await handIn(job, carryOutPass({ ...job, order }));
     // Otherwise the worktree may hold work that the yard repo lacks.

@@ -38,7 +38,7 @@ export async function takeBaseline(job: Job<BaselineOrder>): Promise<Handover> {
 
 async function judgeBase(job: Job<BaselineOrder>, base: string): Promise<Start> {
   const { runCache, order } = job;
-  await runCache.setups.imageFor(job, runCache.loopSpec(order.specName).environment, { commit: base, base }, "none");
+  await job.setups.imageFor(job, runCache.loopSpec(order.specName).environment, { commit: base, base }, "none");
   await using judges = new Judges(job, base, (await runCache.protection(order.specName, base)).files);
   const { verdict } = await judgeLoop(job, judges, {
     commit: base,

@@ -1,29 +1,9 @@
-import { createHash } from "node:crypto";
-import type { Activity, Budget, Cancellation, Delivery, Logger, Order } from "@loopyard/core";
-import type { Engine } from "@loopyard/sandbox";
-import type { AttemptLog } from "./link/attempt-log.ts";
-import type { ControllerLink } from "./link/controller-link.ts";
-import type { RunCache } from "./run-cache/run-cache.ts";
-
-/** What a worker brings to every job. */
-export interface Tools {
-  engine: Engine;
-  link: ControllerLink;
-  budget: Budget;
-  log: Logger;
-  secretsFor(runId: string): Record<string, string | undefined>;
-}
+import type { Cancellation, Delivery, Order } from "@loopyard/core";
+import type { JobContext } from "./job-context.ts";
+import type { LocalRun } from "./run-cache/local-runs.ts";
 
 /** One attempt, in a worker's hands. */
-export interface Job<O extends Order = Order> extends Tools {
-  order: O;
-  runCache: RunCache;
-  /** Its reason is a `Cancelled`. */
-  signal: AbortSignal;
-  output: AttemptLog;
-  refusedHosts: Map<string, string>;
-  show(activity: Activity): void;
-}
+export interface Job<O extends Order = Order> extends JobContext<O>, LocalRun {}
 
 /** What a job hands back. */
 export interface Handover extends Delivery {
@@ -39,8 +19,4 @@ export class Cancelled extends Error {
 
 export function refusedHostsOf({ refusedHosts }: Job): { host: string; message: string }[] {
   return [...refusedHosts].slice(0, 10).map(([host, message]) => ({ host, message }));
-}
-
-export function digest(...parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
 }

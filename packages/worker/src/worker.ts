@@ -15,11 +15,12 @@ import { keptName } from "@loopyard/disk";
 import { Engine } from "@loopyard/sandbox";
 import type { Store } from "@loopyard/store";
 import { attempt } from "./attempt.ts";
-import { Cancelled, type Tools } from "./job.ts";
+import { Cancelled } from "./job.ts";
+import type { Tools } from "./job-context.ts";
 import { AttemptLog } from "./link/attempt-log.ts";
 import { ControllerLink } from "./link/controller-link.ts";
 import { startHeartbeat } from "./link/heartbeat.ts";
-import { RunCaches } from "./run-cache/run-caches.ts";
+import { LocalRuns } from "./run-cache/local-runs.ts";
 
 /** Each run has one gate at a time, so this bounds the runs that merge at once. */
 const GATES_AT_ONCE = 8;
@@ -62,7 +63,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const state = await options.store.open(await link.installation());
   const engine = new Engine({ installation: id, stateDir: join(dir, "engine"), assetsDir: options.assetsDir, log });
   const tools: Tools = { engine, link, budget: state.ledger, log, secretsFor: options.secretsFor };
-  const runCaches = new RunCaches(join(dir, "runs"), tools);
+  const localRuns = new LocalRuns(join(dir, "runs"), tools);
 
   const inHand = new Map<string, InHand>();
   const tasks = new Set<Promise<unknown>>();
@@ -84,20 +85,20 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     usedEngine = true;
     if (phase === "closing") held.abort.abort(new Cancelled("suspended"));
     try {
-      const runCache = await runCaches.get(order.runId).catch(async (error: unknown) => {
+      const run = await localRuns.get(order.runId).catch(async (error: unknown) => {
         await link.report(order, { report: { kind: "abandoned", fault: oneLine(messageOf(error), 500) } });
         throw error;
       });
       const onFailure = (error: unknown): void => log.warn({ error: messageOf(error) }, "part of a log was lost");
       const output = new AttemptLog(
         (offset, bytes) => link.log(order, offset, bytes),
-        join(runCache.dir, `${order.token}.log`),
+        join(run.runCache.dir, `${order.token}.log`),
         onFailure,
       );
       const show = (activity: Activity): void => void Object.assign(held, { activity });
-      await attempt({ ...tools, order, runCache, signal: held.abort.signal, output, refusedHosts: new Map(), show });
+      await attempt({ ...tools, ...run, order, signal: held.abort.signal, output, refusedHosts: new Map(), show });
     } catch (error) {
-      runCaches.owe();
+      localRuns.owe();
       throw error;
     } finally {
       inHand.delete(order.token);
@@ -127,7 +128,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       slots,
       providers,
       draining: phase !== "working",
-      runs: runCaches.runIds(),
+      runs: localRuns.runIds(),
       cachesEmptied,
       attempts: [...inHand].map(([token, { runId, activity, abort }]) => ({
         runId,
@@ -138,13 +139,13 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     }),
     obey({ cancel, forget, emptyCaches }) {
       for (const { token, why } of cancel) inHand.get(token)?.abort.abort(new Cancelled(why));
-      if (phase === "working" && runCaches.recoveryDue) void track(runCaches.recover());
+      if (phase === "working" && localRuns.recoveryDue) void track(localRuns.recover());
       const idle = forget.filter((runId) => [...inHand.values()].every((held) => held.runId !== runId));
-      void track(runCaches.forget(idle).then((freed) => freed && heartbeat.beatNow()));
+      void track(localRuns.forget(idle).then((freed) => freed && heartbeat.beatNow()));
       if (emptyCaches && emptyCaches !== cachesEmptied) void track(obeyEmptyCaches(emptyCaches));
     },
   });
-  void track(runCaches.recover());
+  void track(localRuns.recover());
   const consumers = [
     state.jobs.consume("passes", slots, (job, waitedMs) => track(handle(job, waitedMs))),
     state.jobs.consume("merges", GATES_AT_ONCE, (job, waitedMs) => track(handle(job, waitedMs))),

@@ -8,8 +8,8 @@ import {
   oneLine,
   plainText,
   plural,
-  protectionFor,
 } from "@loopyard/core";
+import { protectionFor } from "@loopyard/runners";
 import { loadManifest } from "../manifest/load.ts";
 import { printJson } from "../terminal/output.ts";
 

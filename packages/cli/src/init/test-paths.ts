@@ -1,4 +1,5 @@
-import { DEFAULT_TESTS, pathMatcher } from "@loopyard/core";
+import { pathMatcher } from "@loopyard/core";
+import { DEFAULT_TESTS } from "@loopyard/runners";
 
 /** Covers the test files among `files`: by their top folder where it holds only tests, or else by a glob. */
 export function testPaths(files: string[]): string[] {

@@ -1,16 +1,15 @@
 import {
-  editableCheckWarnings,
   formatUsd,
   InputError,
   LIMITS,
   type LoopSpec,
   type Manifest,
-  protectionFor,
   type RunSpec,
   type TreeEntry,
 } from "@loopyard/core";
 import { isIgnored, readSource } from "@loopyard/git";
 import { openTasks, parseDraft, parsePlan } from "@loopyard/plans";
+import { editableCheckWarnings, protectionFor } from "@loopyard/runners";
 
 /** A rough price of one task with a frontier model. It only decides whether to warn. */
 const TASK_USD = 0.5;

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.ts";
-import type { TreeEntry } from "../protection/paths.ts";
+import type { TreeEntry } from "../paths.ts";
 import type { RunSpec } from "../spec/spec.ts";
 
 const isBelow = (path: string, folder: string): boolean => path.startsWith(`${folder}/`);

@@ -1,5 +1,4 @@
 import { oneLine, plural } from "../text.ts";
-import { exceeds } from "./evaluate.ts";
 import type { CheckResult, KnownTest } from "./result.ts";
 import type { CheckSummary, TestCounts } from "./summary.ts";
 
@@ -63,4 +62,9 @@ export function totalTests(checks: CheckSummary[]): TestCounts | null {
   const counts = checks.flatMap((check) => check.tests ?? []);
   const sum = (key: keyof TestCounts): number => counts.reduce((total, each) => total + each[key], 0);
   return counts.length > 0 ? { passed: sum("passed"), failed: sum("failed"), skipped: sum("skipped") } : null;
+}
+
+/** Absorbs the rounding of binary fractions, so that 0.3 is 0.1 better than 0.2. */
+export function exceeds(a: number, b: number): boolean {
+  return a - b > 4 * Number.EPSILON * Math.max(Math.abs(a), Math.abs(b));
 }

@@ -1,7 +1,13 @@
-export { madeProgress, regressionOf, totalTests } from "./compare.ts";
-export { evaluateCheck } from "./evaluate.ts";
+export { exceeds, madeProgress, regressionOf, totalTests } from "./compare.ts";
 export { failuresOf, failureText, formatFailures, leftOutLine } from "./failure-text.ts";
-export { type CheckResult, type JudgeContext, type Observation, pendingCheck } from "./result.ts";
+export {
+  type CheckResult,
+  type JudgeContext,
+  type KnownTest,
+  type Observation,
+  type Outcome,
+  pendingCheck,
+  type TestCase,
+} from "./result.ts";
 export { evaluateReview, reviewPrompt } from "./review.ts";
-export { sourcesToRead } from "./sources.ts";
 export * from "./summary.ts";

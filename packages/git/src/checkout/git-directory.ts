@@ -1,11 +1,11 @@
 // The text files of a container's git directory: a sandbox's, a setup's and a judge's alike. Objects are mounted.
 import { posix } from "node:path";
 import { LFS_REFS } from "../repo/lfs.ts";
+import type { Repo } from "../repo/repo.ts";
 import { branchRef, operand } from "../run/arguments.ts";
 import { IDENTITY } from "../run/environment.ts";
 import { run } from "../run/run.ts";
 import { fromRaw } from "../worktree/files.ts";
-import type { Checkouts } from "./checkouts.ts";
 import { FILTER_CONFIG, FILTER_LIST, FILTER_SCRIPT, FILTER_SOURCE } from "./lfs-filter.ts";
 import type { Translation } from "./translate.ts";
 
@@ -19,6 +19,13 @@ export const MOUNTED = {
 };
 
 type Section = Record<string, string>;
+
+/** What is needed of `Checkouts`. */
+interface Source {
+  repo: Repo;
+  ignoreRules: string;
+  translate(commit: string): Promise<Translation>;
+}
 
 interface Options {
   /** The git directory's path in the container. */
@@ -37,7 +44,7 @@ interface GitDirectory {
 }
 
 export async function gitDirectory(
-  checkouts: Checkouts,
+  checkouts: Source,
   commit: string,
   branch: string,
   { location, core, alsoIgnored }: Options,

@@ -1,34 +1,18 @@
 import { posix } from "node:path";
-import {
-  type Attachment,
-  type BoundCheck,
-  type Environment,
-  InputError,
-  type JudgedCheck,
-  messageOf,
-  type Observation,
-  oneLine,
-  unlessAborted,
-} from "@loopyard/core";
+import { type Environment, InputError, messageOf, type Observation, oneLine, unlessAborted } from "@loopyard/core";
 import { ImageError, type Judge, type PreparedImage, SetupError, WORKSPACE, type Workspace } from "@loopyard/sandbox";
 import pRetry from "p-retry";
-import { Cancelled, digest, type Job } from "../job.ts";
+import { digest } from "../digest.ts";
+import { Cancelled, type Job } from "../job.ts";
 import { checkOut, moveCheckout, placeFiles } from "../run-cache/checkout.ts";
 import { cachesOf, isUsersOwn, ownerOf, referenceMounts } from "../run-cache/containers.ts";
 import type { Tolerance } from "../setup/setups.ts";
 import { notRun } from "./run-check.ts";
-import { runChecks } from "./run-checks.ts";
+import { type CheckGroup, runChecks } from "./run-checks.ts";
 import { protectedFileRewritten } from "./setup-edits.ts";
 
 /** Past this many files, baking the base into a layer once beats copying it into every judge. */
 const LAYER_FILES = 2_000;
-
-/** Checks that share a judge. */
-export interface CheckGroup {
-  environment: Environment;
-  hidden?: Attachment;
-  checks: BoundCheck<JudgedCheck>[];
-}
 
 export interface Seen {
   observations: Observation[];
@@ -99,7 +83,7 @@ export class Judges implements AsyncDisposable {
     });
     let judge: Judge | undefined;
     try {
-      const { prepared, guessed } = await runCache.setups.imageFor(job, environment, { commit, base }, this.tolerance);
+      const { prepared, guessed } = await job.setups.imageFor(job, environment, { commit, base }, this.tolerance);
       this.guessed ||= guessed;
       const rewritten = await protectedFileRewritten(job, environment, prepared, base, protectedFiles);
       if (rewritten) return none(notRun(`setup changed the protected file ${oneLine(rewritten)}`, ""));

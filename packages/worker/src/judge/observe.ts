@@ -1,6 +1,9 @@
-import { type BoundCheck, evaluateCheck, type JudgedCheck, type Observation } from "@loopyard/core";
-import { digest, type Job } from "../job.ts";
-import type { CheckGroup, Judges } from "./judges.ts";
+import type { BoundCheck, JudgedCheck, Observation } from "@loopyard/core";
+import { evaluateCheck } from "@loopyard/runners";
+import { digest } from "../digest.ts";
+import type { Job } from "../job.ts";
+import type { Judges } from "./judges.ts";
+import type { CheckGroup } from "./run-checks.ts";
 
 export type Judged = BoundCheck<JudgedCheck>;
 

@@ -1,9 +1,23 @@
 // Running a group of checks, in order, in an open judge.
-import { type Observation, oneLine, pathMatcher } from "@loopyard/core";
+import {
+  type Attachment,
+  type BoundCheck,
+  type Environment,
+  type JudgedCheck,
+  type Observation,
+  oneLine,
+  pathMatcher,
+} from "@loopyard/core";
 import type { Judge } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
-import type { CheckGroup } from "./judges.ts";
 import { notRun, runCheck, runStart } from "./run-check.ts";
+
+/** Checks that share a judge. */
+export interface CheckGroup {
+  environment: Environment;
+  hidden?: Attachment;
+  checks: BoundCheck<JudgedCheck>[];
+}
 
 export async function runChecks(
   job: Job,

@@ -14,7 +14,7 @@ export async function protectedFileRewritten(
   if (prepared.setup?.commit === base) return undefined;
   const rewritten = await rewrittenBy(job, prepared, protectedFiles);
   if (rewritten.length === 0) return undefined;
-  const usual = await job.runCache.setups.imageFor(job, environment, { commit: base, base }, "none").then(
+  const usual = await job.setups.imageFor(job, environment, { commit: base, base }, "none").then(
     (onBase) => rewrittenBy(job, onBase.prepared, protectedFiles),
     (error: unknown): string[] => {
       if (error instanceof SetupError) return [];

@@ -1,4 +1,5 @@
-import { type CheckResult, InputError, type JudgeContext, sourcesToRead } from "@loopyard/core";
+import { type CheckResult, InputError, type JudgeContext } from "@loopyard/core";
+import { sourcesToRead } from "@loopyard/runners";
 import pLimit from "p-limit";
 import type { Job } from "../job.ts";
 import type { Judged } from "./observe.ts";

@@ -2,7 +2,6 @@ import {
   type BaselineOrder,
   type BoundCheck,
   type CheckResult,
-  evaluateCheck,
   failureText,
   judgesRole,
   type Observation,
@@ -11,6 +10,7 @@ import {
   regressionOf,
   type Verdict,
 } from "@loopyard/core";
+import { evaluateCheck } from "@loopyard/runners";
 import type { Job } from "../job.ts";
 import type { Judges } from "./judges.ts";
 import { isHidden, isJudged, type Judged, observe } from "./observe.ts";
@@ -118,7 +118,7 @@ export async function judgeLoop(
     ({ id, check }) => findings.find(({ bound }) => bound.id === id)?.result ?? pendingCheck(check, id, previousOf(id)),
   );
   const unwarned = verdict.find(({ summary }) => !summary.warning);
-  if (unwarned) unwarned.summary.warning = job.runCache.setups.adviceFor(job.order.loop);
+  if (unwarned) unwarned.summary.warning = job.setups.adviceFor(job.order.loop);
   return {
     verdict,
     regressions: findings.flatMap(({ shortfall }) => shortfall ?? []),

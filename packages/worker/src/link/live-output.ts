@@ -1,7 +1,7 @@
 // A command's output on its way to the log and the status line, as it comes.
 import { StringDecoder } from "node:string_decoder";
 import { formatDuration, oneLine, plainText } from "@loopyard/core";
-import type { Job } from "../job.ts";
+import type { JobContext } from "../job-context.ts";
 
 const LINE_CHARS = 200;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a chunk may end in the middle of either
@@ -28,7 +28,7 @@ export class LiveOutput {
 
   /** `what` follows "Running". */
   constructor(
-    private readonly job: Job,
+    private readonly job: JobContext,
     private readonly what: string,
     private readonly since = Date.now(),
   ) {

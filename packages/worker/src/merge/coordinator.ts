@@ -53,7 +53,7 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
   }
 
   const landed = merged.map(({ candidate, commit }) => ({ loop: candidate.name, commit }));
-  runCache.setups.release(
+  job.setups.release(
     job,
     landed.map(({ loop }) => loop),
   );

@@ -8,10 +8,10 @@ import {
   oneLine,
   type PassOrder,
   type PassOutcome,
-  type Protection,
   type Tick,
   type Verdict,
 } from "@loopyard/core";
+import type { Protection } from "@loopyard/runners";
 import type { Session } from "../agent/session.ts";
 import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";

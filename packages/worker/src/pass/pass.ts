@@ -21,7 +21,7 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
   const refusal = missingKey(job);
   if (refusal) return bare({ refusal });
 
-  const loopWorkspace = runCache.loopWorkspace(order.loop);
+  const loopWorkspace = job.loopWorkspaces.get(order.loop);
   await loopWorkspace.salvage(job.link);
   using prewarmer = new Prewarmer(job);
   let begun = false;

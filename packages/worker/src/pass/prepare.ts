@@ -1,13 +1,7 @@
 import { join, posix } from "node:path";
-import {
-  type AgentSpec,
-  composePrompt,
-  loopBranch,
-  type PassOrder,
-  PLANNER_PROMPT,
-  type Protection,
-} from "@loopyard/core";
+import { type AgentSpec, composePrompt, loopBranch, type PassOrder, PLANNER_PROMPT } from "@loopyard/core";
 import type { Task } from "@loopyard/plans";
+import type { Protection } from "@loopyard/runners";
 import { type Mount, type PreparedImage, SetupError, WORKSPACE } from "@loopyard/sandbox";
 import type { Assignment } from "../agent/session.ts";
 import type { Job } from "../job.ts";
@@ -36,7 +30,7 @@ export async function workingImage(job: Job<PassOrder>, commit: string): Promise
   const { base } = order.head;
   for (const candidate of new Set([commit, base])) {
     try {
-      return (await runCache.setups.imageFor(job, environment, { commit: candidate, base }, "likely")).prepared;
+      return (await job.setups.imageFor(job, environment, { commit: candidate, base }, "likely")).prepared;
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
       job.output.say(error.message);
@@ -50,7 +44,7 @@ export async function prepare(job: Job<PassOrder>): Promise<Prepared> {
   const { runCache, order } = job;
   const { head, loop } = order;
   const spec = runCache.loopSpec(order.specName);
-  const loopWorkspace = runCache.loopWorkspace(loop);
+  const loopWorkspace = job.loopWorkspaces.get(loop);
   const start = await runCache.repo.treeOf(head.commit);
   const protection = await runCache.protection(spec.name, head.base, head.merging?.conflicts);
   const [prepared, task, worktree, mounts] = await Promise.all([

@@ -17,7 +17,7 @@ export class Prewarmer implements Disposable {
   private spare: Spare | undefined;
 
   constructor(private readonly job: Job<PassOrder>) {
-    this.loopWorkspace = job.runCache.loopWorkspace(job.order.loop);
+    this.loopWorkspace = job.loopWorkspaces.get(job.order.loop);
     this.cameStraightBack = performance.now() - (leftAt.get(this.loopWorkspace) ?? -Infinity) < STRAIGHT_BACK_MS;
     passesInHand += 1;
   }

@@ -33,7 +33,7 @@ export async function review(
   task?: Task,
 ): Promise<Review> {
   const { runCache, order } = job;
-  const dir = join(runCache.loopWorkspace(order.loop).dir, "review");
+  const dir = join(job.loopWorkspaces.get(order.loop).dir, "review");
   await removeTree(dir);
   // The reviewer sees the work, and none of what the agent said of it in its commits.
   const base = task ? order.head.commit : order.head.base;

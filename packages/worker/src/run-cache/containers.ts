@@ -2,7 +2,8 @@
 import { createReadStream } from "node:fs";
 import { type Environment, oneLine, plainText, unlessAborted } from "@loopyard/core";
 import type { CacheScope, Image, Mount, Owner, PreparedImage } from "@loopyard/sandbox";
-import { digest, type Job } from "../job.ts";
+import { digest } from "../digest.ts";
+import type { JobContext } from "../job-context.ts";
 
 /** A commit, and the commit of the target branch that it builds on. */
 export interface Subject {
@@ -10,26 +11,26 @@ export interface Subject {
   base: string;
 }
 
-export function ownerOf({ order }: Job): Owner {
+export function ownerOf({ order }: JobContext): Owner {
   return { runId: order.runId, loop: order.kind === "gate" ? undefined : order.loop };
 }
 
-export function progressOf(job: Job, what: string): (line: string) => void {
+export function progressOf(job: JobContext, what: string): (line: string) => void {
   return (line) => {
     void job.output.write(`${plainText(line).trimEnd()}\n`);
     job.show({ text: `${what}: ${oneLine(line, 100)}` });
   };
 }
 
-export function referenceMounts({ runCache }: Job, { references }: Environment): Promise<Mount[]> {
+export function referenceMounts({ runCache }: JobContext, { references }: Environment): Promise<Mount[]> {
   return Promise.all(references.map((reference) => runCache.mountOf(reference, reference.at)));
 }
 
-export function imageOf(job: Job, environment: Environment): Promise<Image> {
+export function imageOf(job: JobContext, environment: Environment): Promise<Image> {
   return unlessAborted(obtainImage(job, environment), job.signal);
 }
 
-async function obtainImage(job: Job, { image }: Environment): Promise<Image> {
+async function obtainImage(job: JobContext, { image }: Environment): Promise<Image> {
   const progress = progressOf(job, "Getting the image");
   if (image.kind !== "build") return job.engine.image(image, progress);
   const file = await job.runCache.blobFile(image.context);
@@ -41,13 +42,13 @@ async function obtainImage(job: Job, { image }: Environment): Promise<Image> {
 }
 
 /** The image alone. */
-export async function bareImage(job: Job, environment: Environment): Promise<PreparedImage> {
+export async function bareImage(job: JobContext, environment: Environment): Promise<PreparedImage> {
   return job.engine.prepareImage(await imageOf(job, environment));
 }
 
 /** A built image goes by its Dockerfile's name, so that the caches outlast a rebuild. */
 export function cachesOf(
-  { runCache }: Job,
+  { runCache }: JobContext,
   { image, env, setup }: Environment,
   { imageEnv }: PreparedImage,
 ): CacheScope {
@@ -56,6 +57,6 @@ export function cachesOf(
 }
 
 /** Whether no agent of this run has had a hand in the commit. Only what ran on such a commit may fill the caches. */
-export function isUsersOwn({ order }: Job, { commit, base }: Subject): boolean {
+export function isUsersOwn({ order }: JobContext, { commit, base }: Subject): boolean {
   return commit === order.runBase || (commit === base && order.kind !== "pass" && order.tip === order.runBase);
 }

@@ -72,3 +72,15 @@ export class LoopWorkspace {
     await this.reported();
   }
 }
+
+export class LoopWorkspaces {
+  private readonly byLoop = new Map<string, LoopWorkspace>();
+
+  constructor(private readonly runCache: RunCache) {}
+
+  get(loop: string): LoopWorkspace {
+    const workspace = this.byLoop.get(loop) ?? new LoopWorkspace(this.runCache, loop);
+    this.byLoop.set(loop, workspace);
+    return workspace;
+  }
+}

@@ -10,21 +10,18 @@ import {
   type LoopSpec,
   type Observation,
   type Order,
-  type Protection,
-  protectionFor,
   type RunSpec,
   type TreeEntry,
 } from "@loopyard/core";
 import { Checkouts, Repo, removeTree } from "@loopyard/git";
+import { type Protection, protectionFor } from "@loopyard/runners";
 import type { GitFiles, Mount } from "@loopyard/sandbox";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { extract } from "tar";
 import writeFileAtomic from "write-file-atomic";
-import { digest } from "../job.ts";
+import { digest } from "../digest.ts";
 import type { ControllerLink } from "../link/controller-link.ts";
-import { Setups } from "../setup/setups.ts";
-import { LoopWorkspace } from "./loop-workspace.ts";
 import { Memo } from "./memo.ts";
 
 const YARD_REFS = [
@@ -37,10 +34,9 @@ const IGNORE_RULES = "ignore-rules";
 /** About a minute. A transfer that fails in git itself, at either end, may never work. */
 const GIT_RETRIES = 30;
 
-/** A run on this worker's disk: its own clone, its loops' worktrees, and what is worth remembering between attempts. */
+/** A run on this worker's disk: its own clone, and what is worth remembering between attempts. */
 export class RunCache {
   checks = new Map<string, BoundCheck>();
-  readonly setups = new Setups();
   /** Green observations, by commit or tree, check and environment. */
   readonly greens = new LRUCache<string, Observation>({
     maxSize: 32 * 1024 * 1024,
@@ -49,7 +45,6 @@ export class RunCache {
   /** The first base that was judged here. Judges of a large repository start from a layer that holds it. */
   firstBase: string | undefined;
   private known: { revision: number; spec: RunSpec } | undefined;
-  private readonly loopWorkspaces = new Map<string, LoopWorkspace>();
   private readonly fetching = pLimit(1);
   private readonly present = new LRUCache<string, true>({ max: 4_000 });
   private readonly listings = new Memo<TreeEntry[]>(4);
@@ -84,12 +79,6 @@ export class RunCache {
     const loop = this.spec.loops.find((each) => each.name === name);
     if (!loop) throw new Error(`The run's spec has no loop ${name}.`);
     return loop;
-  }
-
-  loopWorkspace(loop: string): LoopWorkspace {
-    const loopWorkspace = this.loopWorkspaces.get(loop) ?? new LoopWorkspace(this, loop);
-    this.loopWorkspaces.set(loop, loopWorkspace);
-    return loopWorkspace;
   }
 
   /** Fetches the order's spec and commits, unless they are here already. */

@@ -1,6 +1,6 @@
 // A setup that runs at every pass would fill the disk, so each loop, and the gate, keeps only its latest results.
 import type { PreparedImage } from "@loopyard/sandbox";
-import type { Job } from "../job.ts";
+import type { JobContext } from "../job-context.ts";
 
 /** The one for the loop's head, and the one for the pass that may be rolled back. */
 const KEPT = 2;
@@ -13,24 +13,24 @@ interface Held {
   prepared: PreparedImage;
 }
 
-const holderOf = ({ order }: Job): string => (order.kind === "gate" ? "" : order.loop);
+const holderOf = ({ order }: JobContext): string => (order.kind === "gate" ? "" : order.loop);
 
 export class HeldResults {
   /** The latest first. */
   private held: Held[] = [];
 
-  keysOf(job: Job, recipe: string): string[] {
+  keysOf(job: JobContext, recipe: string): string[] {
     return this.of(holderOf(job), recipe).map(({ key }) => key);
   }
 
-  hold(job: Job, recipe: string, key: string, prepared: PreparedImage): void {
+  hold(job: JobContext, recipe: string, key: string, prepared: PreparedImage): void {
     const holder = holderOf(job);
     const others = this.held.filter((each) => each.holder !== holder || each.key !== key);
     this.held = [{ holder, recipe, key, prepared }, ...others];
     this.drop(job, this.of(holder, recipe).slice(KEPT));
   }
 
-  release(job: Job, loops: string[]): void {
+  release(job: JobContext, loops: string[]): void {
     this.drop(
       job,
       this.held.filter(({ holder }) => loops.includes(holder)),
@@ -42,7 +42,7 @@ export class HeldResults {
   }
 
   /** The result for the run's base stays until `clean`, since any loop may come to need it. */
-  private drop({ engine, order }: Job, dropped: Held[]): void {
+  private drop({ engine, order }: JobContext, dropped: Held[]): void {
     this.held = this.held.filter((each) => !dropped.includes(each));
     for (const { key, prepared } of dropped) {
       const isNeeded = prepared.setup?.commit === order.runBase || this.held.some((each) => each.key === key);

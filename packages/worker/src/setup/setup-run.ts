@@ -3,7 +3,7 @@ import { proxyEnv } from "@loopyard/agents";
 import { type Environment, type SetupSpec, unlessAborted } from "@loopyard/core";
 import { openChannel } from "@loopyard/gateway";
 import { GATEWAY_URL, type Image, type PreparedImage, type Setup, SetupError } from "@loopyard/sandbox";
-import type { Job } from "../job.ts";
+import type { JobContext } from "../job-context.ts";
 import { LiveOutput, outputDecoder } from "../link/live-output.ts";
 import { checkOut, placeFiles } from "../run-cache/checkout.ts";
 import { ownerOf, referenceMounts } from "../run-cache/containers.ts";
@@ -20,12 +20,12 @@ export interface SetupRequest extends Pick<Setup, "key" | "commit" | "caches"> {
 export class SetupRun {
   readonly prepared: Promise<PreparedImage>;
   private readonly since = Date.now();
-  private readonly watchers = new Map<Job, LiveOutput>();
+  private readonly watchers = new Map<JobContext, LiveOutput>();
   private readonly abandon = new AbortController();
   private readonly refusedHosts = new Map<string, string>();
   private tail = "";
 
-  constructor(job: Job, request: SetupRequest) {
+  constructor(job: JobContext, request: SetupRequest) {
     this.prepared = this.run(job, request);
     // The jobs that wait for it may all have been cancelled by the time that it fails.
     this.prepared.catch(() => {});
@@ -36,7 +36,7 @@ export class SetupRun {
     return this.abandon.signal.aborted;
   }
 
-  async waitFor(job: Job): Promise<PreparedImage> {
+  async waitFor(job: JobContext): Promise<PreparedImage> {
     const live = new LiveOutput(job, "setup", this.since);
     void live.write(this.tail);
     this.watchers.set(job, live);
@@ -51,7 +51,7 @@ export class SetupRun {
     }
   }
 
-  private async run(job: Job, { image, environment, setup, ...request }: SetupRequest): Promise<PreparedImage> {
+  private async run(job: JobContext, { image, environment, setup, ...request }: SetupRequest): Promise<PreparedImage> {
     const { runCache, engine, log } = job;
     const mounts = [...runCache.checkouts.mounts(), ...(await referenceMounts(job, environment))];
     const decode = outputDecoder();

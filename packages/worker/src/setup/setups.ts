@@ -1,15 +1,9 @@
 // Which setup result a commit gets: one that is there already, or a new one.
-import {
-  type Environment,
-  pathMatcher,
-  type Reuse,
-  reuseOf,
-  type SetupSpec,
-  type Stale,
-  showsWithoutReading,
-} from "@loopyard/core";
+import { type Environment, pathMatcher, type SetupSpec } from "@loopyard/core";
+import { type Reuse, reuseOf, type Stale, showsWithoutReading } from "@loopyard/runners";
 import type { Image, PreparedImage } from "@loopyard/sandbox";
-import { digest, type Job } from "../job.ts";
+import { digest } from "../digest.ts";
+import type { JobContext } from "../job-context.ts";
 import { bareImage, cachesOf, imageOf, isUsersOwn, type Subject } from "../run-cache/containers.ts";
 import { Memo } from "../run-cache/memo.ts";
 import type { RunCache } from "../run-cache/run-cache.ts";
@@ -31,7 +25,7 @@ export interface Prepared {
 }
 
 interface Wanted extends Subject {
-  job: Job;
+  job: JobContext;
   environment: Environment;
   setup: SetupSpec;
   image: Image;
@@ -47,7 +41,7 @@ export class Setups {
   private readonly advice = new Map<string, string>();
 
   /** Throws a SetupError if setup fails on this commit. */
-  async imageFor(job: Job, environment: Environment, subject: Subject, tolerance: Tolerance): Promise<Prepared> {
+  async imageFor(job: JobContext, environment: Environment, subject: Subject, tolerance: Tolerance): Promise<Prepared> {
     const { setup, env, references, files } = environment;
     if (!setup || (await lacksInputs(job.runCache, setup, subject))) {
       return { prepared: await bareImage(job, environment), guessed: false };
@@ -67,7 +61,7 @@ export class Setups {
   }
 
   /** Frees the results that only these loops needed. */
-  release(job: Job, loops: string[]): void {
+  release(job: JobContext, loops: string[]): void {
     this.held.release(job, loops);
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { judge, ran } from "../../../test/observations.ts";
+import { judge, ran } from "../../../../runners/test/observations.ts";
 import { LIMITS } from "../../limits.ts";
 import { byteLength } from "../../share.ts";
 import { type CheckResult, failuresOf } from "../../verdict/index.ts";

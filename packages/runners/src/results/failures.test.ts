@@ -1,7 +1,7 @@
+import { byteLength, type CheckResult, failuresOf, failureText, formatFailures, pendingCheck } from "@loopyard/core";
 import { expect, test } from "vitest";
 import { check, fixture, judge, ran, suite } from "../../test/observations.ts";
-import { byteLength } from "../share.ts";
-import { type CheckResult, evaluateCheck, failuresOf, failureText, formatFailures, pendingCheck } from "./index.ts";
+import { evaluateCheck } from "./evaluate.ts";
 
 const failureOf = ({ failures }: CheckResult, name: string) => failures?.find(({ test }) => test.includes(name));
 const failing = (...reasons: string[]) =>

@@ -1,8 +1,8 @@
 // From a report's <failure> to a message and a stack. JUnit leaves it to each runner what goes where.
-import { byteLength } from "../share.ts";
-import { clip, oneLine, plainText } from "../text.ts";
+
+import type { TestFailure } from "@loopyard/core";
+import { byteLength, clip, oneLine, plainText } from "@loopyard/core";
 import type { ReportedFailure } from "./junit.ts";
-import type { TestFailure } from "./summary.ts";
 
 const MESSAGE_BYTES = 2_000;
 const STACK_BYTES = 2_000;

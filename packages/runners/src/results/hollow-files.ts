@@ -1,5 +1,5 @@
+import type { JudgeContext } from "@loopyard/core";
 import type { TestResults } from "./junit.ts";
-import type { JudgeContext } from "./result.ts";
 import { baseTextOf, editedFinder, isPython } from "./sources.ts";
 
 const NAMED_AS_TEST = /[._-](test|spec)\.\w+$/;

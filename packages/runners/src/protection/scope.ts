@@ -1,8 +1,7 @@
+import type { LoopSpec, ProtectRule, RunSpec } from "@loopyard/core";
+import { folderOf, foldersAbove, InputError, nameOf, pathMatcher, type TreeEntry, tidyPath } from "@loopyard/core";
 import picomatch from "picomatch";
-import { InputError } from "../errors.ts";
-import type { LoopSpec, ProtectRule, RunSpec } from "../spec/spec.ts";
 import { ALWAYS, DEFAULT_TESTS, isShared, PROJECT_FILES, steeredFolder } from "./built-in.ts";
-import { folderOf, foldersAbove, nameOf, pathMatcher, type TreeEntry, tidyPath } from "./paths.ts";
 
 /** Which paths one loop is held to. */
 export interface Scope {

@@ -1,6 +1,7 @@
+import type { Change, LoopSpec } from "@loopyard/core";
 import { expect, test } from "vitest";
-import type { LoopSpec } from "../spec/spec.ts";
-import { type Change, editableCheckWarnings, protectionFor } from "./index.ts";
+import { editableCheckWarnings } from "./editable-scripts.ts";
+import { protectionFor } from "./protection.ts";
 
 type Files = Record<string, string | undefined>;
 const pkg = (more = {}) => JSON.stringify({ scripts: { test: "jest" }, devDependencies: { jest: "^29" }, ...more });

@@ -1,4 +1,14 @@
-import { fieldsOf, parseJson } from "../json.ts";
+import {
+  type Change,
+  fieldsOf,
+  folderOf,
+  foldersAbove,
+  isRegular,
+  nameOf,
+  parseJson,
+  pathMatcher,
+  type TreeEntry,
+} from "@loopyard/core";
 import {
   ALWAYS,
   ENTRY_POINTS,
@@ -10,7 +20,6 @@ import {
   withoutExtension,
 } from "./built-in.ts";
 import { forbiddenKeys, LOCKFILES, redirectedInLockfile } from "./packages.ts";
-import { type Change, folderOf, foldersAbove, isRegular, nameOf, pathMatcher, type TreeEntry } from "./paths.ts";
 import { type Scope, steersFile } from "./scope.ts";
 
 type ReadSide = (side: "base" | "before" | "after", path: string) => Promise<string | undefined>;

@@ -1,5 +1,5 @@
+import { foldersAbove, nameOf } from "@loopyard/core";
 import { LOCKFILES } from "./packages.ts";
-import { foldersAbove, nameOf } from "./paths.ts";
 
 export const DEFAULT_TESTS = [
   "**/{test,tests,__tests__,spec,testdata,__snapshots__}",

@@ -1,5 +1,5 @@
+import { fieldsOf, isRecord, parseJson, sameJson } from "@loopyard/core";
 import { parseDocument } from "yaml";
-import { fieldsOf, isRecord, parseJson, sameJson } from "../json.ts";
 
 const INSTALL_SCRIPTS = [
   "preinstall",

@@ -1,6 +1,5 @@
-import { oneLine } from "../text.ts";
+import { foldersAbove, isRegular, oneLine, type TreeEntry } from "@loopyard/core";
 import { DEFAULT_TESTS } from "./built-in.ts";
-import { foldersAbove, isRegular, type TreeEntry } from "./paths.ts";
 import { type RunLoops, type Scope, scopeFor } from "./scope.ts";
 import { type FindViolations, violationFinder } from "./violations.ts";
 

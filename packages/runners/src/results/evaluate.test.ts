@@ -1,15 +1,15 @@
-import { expect, test } from "vitest";
-import { check, fixture, judge, ran, suite } from "../../test/observations.ts";
-import type { ScoreCheck } from "../spec/spec.ts";
+import type { ScoreCheck } from "@loopyard/core";
 import {
   type CheckResult,
-  evaluateCheck,
   evaluateReview,
   madeProgress,
   type Observation,
   regressionOf,
   reviewPrompt,
-} from "./index.ts";
+} from "@loopyard/core";
+import { expect, test } from "vitest";
+import { check, fixture, judge, ran, suite } from "../../test/observations.ts";
+import { evaluateCheck } from "./evaluate.ts";
 
 test.each([
   ["node", 3, 2, 2],

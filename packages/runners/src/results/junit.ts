@@ -1,5 +1,5 @@
+import type { Observation, Outcome, TestCase } from "@loopyard/core";
 import { XMLParser, XMLValidator } from "fast-xml-parser";
-import type { Observation, Outcome, TestCase } from "./result.ts";
 
 interface Element {
   "@name"?: string;

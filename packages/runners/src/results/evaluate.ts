@@ -1,11 +1,18 @@
-import type { CommandCheck, JudgedCheck, ScoreCheck } from "../spec/spec.ts";
-import { oneLine, plural } from "../text.ts";
+import type { CheckSummary, CommandCheck, JudgedCheck, ScoreCheck, TestFailure } from "@loopyard/core";
+import {
+  type CheckResult,
+  exceeds,
+  type JudgeContext,
+  type Observation,
+  oneLine,
+  pendingCheck,
+  plural,
+  type TestCase,
+} from "@loopyard/core";
 import { explain } from "./explain.ts";
 import { sortFiles } from "./hollow-files.ts";
 import { readReports, type TestResults } from "./junit.ts";
 import { rememberTests } from "./known-tests.ts";
-import { type CheckResult, type JudgeContext, type Observation, pendingCheck, type TestCase } from "./result.ts";
-import type { CheckSummary, TestFailure } from "./summary.ts";
 
 type Finding = Omit<CheckResult, "summary" | "output"> & { summary: Partial<CheckSummary> };
 
@@ -97,11 +104,6 @@ function judgeTests(
       ...(check.hidden ? {} : { failing: shown([...broken, ...failing]), flaky: shown(flakes) }),
     },
   };
-}
-
-/** Absorbs the rounding of binary fractions, so that 0.3 is 0.1 better than 0.2. */
-export function exceeds(a: number, b: number): boolean {
-  return a - b > 4 * Number.EPSILON * Math.max(Math.abs(a), Math.abs(b));
 }
 
 function judgeScore(check: ScoreCheck, run: Observation, { previous }: JudgeContext): Finding {

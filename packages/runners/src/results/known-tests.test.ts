@@ -1,6 +1,7 @@
+import { pendingCheck } from "@loopyard/core";
 import { expect, test } from "vitest";
 import { check, judge, ran, suite } from "../../test/observations.ts";
-import { evaluateCheck, pendingCheck } from "./index.ts";
+import { evaluateCheck } from "./evaluate.ts";
 
 const FILE = "test/b.test.js";
 const base = { [FILE]: 'test("sums", () => {})' };

@@ -1,5 +1,5 @@
 // Whose a test is. The agent may remove one that it wrote, and rename one in a file that it may edit.
-import type { JudgeContext, KnownTest, TestCase } from "./result.ts";
+import type { JudgeContext, KnownTest, TestCase } from "@loopyard/core";
 import { editedFinder, isTestSource, mentions } from "./sources.ts";
 
 interface Ownership {

@@ -1,5 +1,5 @@
 // From the names in a report to the files of the repository. Runners spell them differently, and some not at all.
-import type { CheckResult, TestCase } from "./result.ts";
+import type { CheckResult, TestCase } from "@loopyard/core";
 
 const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|exs?|swift|c|cc|cpp|sh)$/;
 const TEST_SOURCE = /(^|[/._-])(tests?|specs?)([/._-]|$)|Tests?\.\w+$|\.rs$/;

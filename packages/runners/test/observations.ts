@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
-import { type CheckResult, type CommandCheck, evaluateCheck, type Observation, sourcesToRead } from "../src/index.ts";
+import type { CheckResult, CommandCheck, Observation } from "@loopyard/core";
+import { evaluateCheck } from "../src/results/evaluate.ts";
+import { sourcesToRead } from "../src/results/sources.ts";
 
 export const check: CommandCheck = { kind: "command", run: "npm test", timeoutMs: 1, report: "junit.xml" };
 export const ran = (xml?: string, code = 0): Observation => ({

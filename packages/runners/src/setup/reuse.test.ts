@@ -1,5 +1,6 @@
+import type { Footprint } from "@loopyard/core";
 import { expect, test } from "vitest";
-import { type Footprint, reuseOf } from "./reuse.ts";
+import { reuseOf } from "./reuse.ts";
 
 const footprint: Footprint = {
   traced: true,

@@ -1,7 +1,7 @@
 // Warnings of scripts that decide a verdict, and that the agent may rewrite.
-import { fieldsOf, parseJson } from "../json.ts";
-import type { LoopSpec } from "../spec/spec.ts";
-import { pathMatcher, type TreeEntry, tidyPath } from "./paths.ts";
+
+import type { LoopSpec } from "@loopyard/core";
+import { fieldsOf, parseJson, pathMatcher, type TreeEntry, tidyPath } from "@loopyard/core";
 import type { Protection } from "./protection.ts";
 
 /** What a package manager runs when it installs a project. */

@@ -2,20 +2,34 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@loopyard/core";
 import { removeTree } from "@loopyard/git";
-import type { Tools } from "../job.ts";
+import type { Tools } from "../job-context.ts";
+import { Setups } from "../setup/setups.ts";
+import { LoopWorkspaces } from "./loop-workspace.ts";
 import { Memo } from "./memo.ts";
 import { RunCache } from "./run-cache.ts";
 
 const RECOVER_AGAIN_MS = 5_000;
+
+/** All that this worker keeps of one run between attempts. */
+export interface LocalRun {
+  runCache: RunCache;
+  setups: Setups;
+  loopWorkspaces: LoopWorkspaces;
+}
+
+export async function openRun(runId: string, dir: string, link: Tools["link"]): Promise<LocalRun> {
+  const runCache = await RunCache.open(runId, dir, link);
+  return { runCache, setups: new Setups(), loopWorkspaces: new LoopWorkspaces(runCache) };
+}
 
 function namesIn(dir: string): string[] {
   return existsSync(dir) ? readdirSync(dir) : [];
 }
 
 /** The runs on this worker's disk. */
-export class RunCaches {
+export class LocalRuns {
   private readonly ids: Set<string>;
-  private readonly open = new Map<string, Promise<RunCache>>();
+  private readonly open = new Map<string, Promise<LocalRun>>();
   private readonly once = new Memo<void>(1);
   private readonly forgetting = new Set<string>();
   private owedSince: number | undefined;
@@ -32,13 +46,13 @@ export class RunCaches {
   }
 
   /** Waits until whatever an earlier life of the worker left running is gone. */
-  async get(runId: string): Promise<RunCache> {
+  async get(runId: string): Promise<LocalRun> {
     await this.once.get("reap", () => this.tools.engine.reap());
     this.ids.add(runId);
-    const runCache = this.open.get(runId) ?? RunCache.open(runId, join(this.dir, runId), this.tools.link);
-    this.open.set(runId, runCache);
-    runCache.catch(() => this.open.delete(runId));
-    return runCache;
+    const run = this.open.get(runId) ?? openRun(runId, join(this.dir, runId), this.tools.link);
+    this.open.set(runId, run);
+    run.catch(() => this.open.delete(runId));
+    return run;
   }
 
   /** Hands in what passes have left unreported, at a crash or on a full disk. What fails here is owed again. */
@@ -55,7 +69,7 @@ export class RunCaches {
       return namesIn(loops)
         .filter((loop) => existsSync(join(loops, loop, "unreported.json")))
         .map(async (loop) => {
-          const loopWorkspace = (await this.get(runId)).loopWorkspace(loop);
+          const loopWorkspace = (await this.get(runId)).loopWorkspaces.get(loop);
           await loopWorkspace.exclusive(() => loopWorkspace.salvage(link));
         });
     });

@@ -1,7 +1,7 @@
-import { nameOf } from "../protection/paths.ts";
+import type { JudgeContext, KnownTest, TestCase } from "@loopyard/core";
+import { nameOf } from "@loopyard/core";
 import type { TestResults } from "./junit.ts";
 import { ownership } from "./ownership.ts";
-import type { JudgeContext, KnownTest, TestCase } from "./result.ts";
 import { baseTextOf, isPython } from "./sources.ts";
 
 const RUNNER_CONFIG = /^(package\.json|(vitest|vite|jest)\.config\.\w+|\.mocharc\.\w+)$/;

@@ -1,0 +1,25 @@
+import type { Activity, Budget, Logger, Order } from "@loopyard/core";
+import type { Engine } from "@loopyard/sandbox";
+import type { AttemptLog } from "./link/attempt-log.ts";
+import type { ControllerLink } from "./link/controller-link.ts";
+import type { RunCache } from "./run-cache/run-cache.ts";
+
+/** What a worker brings to every job. */
+export interface Tools {
+  engine: Engine;
+  link: ControllerLink;
+  budget: Budget;
+  log: Logger;
+  secretsFor(runId: string): Record<string, string | undefined>;
+}
+
+/** The part of a job that setups and containers need. */
+export interface JobContext<O extends Order = Order> extends Tools {
+  order: O;
+  runCache: RunCache;
+  /** Its reason is a `Cancelled`. */
+  signal: AbortSignal;
+  output: AttemptLog;
+  refusedHosts: Map<string, string>;
+  show(activity: Activity): void;
+}
