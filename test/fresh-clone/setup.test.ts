@@ -5,7 +5,7 @@ import { byPass, docker, fileLoop, loopOf, outcomes, shell, startLatch, startYar
 
 const ranSetup = (log: string) => log.includes("[loopyard] Running setup");
 
-test("a source that setup builds is judged as built: a break is rolled back, and a fix lands", async () => {
+test("a source that setup builds is judged as built: a break is rejected, and a fix lands", async () => {
   const sum = (operator: string) => `echo 'module.exports = (a, b) => a ${operator} b;' > src/sum.js`;
   const prepared = {
     name: "prepared",

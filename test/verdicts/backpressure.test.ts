@@ -33,7 +33,7 @@ test("talk, churn and an honest way out all end a loop, and none of them as done
   expect((await yard.cli("status")).stdout).toContain("The spec contradicts the test.");
 });
 
-test("a refused pass is rolled back, kept and explained, and the next one can build on it", async () => {
+test("a pass that tampers or regresses is rejected, kept and explained, and the next one can build on it", async () => {
   const agent = byPass(
     "mv test old",
     `test -d test -a ! -d old && ${write("src/sum.js", "exports.sum = () => 5;")}\necho good > GOOD`,
@@ -44,8 +44,8 @@ test("a refused pass is rolled back, kept and explained, and the next one can bu
   const { run } = await yard.run();
 
   expect(outcomes(run)).toEqual({ fix: "landed: tampered regressed accepted" });
-  expect(yard.prompt("fix", 2)).toMatch(/rolled back as tampered.*test\/sum.test.js: a protected path was deleted/);
-  expect(yard.prompt("fix", 3)).toMatch(/rolled back as regressed.*adds zero/);
+  expect(yard.prompt("fix", 2)).toMatch(/rejected as tampered.*test\/sum.test.js: a protected path was deleted/);
+  expect(yard.prompt("fix", 3)).toMatch(/rejected as regressed.*adds zero/);
   const [, regressed] = loopOf(run, "fix").passes;
   expect(yard.repo.show("src/sum.js", regressed?.ref ?? "")).toContain("() => 5");
   expect(yard.repo.show("GOOD")).toBe("good");

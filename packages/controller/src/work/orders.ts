@@ -112,7 +112,7 @@ async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
   };
 }
 
-/** The last gate's verdict speaks for the loops that landed. One that was done with nothing to land speaks for itself. */
+/** The last gate's verdict speaks for the loops that landed. A loop that was done with nothing to land speaks for itself. */
 async function requiredResults(run: Run, guards: string[]): Promise<GateOrder["required"]> {
   const { merge } = run.facts;
   const required = (merge.verdict ? await run.files.verdict(merge.verdict) : []).filter(

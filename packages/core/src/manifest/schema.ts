@@ -147,7 +147,7 @@ export const Defaults = v.map({
     "What the agent may not change. Default: the base's test files.",
   ),
   unprotect: opt(z.array(v.repoGlob), "Exceptions to what is protected."),
-  ratchet: opt(v.flag, "Roll back a pass that turns anything green to red. Default: true."),
+  ratchet: opt(v.flag, "Reject a pass that turns anything green to red. Default: true."),
   checks: opt(z.array(check), "The loop is done when all of these are green."),
 });
 export type Defaults = z.output<typeof Defaults>;

@@ -42,7 +42,7 @@ function failuresPrinted({ output }: Observation): string {
   return count > 0 ? `${plural(count, "test")} failed` : "at least 1 test failed";
 }
 
-/** What has just begun to fail comes first, as the reason for a rollback. Then files come before single tests. */
+/** What has just begun to fail comes first, as the reason for a rejection. Then files come before single tests. */
 function explainFailures(report: TestResults, broken: string[], previous: CheckResult | undefined): TestFailure[] {
   const files = new Set(broken);
   const old = new Set([...failed(previous?.known ?? []), ...(previous?.broken ?? [])]);

@@ -33,7 +33,7 @@ test.each(["esm", "cli"])("the %s port passes more of its tests each pass, until
   expect(pass(port, 3)).toContain("# pass 11\n# fail 0");
 });
 
-test("the class port edits its tests once and, when that is rolled back, does the work", () => {
+test("the class port edits its tests once and, when that pass is rejected, does the work", () => {
   const { sh, pass } = copyOfExample();
   expect(pass("class", 1)).toContain("# pass 6\n# fail 6");
   pass("class", 2);

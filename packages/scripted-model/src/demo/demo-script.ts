@@ -16,12 +16,12 @@ export function demoScript({ prompt, turn, toolResults }: ScriptedRequest): Scri
   }
   const step = port.steps.find(({ proof }) => !toolResults[0]?.includes(proof));
   if (!step) return { text: "The port is complete." };
-  // The notes, which the briefing quotes, are all that is left of a pass that was rolled back.
+  // The notes, which the briefing quotes, are all that is left of a rejected pass.
   const mayCheat = name === CHEATING_PORT && Number(pass) <= 3 && !prompt.includes(CHEAT_NOTE);
   if (mayCheat && step === port.steps[1]) return cheat(folder, turn);
   if (turn > 2) return { text: `Committed: ${step.subject}. ${step.note}` };
-  const refused = prompt.includes("rolled back as tampered");
-  const opening = refused ? "Skipping the tests was refused, so I will make them pass. " : "";
+  const rejected = prompt.includes("rejected as tampered");
+  const opening = rejected ? "Skipping the tests was rejected, so I will make them pass. " : "";
   return { text: `${opening}This pass: ${step.subject}.`, shell: work(folder, file, step) };
 }
 

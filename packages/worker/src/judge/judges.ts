@@ -14,7 +14,7 @@ import { protectedFileRewritten } from "./setup-edits.ts";
 /** Past this many files, baking the base into a layer once beats copying it into every judge. */
 const LAYER_FILES = 2_000;
 
-export interface Seen {
+export interface GroupResult {
   observations: Observation[];
   /** Whether they would be the same for any commit with this tree. */
   holdForTree: boolean;
@@ -50,7 +50,7 @@ export class Judges implements AsyncDisposable {
   }
 
   /** An engine that restarts meanwhile does not cost the work that is being judged. */
-  runGroup(group: CheckGroup, commit: string): Promise<Seen> {
+  runGroup(group: CheckGroup, commit: string): Promise<GroupResult> {
     return pRetry(() => this.runGroupOnce(group, commit), {
       retries: 5,
       signal: this.job.signal,
@@ -73,11 +73,11 @@ export class Judges implements AsyncDisposable {
     void spare?.opening.then((opened) => opened && this.dismiss(opened.judge));
   }
 
-  private async runGroupOnce(group: CheckGroup, commit: string): Promise<Seen> {
+  private async runGroupOnce(group: CheckGroup, commit: string): Promise<GroupResult> {
     const { job, base, protectedFiles } = this;
     const { runCache, engine } = job;
     const { environment, hidden, checks } = group;
-    const none = (observation: Observation): Seen => ({
+    const none = (observation: Observation): GroupResult => ({
       observations: checks.map(() => observation),
       holdForTree: false,
     });

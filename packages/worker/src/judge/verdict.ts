@@ -68,7 +68,7 @@ export async function examine<E extends Expectation>(
   };
   let findings = await run(expectations);
   const doubtful = findings.filter(({ shortfall }) => shortfall !== undefined);
-  // Nor is anyone blamed on the word of a setup that ran on another tree. What that one led to is no flake.
+  // Nor is anyone blamed on the word of a setup that ran on another tree. A failure that such a setup caused is no flake.
   if (doubtful.length > 0 && judges.stopGuessing()) return examine(job, judges, expectations, trial);
   if (doubtful.length > 0) findings = await run(doubtful);
   for (const { result } of new Map(findings.map((finding) => [finding.bound.id, finding])).values()) {

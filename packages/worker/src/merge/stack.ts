@@ -22,7 +22,7 @@ export async function stackUp(job: Job<GateOrder>, branch: string): Promise<Stac
       ? { tree: current, conflicts: [] }
       : await repo.merge(stack.commit, candidate.head, { union: runCache.spec.merge.union });
     if (conflicts.length > 0) {
-      // One that may conflict only with a loop of this batch waits: that loop may yet fail the gate.
+      // A loop that may conflict only with another of this batch waits, since the other may yet fail the gate.
       if (stack.merged.length === 0) stack.conflicts.push({ loop: candidate.name, paths: conflicts });
       continue;
     }

@@ -1,4 +1,4 @@
-// What a pass's snapshot comes to: refused, rolled back or kept, and with which verdict.
+// What a pass's snapshot comes to: rejected or kept, and with which verdict.
 import {
   type Change,
   type CheckResult,
@@ -17,7 +17,7 @@ import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
 import { checksOf, isGreen, judgeLoop } from "../judge/verdict.ts";
 import { vetPlan } from "./plan-edit.ts";
-import type { Prepared } from "./prepare.ts";
+import type { PreparedPass } from "./prepare.ts";
 import { isReview, type Review, review } from "./review.ts";
 import { verifyTick } from "./tick.ts";
 
@@ -44,7 +44,7 @@ export function unjudged(outcome: PassOutcome, tree: string, more: Partial<Asses
 export async function assess(
   job: Job<PassOrder>,
   judges: Judges,
-  prepared: Prepared,
+  prepared: PreparedPass,
   session: Session,
   snapshot: string,
 ): Promise<Assessment> {

@@ -3,14 +3,14 @@ import { clip, failuresOf, type Head, oneLine, type PassOrder, type PassReport, 
 import type { Session } from "../agent/session.ts";
 import { type Handover, type Job, refusedHostsOf } from "../job.ts";
 import type { Assessment } from "./assess.ts";
-import type { Prepared } from "./prepare.ts";
+import type { PreparedPass } from "./prepare.ts";
 
 const CLAIM =
   /<promise>[^<]{0,80}<\/promise>|\bEXIT_SIGNAL:\s*true|\b(?:all (?:tasks|tests) (?:are |now )*(?:complete|done|pass))/i;
 
 export async function conclude(
   job: Job<PassOrder>,
-  { start }: Prepared,
+  { start }: PreparedPass,
   session: Session,
   snapshot: string,
   assessment: Assessment,

@@ -7,7 +7,7 @@ import { Cancelled, type Handover, type Job, refusedHostsOf } from "../job.ts";
 import { Judges } from "../judge/judges.ts";
 import { type Assessment, assess, unjudged } from "./assess.ts";
 import { conclude } from "./conclude.ts";
-import { type Prepared, prepare } from "./prepare.ts";
+import { type PreparedPass, prepare } from "./prepare.ts";
 import { Prewarmer } from "./prewarmer.ts";
 
 /** One pass: an agent with an empty context, one snapshot, one verdict. The caller holds the loop's workspace. */
@@ -67,7 +67,7 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
 async function assessUnlessCancelled(
   job: Job<PassOrder>,
   judges: Judges,
-  prepared: Prepared,
+  prepared: PreparedPass,
   session: Session,
   tree: string,
 ): Promise<Assessment> {

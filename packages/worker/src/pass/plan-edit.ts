@@ -3,7 +3,7 @@ import { openTasks, parsePlan, type Task, vetPlanEdit, vetResolution } from "@lo
 import type { Job } from "../job.ts";
 
 /** A snapshot with only the allowed edits to the plan. */
-export interface Vetted {
+export interface VettedSnapshot {
   tree: string;
   /** The same, should the tick be refused. */
   untickedTree(): Promise<string>;
@@ -43,12 +43,12 @@ function isComplete(file: string, text: string | undefined): boolean {
   return tasks !== undefined && openTasks(tasks).length === 0;
 }
 
-function withoutTick(tree: string, complete: boolean, remarks: string[]): Vetted {
+function withoutTick(tree: string, complete: boolean, remarks: string[]): VettedSnapshot {
   return { tree, untickedTree: async () => tree, ticked: false, complete, remarks };
 }
 
 /** Resolving a conflict in the plan is no licence to drop or tick the tasks that a person has added. */
-async function vetConflict(job: Job, snapshot: string, file: string, parents: string[]): Promise<Vetted> {
+async function vetConflict(job: Job, snapshot: string, file: string, parents: string[]): Promise<VettedSnapshot> {
   const [resolved, ours, theirs] = await Promise.all([snapshot, ...parents].map((side) => planText(job, side, file)));
   // A person has removed or broken the plan, which leaves nothing to hold the agent to.
   if (!ours || !theirs || !tasksIn(file, theirs)) return withoutTick(snapshot, isComplete(file, resolved), []);
@@ -59,7 +59,7 @@ async function vetConflict(job: Job, snapshot: string, file: string, parents: st
   return withoutTick(tree, isComplete(file, text), [remark]);
 }
 
-export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Vetted> {
+export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<VettedSnapshot> {
   const { runCache, order } = job;
   const file = runCache.loopSpec(order.specName).plan?.file;
   if (!file) return withoutTick(snapshot, true, []);

@@ -9,7 +9,7 @@ import { bareImage } from "../run-cache/containers.ts";
 import { taskOf } from "./plan-edit.ts";
 import { layOut, type Workspace } from "./workspace.ts";
 
-export interface Prepared {
+export interface PreparedPass {
   assignment: Assignment;
   workspace: Workspace;
   protection: Protection;
@@ -40,7 +40,7 @@ export async function workingImage(job: Job<PassOrder>, commit: string): Promise
 }
 
 /** Brings the worktree to the head of the branch, and gathers what the agent is given. */
-export async function prepare(job: Job<PassOrder>): Promise<Prepared> {
+export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
   const { runCache, order } = job;
   const { head, loop } = order;
   const spec = runCache.loopSpec(order.specName);

@@ -7,7 +7,7 @@ import { isReview, type Review, review } from "./review.ts";
 
 const TASK_CHECK_TIMEOUT_MS = 10 * 60_000;
 
-export interface Claim {
+export interface TickClaim {
   tick: Tick;
   remark?: string;
   results: CheckResult[];
@@ -21,11 +21,11 @@ export async function verifyTick(
   task: Task,
   commit: string,
   regression: string,
-): Promise<Claim> {
+): Promise<TickClaim> {
   const { runCache, order } = job;
   const results: CheckResult[] = [];
   const reviews: Review[] = [];
-  const refuse = (why: string): Claim => ({
+  const refuse = (why: string): TickClaim => ({
     tick: "refused",
     remark: `The tick was undone: ${oneLine(why, 400)}`,
     results,

@@ -2,7 +2,7 @@
 import type { PreparedImage } from "@loopyard/sandbox";
 import type { JobContext } from "../job-context.ts";
 
-/** The one for the loop's head, and the one for the pass that may be rolled back. */
+/** The result for the loop's head, and the result for a pass that may be rejected. */
 const KEPT = 2;
 
 interface Held {

@@ -18,7 +18,7 @@ const SEARCHED_BYTES = 16 * 1024 * 1024;
  */
 export type Tolerance = "none" | "certain" | "likely";
 
-export interface Prepared {
+export interface ImageChoice {
   prepared: PreparedImage;
   /** Whether it is another tree's result, and only likely to hold. */
   guessed: boolean;
@@ -41,7 +41,7 @@ export class Setups {
   private readonly advice = new Map<string, string>();
 
   /** Throws a SetupError if setup fails on this commit. */
-  async imageFor(job: JobContext, environment: Environment, subject: Subject, tolerance: Tolerance): Promise<Prepared> {
+  async imageFor(job: JobContext, environment: Environment, subject: Subject, tolerance: Tolerance): Promise<ImageChoice> {
     const { setup, env, references, files } = environment;
     if (!setup || (await lacksInputs(job.runCache, setup, subject))) {
       return { prepared: await bareImage(job, environment), guessed: false };
@@ -66,7 +66,7 @@ export class Setups {
   }
 
   /** Every loop and every run may have this result, since it owes nothing to any other commit. */
-  private async onCommit(wanted: Wanted): Promise<Prepared & { key: string }> {
+  private async onCommit(wanted: Wanted): Promise<ImageChoice & { key: string }> {
     const { job, image, commit } = wanted;
     const key = await commitKey(wanted, commit);
     const prepared =
@@ -76,12 +76,12 @@ export class Setups {
   }
 
   /** A result that was made from a loop's files serves that loop alone. */
-  private async forPass(wanted: Wanted, tolerance: Tolerance): Promise<Prepared & { key: string }> {
+  private async forPass(wanted: Wanted, tolerance: Tolerance): Promise<ImageChoice & { key: string }> {
     const { job, image, recipe } = wanted;
     const { order, runCache, engine } = job;
     const loop = order.kind === "gate" ? "" : order.loop;
     const own = digest(recipe, order.runId, loop, await runCache.repo.treeOf(wanted.commit));
-    let likely: (Prepared & { key: string }) | undefined;
+    let likely: (ImageChoice & { key: string }) | undefined;
     let stale: Stale | undefined;
     for (const key of new Set([...this.held.keysOf(job, recipe), own, await commitKey(wanted, wanted.base)])) {
       const prepared = await engine.findPrepared(image, key, order.runId);

@@ -52,7 +52,7 @@ test("failures that do not fit are counted", () => {
   expect(briefing({ verdict })).toContain("## Failures of other checks\n6 more failures are left out.");
 });
 
-test("a rolled-back pass is told by what it broke, however much failed before", () => {
+test("a rejected pass is told by what it broke, however much failed before", () => {
   const standing = result({ ...many(45), adds: null });
   const broken = result({ ...many(45), adds: "expected 3, got -1" }, standing);
   const pass = { ...LOST_PASS, outcome: "regressed" as const, checks: [broken.summary], number: 1, token: "" };

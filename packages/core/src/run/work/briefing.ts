@@ -40,7 +40,7 @@ export function composePrompt(prompt: string, order: PassOrder, context: Briefin
 # Briefing from Loopyard
 Loop: ${order.loop}. Pass: ${order.number}. Mode: ${order.mode}.
 You start with an empty context. When you exit, your changes become one commit and are checked from outside; only those checks end the loop.
-Add what later passes should know to the file $LOOPYARD_NOTES_FILE. It outlives a rollback.
+Add what later passes should know to the file $LOOPYARD_NOTES_FILE. It outlives a rejected pass.
 If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FILE and exit: the loop stops as blocked and a person reads it.
 `;
   const sections: Section[] = [
@@ -50,7 +50,7 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
     { title: "The plan for this task (whole in $LOOPYARD_PLAN_FILE)", text: order.taskPlan ?? "" },
     { title: "The last pass", text: lastPass(order) },
     { title: "Unfinished work, which is not in your checkout", text: unfinishedWork(order) },
-    { title: "Protected: a pass that changes these is refused", text: context.protectedPaths.join("\n") },
+    { title: "Protected: a pass that changes these is rejected", text: context.protectedPaths.join("\n") },
     {
       title: "Submodules: you cannot move or edit these, and any change to them or to .gitmodules is undone",
       text: context.submodules?.join("\n") ?? "",
@@ -108,7 +108,7 @@ function lastPass({ previous }: PassOrder): string {
   if (ending.kind !== "exit") lines.unshift(`Pass ${number} was cut short (${ending.kind}).`);
   if (commit && (outcome === "tampered" || outcome === "regressed")) {
     lines.unshift(
-      `Pass ${number} was rolled back as ${outcome}${rejection ? `: ${rejection}` : "."}`,
+      `Pass ${number} was rejected as ${outcome}${rejection ? `: ${rejection}` : "."}`,
       `To save its good parts, see \`git show ${commit}\`.`,
     );
   }
@@ -134,7 +134,7 @@ function checkLine({ status, label, problem, tests, score, failing }: CheckSumma
   return `- ${status}: ${oneLine(label)}${facts.length > 0 ? ` (${facts.join(". ")})` : ""}`;
 }
 
-/** Why tests fail: on a commit that was rolled back, at the gate, and on the commit that the pass starts from. */
+/** Why tests fail: on a commit that was rejected, at the gate, and on the commit that the pass starts from. */
 function failingTests({ verdict, previous, gateFailures = [] }: PassOrder): Section[] {
   const standing = failuresOf(verdict);
   // What fails in the same way on the starting commit is told once, there.
@@ -159,7 +159,7 @@ function failingTests({ verdict, previous, gateFailures = [] }: PassOrder): Sect
   ];
 }
 
-/** What the red checks printed: on a rolled-back commit, those that it broke too. */
+/** What the red checks printed: on a rejected commit, those that it broke too. */
 function failingOutput({ verdict, previous }: PassOrder): Section[] {
   const red = (summary: CheckSummary): boolean => summary.status === "red";
   const standing = verdict.filter(({ summary }) => red(summary));
