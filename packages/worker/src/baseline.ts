@@ -2,7 +2,7 @@
 import { type BaselineOrder, clip, type Head, type Verdict } from "@loopyard/core";
 import { ImageError, SetupError } from "@loopyard/sandbox";
 import { type Handover, type Job, refusedHostsOf } from "./job.ts";
-import { Judges } from "./judge/judges.ts";
+import { ContainerJudges } from "./judge/container-judges.ts";
 import { judgeLoop } from "./judge/verdict.ts";
 import { joinUpstream } from "./run-cache/upstream.ts";
 
@@ -39,7 +39,7 @@ export async function takeBaseline(job: Job<BaselineOrder>): Promise<Handover> {
 async function judgeBase(job: Job<BaselineOrder>, base: string): Promise<Start> {
   const { runCache, order } = job;
   await job.setups.imageFor(job, runCache.loopSpec(order.specName).environment, { commit: base, base }, "none");
-  await using judges = new Judges(job, base, (await runCache.protection(order.specName, base)).files);
+  await using judges = new ContainerJudges(job, base, (await runCache.protection(order.specName, base)).files);
   const { verdict } = await judgeLoop(job, judges, {
     commit: base,
     previous: order.scores,
@@ -63,7 +63,11 @@ async function judgeMerged(
     : await runCache.repo.merge(ours, base, { union: runCache.spec.merge.union });
   const message = `${order.loop}: merge ${runCache.spec.merge.into}\n\nLoopyard-Run: ${order.runId}\nLoopyard-Loop: ${order.loop}\n`;
   const commit = upToDate ? ours : await runCache.commit(tree, parents, message);
-  await using judges = new Judges(job, base, (await runCache.protection(order.specName, base, conflicts)).files);
+  await using judges = new ContainerJudges(
+    job,
+    base,
+    (await runCache.protection(order.specName, base, conflicts)).files,
+  );
 
   // The branch says which tests exist for a check that the loop has inherited, and for any that a person may have edited.
   const own = rejoin.verdict.filter(({ summary }) => !rejoin.takenIn || summary.kind === "score");

@@ -1,6 +1,6 @@
 import { type GateOrder, type GateReport, oneLine, type Verdict } from "@loopyard/core";
 import type { Handover, Job } from "../job.ts";
-import { Judges } from "../judge/judges.ts";
+import { ContainerJudges } from "../judge/container-judges.ts";
 import { joinUpstream } from "../run-cache/upstream.ts";
 import { demandsOf, runGate, tryBranch } from "./gate.ts";
 import { stackUp } from "./stack.ts";
@@ -26,7 +26,7 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
   const candidates = merged.map(({ candidate }) => candidate);
   const [first] = candidates;
   const guarded = first ? (await runCache.protection(first.specName, branch.commit)).files : [];
-  await using judges = new Judges(job, branch.commit, guarded);
+  await using judges = new ContainerJudges(job, branch.commit, guarded);
   let findings = await runGate(job, judges, commit, demandsOf(job, order.required, candidates));
   const failed = (): typeof findings => findings.filter(({ shortfall }) => shortfall !== undefined);
 

@@ -4,7 +4,7 @@ import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
 import { ImageError } from "@loopyard/sandbox";
 import { runAgent, type Session } from "../agent/session.ts";
 import { Cancelled, type Handover, type Job, refusedHostsOf } from "../job.ts";
-import { Judges } from "../judge/judges.ts";
+import { ContainerJudges } from "../judge/container-judges.ts";
 import { type Assessment, assess, unjudged } from "./assess.ts";
 import { conclude } from "./conclude.ts";
 import { type PreparedPass, prepare } from "./prepare.ts";
@@ -30,7 +30,7 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
     const { assignment, workspace, protection } = prepared;
     const { environment } = runCache.loopSpec(order.specName);
     const exclude = workspace.neverCommitted;
-    await using judges = new Judges(job, head.base, protection.files);
+    await using judges = new ContainerJudges(job, head.base, protection.files);
     if (order.mode !== "plan") judges.warmUp(environment, assignment.prepared, head.commit);
     const session = await runAgent(job, {
       ...assignment,

@@ -13,24 +13,27 @@ interface Held {
   prepared: PreparedImage;
 }
 
-const holderOf = ({ order }: JobContext): string => (order.kind === "gate" ? "" : order.loop);
+/** What is needed of a job. */
+type Holder = Pick<JobContext, "order"> & { engine: Pick<JobContext["engine"], "release"> };
+
+const holderOf = ({ order }: Holder): string => (order.kind === "gate" ? "" : order.loop);
 
 export class HeldResults {
   /** The latest first. */
   private held: Held[] = [];
 
-  keysOf(job: JobContext, recipe: string): string[] {
+  keysOf(job: Holder, recipe: string): string[] {
     return this.of(holderOf(job), recipe).map(({ key }) => key);
   }
 
-  hold(job: JobContext, recipe: string, key: string, prepared: PreparedImage): void {
+  hold(job: Holder, recipe: string, key: string, prepared: PreparedImage): void {
     const holder = holderOf(job);
     const others = this.held.filter((each) => each.holder !== holder || each.key !== key);
     this.held = [{ holder, recipe, key, prepared }, ...others];
     this.drop(job, this.of(holder, recipe).slice(KEPT));
   }
 
-  release(job: JobContext, loops: string[]): void {
+  release(job: Holder, loops: string[]): void {
     this.drop(
       job,
       this.held.filter(({ holder }) => loops.includes(holder)),
@@ -42,7 +45,7 @@ export class HeldResults {
   }
 
   /** The result for the run's base stays until `clean`, since any loop may come to need it. */
-  private drop({ engine, order }: JobContext, dropped: Held[]): void {
+  private drop({ engine, order }: Holder, dropped: Held[]): void {
     this.held = this.held.filter((each) => !dropped.includes(each));
     for (const { key, prepared } of dropped) {
       const isNeeded = prepared.setup?.commit === order.runBase || this.held.some((each) => each.key === key);

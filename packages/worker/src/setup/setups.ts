@@ -41,7 +41,12 @@ export class Setups {
   private readonly advice = new Map<string, string>();
 
   /** Throws a SetupError if setup fails on this commit. */
-  async imageFor(job: JobContext, environment: Environment, subject: Subject, tolerance: Tolerance): Promise<ImageChoice> {
+  async imageFor(
+    job: JobContext,
+    environment: Environment,
+    subject: Subject,
+    tolerance: Tolerance,
+  ): Promise<ImageChoice> {
     const { setup, env, references, files } = environment;
     if (!setup || (await lacksInputs(job.runCache, setup, subject))) {
       return { prepared: await bareImage(job, environment), guessed: false };
