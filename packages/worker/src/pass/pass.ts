@@ -66,7 +66,7 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
 
 async function assessUnlessCancelled(
   job: Job<PassOrder>,
-  judges: Judges,
+  judges: ContainerJudges,
   prepared: PreparedPass,
   session: Session,
   tree: string,
