@@ -119,8 +119,8 @@ export class Repo {
   }
 
   /** One at a time: loops that start together then download the history once, and never race for a ref. */
-  fetch(remote: Remote, refspecs: string[]): Promise<void> {
-    return exclusively(`fetch ${this.dir}`, () => fetch(this.place, remote, refspecs));
+  fetch(remote: Remote, refspecs: string[], { prune }: { prune?: boolean } = {}): Promise<void> {
+    return exclusively(`fetch ${this.dir}`, () => fetch(this.place, remote, refspecs, prune));
   }
 
   push(remote: Remote, refspecs: string[]): Promise<void> {

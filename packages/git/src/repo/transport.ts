@@ -36,9 +36,16 @@ export function reaching(place: Place, { url, token }: Remote): Place {
   return { ...place, secrets, env };
 }
 
-export async function fetch(place: Place, remote: Remote, refspecs: string[]): Promise<void> {
+export async function fetch(place: Place, remote: Remote, refspecs: string[], prune = false): Promise<void> {
   if (refspecs.length === 0) return;
-  const flags = ["--progress", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc", "--update-head-ok"];
+  const flags = [
+    "--progress",
+    "--no-tags",
+    prune ? "--prune" : "--no-prune",
+    "--no-write-fetch-head",
+    "--no-auto-gc",
+    "--update-head-ok",
+  ];
   const args = ["fetch", ...flags, "--no-recurse-submodules", operand(remote.url), ...refspecs.map(operand)];
   await run(reaching(place, remote), args, { silenceMs });
 }

@@ -13,6 +13,7 @@ export const DEFAULT_TESTS = [
 /** Git hooks, CI workflows and agents' settings: what runs later on somebody's machine. */
 export const ALWAYS = [
   ...[
+    ".lfsconfig",
     ".husky",
     ".githooks",
     ".pre-commit-config.yaml",

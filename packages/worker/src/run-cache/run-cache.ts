@@ -26,9 +26,10 @@ import { Memo } from "./memo.ts";
 
 const YARD_REFS = [
   ...["heads", "loopyard", "merging", "upstream"].map((kind) => `+refs/${kind}/*:refs/yard/${kind}/*`),
-  // What a checkout needs besides its commit.
-  ...["tags", "submodules", "lfs"].map((kind) => `+refs/${kind}/*:refs/${kind}/*`),
+  ...["tags", "submodules"].map((kind) => `+refs/${kind}/*:refs/${kind}/*`),
 ];
+/** These are never pruned, since a pass in hand may have added some. */
+const LFS_REFS = ["+refs/lfs/*:refs/lfs/*"];
 /** Kept on disk, since work that a crash left behind is committed before any spec is fetched. */
 const IGNORE_RULES = "ignore-rules";
 /** About a minute. A transfer that fails in git itself, at either end, may never work. */
@@ -98,11 +99,16 @@ export class RunCache {
       const unsure = [...new Set(commitsOf(order))].filter((commit) => !this.present.has(commit));
       const found = await Promise.all(unsure.map((commit) => this.repo.has(commit)));
       // A new tag brings no commit, and the gate must see what a fresh clone would.
-      if (found.includes(false) || order.kind === "gate")
-        await this.link.persist(() => this.repo.fetch(this.link.remote(this.runId), YARD_REFS), GIT_RETRIES);
+      if (found.includes(false) || order.kind === "gate") await this.link.persist(() => this.fetch(), GIT_RETRIES);
       for (const commit of unsure)
         if (!found.includes(false) || (await this.repo.has(commit))) this.present.set(commit, true);
     });
+  }
+
+  private async fetch(): Promise<void> {
+    const remote = this.link.remote(this.runId);
+    await this.repo.fetch(remote, YARD_REFS, { prune: true });
+    await this.repo.fetch(remote, LFS_REFS);
   }
 
   async commit(tree: string, parents: string[], message: string): Promise<string> {
