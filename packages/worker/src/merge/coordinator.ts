@@ -1,4 +1,4 @@
-import { type GateOrder, type GateReport, oneLine, type Verdict } from "@loopyard/core";
+import { failuresOf, type GateOrder, type GateReport, oneLine, type Verdict } from "@loopyard/core";
 import type { Handover, Job } from "../job.ts";
 import { ContainerJudges } from "../judge/container-judges.ts";
 import { joinUpstream } from "../run-cache/upstream.ts";
@@ -14,12 +14,12 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
   await runCache.catchUp(order);
   const branch = await joinUpstream(runCache, order.tip, order.upstream);
   const { commit, merged, conflicts } = await stackUp(job, branch.commit);
-  const report = (result: GateReport["result"]): GateReport => ({
-    kind: "gate",
-    conflicts,
-    judged: result.kind !== "nothing-to-land",
-    result,
-  });
+  for (const { loop, paths } of conflicts)
+    job.output.say(`${loop} conflicts with the branch in ${oneLine(paths.join(", "))}.`);
+  const report = (result: GateReport["result"]): GateReport => {
+    if (result.kind !== "nothing-to-land") job.output.say(sentenceFor(result));
+    return { kind: "gate", conflicts, judged: result.kind !== "nothing-to-land", result };
+  };
   const catchingUp = order.candidates.length === 0 && commit !== order.tip;
   if (merged.length === 0 && !catchingUp) return { report: report({ kind: "nothing-to-land" }) };
 
@@ -48,7 +48,10 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
           { id, problem: oneLine(shortfall ?? "", 600), mayBeRed: !strict.has(id) },
         ]),
       );
-      return { report: report({ kind: "at-fault", loop: first.name, failures: [...failures.values()] }) };
+      return {
+        report: report({ kind: "at-fault", loop: first.name, failures: [...failures.values()] }),
+        failures: failuresOf(failed().map(({ result }) => result)),
+      };
     }
   }
 
@@ -59,4 +62,17 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
   );
   const verdict: Verdict = [...new Map(findings.map(({ bound, result }) => [bound.id, result])).values()];
   return { report: report({ kind: "green", commit, landed, takenIn: branch.takenIn }), verdict, push: commit };
+}
+
+function sentenceFor(result: Exclude<GateReport["result"], { kind: "nothing-to-land" }>): string {
+  switch (result.kind) {
+    case "green":
+      return `The gate is green on ${result.commit.slice(0, 10)}.`;
+    case "red":
+      return "The gate is red with these loops together, so they are tried in smaller batches.";
+    case "at-fault":
+      return `The gate is red, and ${result.loop} is at fault: ${result.failures.map(({ problem }) => problem).join("; ")}`;
+    case "branch-red":
+      return result.message;
+  }
 }
