@@ -25,15 +25,15 @@ merge:
   const [{ message, commands }] = (await yard.status()).attention;
   expect(stopped.code).toBe(1);
   expect(message).toMatch(/^app stopped \(stuck\).*\nGit ignores \.env in your checkout/);
-  expect(commands).toContain("loopyard run --new");
+  expect(commands).toContain("loopyard run --continue");
   const line = message.split("\n").at(-1).trim();
   expect(line).toBe("files: [.env]");
-  expect(stopped.stdout).toMatch(/ {2}files: \[\.env\]\n[\s\S]* {2}loopyard run --new\n/);
+  expect(stopped.stdout).toMatch(/ {2}files: \[\.env\]\n[\s\S]* {2}loopyard run --continue\n/);
 
   yard.repo.commit({ "loopyard.yaml": manifest(line) });
-  const { code, run, stdout, stderr } = await yard.run("--new");
+  const { code, run, stdout, stderr } = await yard.run("--continue");
 
-  expect({ code, ...outcomes(run) }).toEqual({ code: 0, app: "landed: accepted" });
+  expect({ code, ...outcomes(run) }).toEqual({ code: 0, app: "landed: unchanged accepted" });
   expect(yard.repo.files()).toEqual([".gitignore", "agent-saw-it", "loopyard.yaml"]);
   const stored = ["redis", "logs", "runs"]
     .flatMap((folder) => readdirSync(join(yard.home, folder), { recursive: true, withFileTypes: true }))

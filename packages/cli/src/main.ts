@@ -73,6 +73,7 @@ command("tasks <file>", "print a task file as it is understood")
   .action(does(async (file, options) => (await import("./commands/tasks.ts")).tasks(file, options)));
 command("run [file]", "start or resume the manifest's run, and follow it")
   .option("--detach", "leave it going in the background")
+  .option("--continue", "take up the latest run, stopped loops too, under the manifest as it is now")
   .option("--new", "start a new run even if one is unfinished")
   .option("--passes <n>", "stop each loop after this many passes, as a trial", whole(1))
   .option(...JSON_FLAG)

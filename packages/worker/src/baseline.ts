@@ -1,9 +1,10 @@
-// A loop's first verdict: on the base, or for a loop that the gate gave back, on its work merged with the tip.
+// A loop's first verdict: on the base, or for a loop that has commits, on its work merged with the tip.
 import { type BaselineOrder, clip, type Head, type Verdict } from "@loopyard/core";
 import { ImageError, SetupError } from "@loopyard/sandbox";
 import { type Handover, type Job, refusedHostsOf } from "./job.ts";
 import { ContainerJudges } from "./judge/container-judges.ts";
 import { judgeLoop } from "./judge/verdict.ts";
+import { restoreProtected } from "./merge/restore-protected.ts";
 import { joinUpstream } from "./run-cache/upstream.ts";
 
 interface Start {
@@ -58,11 +59,16 @@ async function judgeMerged(
   const ours = rejoin.head.commit;
   const parents = [ours, base];
   const upToDate = await runCache.repo.isAncestor(base, ours);
-  const { tree, conflicts } = upToDate
+  const merged = upToDate
     ? { tree: await runCache.repo.treeOf(ours), conflicts: [] }
     : await runCache.repo.merge(ours, base, { union: runCache.spec.merge.union });
+  // The loop may have been resolving an earlier conflict.
+  const unresolved = await runCache.repo.filesWithConflictMarkers(merged.tree, rejoin.head.merging?.conflicts ?? []);
+  const conflicts = [...new Set([...merged.conflicts, ...unresolved])];
+  const tree = rejoin.afresh ? await restoreProtected(job, base, merged.tree, conflicts) : merged.tree;
   const message = `${order.loop}: merge ${runCache.spec.merge.into}\n\nLoopyard-Run: ${order.runId}\nLoopyard-Loop: ${order.loop}\n`;
-  const commit = upToDate ? ours : await runCache.commit(tree, parents, message);
+  const commit =
+    upToDate && tree === merged.tree ? ours : await runCache.commit(tree, upToDate ? [ours] : parents, message);
   await using judges = new ContainerJudges(
     job,
     base,

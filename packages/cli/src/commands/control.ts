@@ -1,7 +1,8 @@
 // The commands that ask the controller to do one thing, and print its answer.
 
+import { existsSync } from "node:fs";
 import { runPath } from "@loopyard/client";
-import { InputError, type ResumeRequest, type Secrets } from "@loopyard/core";
+import { InputError, listOf, type ResumeRequest, type Secrets } from "@loopyard/core";
 import { Connection } from "../client/connection.ts";
 import type { OnRun } from "../client/named-run.ts";
 import { EXIT, reportFailure } from "../failure.ts";
@@ -62,7 +63,27 @@ async function act(action: string, loops: string[], { run, all }: OnLoops, body:
     if (reply.status === "fulfilled") say(reply.value.message);
     else status = reportFailure(reply.reason);
   }
+  if (startsPasses && status === EXIT.done) await tellWhatIsLeft(connection, id, action === "resume");
   return status;
+}
+
+/** The loops that are still paused and, after `resume`, the edits to the manifest that the run does not have. */
+async function tellWhatIsLeft({ api }: Connection, id: string, resumed: boolean): Promise<void> {
+  const run = await api.run(id, 0);
+  const paused = run.loops.filter(({ state }) => state === "paused").map(({ name }) => name);
+  if (paused.length > 0) say(`Still paused: ${listOf(paused)}. \`loopyard resume --all --run ${id}\` lets them go on.`);
+  if (!resumed) return;
+  const { findManifest, loadManifest } = await import("../manifest/load.ts");
+  const file = run.manifest ?? findManifest(process.cwd());
+  if (!file || !existsSync(file)) return;
+  try {
+    const { key, spec } = await loadManifest(file, process.cwd());
+    const { message } = await api.post(`${runPath(id)}/unapplied`, { key, spec });
+    if (message) say(message);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    say(`The run goes on as it was started. Its manifest cannot be used as it is now: ${error.message}`);
+  }
 }
 
 async function secretsFor({ isLocal }: Connection): Promise<Secrets> {

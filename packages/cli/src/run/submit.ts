@@ -9,6 +9,7 @@ export type Manifest = Awaited<ReturnType<typeof loadManifest>>;
 export interface RunOptions {
   detach?: boolean;
   new?: boolean;
+  continue?: boolean;
   passes?: number;
   json?: boolean;
 }
@@ -38,6 +39,8 @@ export async function prepareRequest(
     spec,
     key: manifest.key,
     fresh: options.new ?? false,
+    continue: options.continue ?? false,
+    file: manifest.file,
     passes: options.passes,
     hold: options.detach ? undefined : session.id,
     secrets: isLocal ? secretsIn(env, urlNamesOf(manifest)) : {},

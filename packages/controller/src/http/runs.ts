@@ -22,6 +22,7 @@ import { attach, kill, pause, suspend } from "../runs/control.ts";
 import { resume } from "../runs/resume.ts";
 import { recheckPublished } from "../runs/source.ts";
 import { submit } from "../runs/submit.ts";
+import { unappliedEdits } from "../runs/take-up.ts";
 import { type App, RunParams } from "./app.ts";
 
 const SUBMIT_BYTES = 64 * 1024 * 1024;
@@ -82,6 +83,18 @@ export function runRoutes(app: App, context: Context): void {
     async ({ params, body }) => ({
       message: await resume(context, runs.get(params.id), undefined, body),
     }),
+  );
+  app.post(
+    `${RUN}/unapplied`,
+    {
+      bodyLimit: SUBMIT_BYTES,
+      schema: {
+        ...action,
+        summary: "Name the edits to a manifest that the run lacks; the message is empty if there are none",
+        body: SubmitRequest.pick({ key: true, spec: true }),
+      },
+    },
+    ({ params, body }) => ({ message: unappliedEdits(runs.get(params.id), body.key, body.spec) }),
   );
   app.post(
     `${RUN}/attend`,

@@ -104,16 +104,7 @@ async function goOn(context: Context, run: Run, name: string, secrets: Secrets):
   const where = keepGoing(context, run, secrets);
   for (const event of keepOthersPaused(run.facts, run.decide(), loopsNamed(run, name))) await run.record(event);
   await liftSuspension(run);
-  return where + stayPaused(run);
-}
-
-/** Names the loops of an interrupted run that were not resumed with another. */
-export function stayPaused(run: Run): string {
-  const { steps } = run.decide();
-  const held = [...run.facts.loops.values()].filter(
-    ({ name, person }) => person.paused === "with-run" && steps.get(name)?.kind === "paused",
-  );
-  return held.length > 0 ? `\nStill paused: ${namesOf(held)}. \`loopyard resume --all\` lets them go on.` : "";
+  return where;
 }
 
 /** Sees to it that the run goes on though nobody follows it, and says so. */

@@ -1,6 +1,6 @@
 import { type ResumeRequest, resumeEvents } from "@loopyard/core";
 import type { Context } from "../context.ts";
-import { keepGoing, loopsNamed, namesOf, stayPaused } from "./control.ts";
+import { keepGoing, loopsNamed, namesOf } from "./control.ts";
 import type { Run } from "./run.ts";
 import { refuseMissingKeys } from "./submit.ts";
 
@@ -20,6 +20,6 @@ export function resume(context: Context, run: Run, name: string | undefined, req
     refuseMissingKeys(context, facts.spec, { ...run.secrets, ...secrets });
     const where = keepGoing(context, run, secrets);
     for (const event of events) await run.record(event);
-    return `Resumed ${name === undefined || resumed.length === 0 ? run.id : namesOf(resumed)}.${where}${stayPaused(run)}`;
+    return `Resumed ${name === undefined || resumed.length === 0 ? run.id : namesOf(resumed)}.${where}`;
   });
 }

@@ -1,9 +1,7 @@
 import { join } from "node:path";
 import { providersOf } from "@loopyard/agents";
 import {
-  amendSpec,
   InputError,
-  isPublished,
   MissingError,
   messageOf,
   type RunSpec,
@@ -18,7 +16,8 @@ import type { Context } from "../context.ts";
 import { refuseBadPlans } from "../reconcile/plans.ts";
 import { blobsOf } from "./blobs.ts";
 import type { Run } from "./run.ts";
-import { fetchBranches, locationOf, recheckPublished } from "./source.ts";
+import { fetchBranches, locationOf } from "./source.ts";
+import { amendRun, continueRun, leftBehind, runToContinue } from "./take-up.ts";
 
 /** Starts a run of a manifest, joins the one that it has under way, or puts it on its schedule. */
 export function submit(context: Context, request: SubmitRequest): Promise<SubmitReply> {
@@ -26,12 +25,13 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
     const { spec, key } = request;
     const { schedules } = context.state;
     refuseBrokenSpec(context, spec);
+    if (request.fresh && request.continue) throw new InputError("Give --new or --continue, not both.");
     const notices: string[] = [];
 
     const latest = context.runs.all().find((run) => run.facts.key === key);
 
     // A trial is for now: as a schedule it would lose its cap.
-    if (spec.schedule && !context.whileNeeded && !request.fresh && request.passes === undefined) {
+    if (spec.schedule && !context.whileNeeded && !request.fresh && !request.continue && request.passes === undefined) {
       refuseMissingKeys(context, spec, {});
       await schedules.set({ key, spec }, spec.schedule).catch((cause: unknown) => {
         throw new InputError(`The schedule "${spec.schedule}" cannot be kept: ${messageOf(cause)}`, { cause });
@@ -44,31 +44,23 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
     if (!spec.schedule && (await schedules.remove(key)))
       notices.push("The manifest has no `schedule` any more, so its schedule is removed.");
 
-    const joined = !request.fresh && latest && isUnfinished(latest) ? latest : undefined;
+    const unfinished = !request.fresh && latest && isUnfinished(latest) ? latest : undefined;
+    const joined = request.continue ? runToContinue(latest) : unfinished;
     refuseMissingKeys(context, spec, { ...joined?.secrets, ...request.secrets });
     if (!joined) notices.push(...(await leftBehind(context, latest)));
-    const run = joined ?? (await createRun(context, key, spec));
+    const run = joined ?? (await createRun(context, key, spec, request.file));
 
     run.secrets = mergeSecrets(run.secrets, request.secrets);
     if (request.hold) context.clients.follow(request.hold, run);
     else context.clients.detach(run);
     await run.exclusive(async () => {
-      const amendment = amendSpec(run.facts.spec, spec);
-      notices.push(...amendment.notices);
-      if (amendment.spec) await run.record({ type: "amended", spec: amendment.spec });
+      notices.push(...(await (request.continue ? continueRun : amendRun)(run, spec)));
       if (joined && request.passes === undefined && isOnTrial(run)) {
         notices.push(`${run.id} is on a trial, and stays on it. \`loopyard run\` after the trial goes on.`);
       } else await run.record({ type: "attended", trialPasses: request.passes });
     });
     return { id: run.id, joined: joined !== undefined, notices, schedule: null };
   });
-}
-
-async function leftBehind(context: Context, latest: Run | undefined): Promise<string[]> {
-  if (!latest) return [];
-  await recheckPublished(context, latest);
-  if (isPublished(latest.facts)) return [];
-  return [`What ${latest.id} landed is not on your branch, so this run starts without it.`];
 }
 
 /** To follow a trial that is under way must not lift its cap. */
@@ -123,7 +115,7 @@ function refuseBrokenSpec({ blobs }: Context, spec: RunSpec): void {
   if (unchecked) throw new InputError(`${unchecked.name} has no check.`);
 }
 
-async function createRun(context: Context, key: string, spec: RunSpec): Promise<Run> {
+async function createRun(context: Context, key: string, spec: RunSpec, file?: string): Promise<Run> {
   const id = await freeId(context, spec);
   const dir = context.runs.dirOf(id);
   await removeTree(dir);
@@ -136,7 +128,7 @@ async function createRun(context: Context, key: string, spec: RunSpec): Promise<
     await refuseBadPlans(repo, base, spec);
     refuseTrackedFiles(spec, await repo.listFiles(base));
     await repo.updateRefs([{ ref: "refs/upstream/base", to: base }]);
-    return await context.runs.create({ type: "created", id, key, spec, base, at: Date.now() });
+    return await context.runs.create({ type: "created", id, key, file, spec, base, at: Date.now() });
   } catch (error) {
     await removeTree(dir);
     throw error;

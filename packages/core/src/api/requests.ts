@@ -12,6 +12,10 @@ export const SubmitRequest = z.object({
   key: z.string().regex(/^[0-9a-f]{16,64}$/),
   /** Start a new run even so. */
   fresh: z.boolean().default(false),
+  /** Take up the manifest's latest run, even if it has finished, under this spec. */
+  continue: z.boolean().default(false),
+  /** The manifest's path on the client's machine, for the commands that the run offers. */
+  file: z.string().max(4096).optional(),
   /** Stop each loop after this many more passes. */
   passes: z.number().int().positive().optional(),
   /** The hold of the client that follows the run. Without one, the run is detached. */

@@ -1,7 +1,8 @@
 export { keepOthersPaused, pauseEvent, resumeEvents } from "./decide/actions.ts";
-export { amendSpec } from "./decide/amend-spec.ts";
+export { amendSpec, compareSpecs, listOf } from "./decide/amend-spec.ts";
 export * from "./decide/caps.ts";
 export { consequencesOf } from "./decide/consequences.ts";
+export { continuation, revivalOnContinue } from "./decide/continue.ts";
 export { type Decision, decide } from "./decide/decide.ts";
 export type { Step } from "./decide/next-step.ts";
 export type { AttemptEnd, Part, RunEvent, Stamped } from "./facts/events.ts";
@@ -23,6 +24,7 @@ export { isPublished } from "./view/landing.ts";
 export { gateViews, isOffBranch, type Live, loopView, passView } from "./view/loop-view.ts";
 export { type Notice, noticesDue } from "./view/notices.ts";
 export { runSeries, runSummary, runView } from "./view/run-view.ts";
+export { continueCommand } from "./view/stop-advice.ts";
 export { unfinishedPasses, unfinishedSentence } from "./view/unfinished.ts";
 export { composePrompt, PLANNER_PROMPT } from "./work/briefing.ts";
 export * from "./work/checks.ts";

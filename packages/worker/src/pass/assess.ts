@@ -1,9 +1,7 @@
 // What a pass's snapshot comes to: rejected or kept, and with which verdict.
 import {
-  type Change,
   type CheckResult,
   type Head,
-  LIMITS,
   madeProgress,
   oneLine,
   type PassOrder,
@@ -15,6 +13,7 @@ import type { Protection } from "@loopyard/runners";
 import type { Session } from "../agent/session.ts";
 import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
+import { violationsOf } from "../judge/protection.ts";
 import { checksOf, isGreen, judgeLoop } from "../judge/verdict.ts";
 import { vetPlan } from "./plan-edit.ts";
 import type { PreparedPass } from "./prepare.ts";
@@ -54,7 +53,7 @@ export async function assess(
   const plan = await vetPlan(job, snapshot);
   const remarks = [...plan.remarks];
   const changes = await runCache.changes(start, plan.tree);
-  const rejection = await tampering(job, protection, changes, start, plan.tree);
+  const rejection = await tampering(job, protection, start, plan.tree);
   if (rejection) return unjudged("tampered", snapshot, { rejection, remarks });
 
   const editedPaths = changes.map(({ path }) => path);
@@ -103,27 +102,13 @@ export async function assess(
 async function tampering(
   { runCache, order }: Job<PassOrder>,
   protection: Protection,
-  changes: Change[],
   before: string,
   after: string,
 ): Promise<string | undefined> {
-  const trees = { base: order.head.base, before, after };
-  const violations = await protection.violations(changes, async (side, path) => {
-    // A config file too large to read counts as unreadable, which protection refuses.
-    const bytes = await runCache.repo.readFile(trees[side], path, LIMITS.reportBytes).catch(tooLarge);
-    return bytes?.toString("utf8");
-  });
-  const written = changes.filter(({ status }) => status !== "deleted");
-  for (const path of await runCache.checkouts.danglingPointers(after, written))
-    violations.push({ path, why: "it is an LFS pointer whose content is not here; write the content itself" });
+  const violations = await violationsOf(runCache, protection, { base: order.head.base, before, after });
   if (violations.length === 0) return undefined;
   const named = violations.slice(0, 5).map(({ path, why }) => `${path}: ${why}`);
   return oneLine([...named, ...(violations.length > 5 ? [`and ${violations.length - 5} more`] : [])].join("; "), 1_000);
-}
-
-function tooLarge(error: unknown): Buffer {
-  if (!(error instanceof Error) || error.name !== "InputError") throw error;
-  return Buffer.from("\0");
 }
 
 /** Nothing changed, so the verdict stands, unless only a flaky check or another tree's setup was holding the loop up. */

@@ -22,7 +22,9 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
   if (refusal) return bare({ refusal });
 
   const loopWorkspace = job.loopWorkspaces.get(order.loop);
-  await loopWorkspace.salvage(job.link);
+  // The order was made before the controller knew of this work.
+  const salvaged = await loopWorkspace.salvage(job.link);
+  order.unfinished.push(...salvaged.filter(({ number }) => order.unfinished.every((each) => each.number !== number)));
   using prewarmer = new Prewarmer(job);
   let begun = false;
   try {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { passMessage } from "@loopyard/core";
+import { type PassOrder, passMessage } from "@loopyard/core";
 import { type Checkouts, Worktree } from "@loopyard/git";
 import { type Box, sandboxUser } from "@loopyard/sandbox";
 import pLimit from "p-limit";
@@ -54,9 +54,9 @@ export class LoopWorkspace {
     return rm(this.marker, { force: true });
   }
 
-  /** Commits and hands in whatever an attempt that never reported has left in the worktree. */
-  async salvage(link: ControllerLink): Promise<void> {
-    if (!existsSync(this.marker)) return;
+  /** Commits and hands in whatever an attempt that never reported has left in the worktree. Returns that work. */
+  async salvage(link: ControllerLink): Promise<PassOrder["unfinished"]> {
+    if (!existsSync(this.marker)) return [];
     const { runCache, loop } = this;
     const { token, number, head, exclude }: Unreported = JSON.parse(await readFile(this.marker, "utf8"));
     await this.sandbox?.stop();
@@ -70,6 +70,7 @@ export class LoopWorkspace {
     }
     await link.salvage({ runId: runCache.runId, token }, { loop, commit, filesChanged: changes.length });
     await this.reported();
+    return commit ? [{ number, commit }] : [];
   }
 }
 

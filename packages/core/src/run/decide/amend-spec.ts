@@ -11,7 +11,21 @@ const SAFE_RUN_KEYS = ["parallel", "budgetUsd", "tokensPerHour", "prices", "noti
 const SAFE_LOOP_KEYS = ["prompt", "agent", "network", "limits", "planner"] as const;
 
 /** Takes from an edited manifest what a run under way can take, and explains the rest. */
-export function amendSpec(current: RunSpec, edited: RunSpec): Amendment {
+export function amendSpec(current: RunSpec, edited: RunSpec, continueCommand = "loopyard run --continue"): Amendment {
+  const { spec, safe, unsafe } = compareSpecs(current, edited);
+  const notices = [];
+  if (safe.length > 0) notices.push(`Applied from the edited manifest: ${listOf(safe)}.`);
+  if (unsafe.length > 0) {
+    notices.push(
+      `Not applied, because the run's verdicts so far rest on the old values: ${listOf(unsafe)}. ` +
+        `\`${continueCommand}\` judges the loops' work again under them, and \`loopyard run --new\` starts afresh.`,
+    );
+  }
+  return { spec: same(spec, current) ? undefined : spec, notices };
+}
+
+/** Names each edit. `spec` is the current one with the safe edits made. */
+export function compareSpecs(current: RunSpec, edited: RunSpec): { spec: RunSpec; safe: string[]; unsafe: string[] } {
   const applied: string[] = [];
   const refused: string[] = [];
 
@@ -30,6 +44,10 @@ export function amendSpec(current: RunSpec, edited: RunSpec): Amendment {
     const next = edited.loops.find(({ name }) => name === loop.name);
     if (!next) refused.push(`the removal of ${loop.name} (\`loopyard kill ${loop.name}\` stops it)`);
     if (!next) return loop;
+    const before = loop.environment.setup;
+    const after = withReach(loop, next).environment.setup;
+    if (!same(before?.network, after?.network) && same(loop.network, next.network))
+      applied.push(`setup.network of ${loop.name}`);
     // The list tells what `files` leaves out, so it is true of the run only if the run has those `files`.
     const { ignoredEnvFiles } = same(loop.environment.files, next.environment.files) ? next : loop;
     return take(
@@ -45,17 +63,7 @@ export function amendSpec(current: RunSpec, edited: RunSpec): Amendment {
   // These come from the user's disk, so a change to them is no news about the manifest.
   const { ignoreRules } = edited;
   const taken = take({ ...current, merge, ignoreRules }, { ...edited, loops: current.loops }, SAFE_RUN_KEYS, "");
-  const spec = { ...taken, loops: [...loops, ...added] };
-
-  const notices = [];
-  if (applied.length > 0) notices.push(`Applied from the edited manifest: ${list(applied)}.`);
-  if (refused.length > 0) {
-    notices.push(
-      `Not applied, because the run's verdicts so far rest on the old values: ${list(refused)}. ` +
-        "`loopyard run --new` starts a run with them.",
-    );
-  }
-  return { spec: same(spec, current) ? undefined : spec, notices };
+  return { spec: { ...taken, loops: [...loops, ...added] }, safe: applied, unsafe: refused };
 }
 
 function withReach(loop: LoopSpec, next: LoopSpec): LoopSpec {
@@ -69,7 +77,7 @@ function reaching(from: LoopSpec["environment"], to: LoopSpec["environment"]): L
   return { ...from, setup, memoryBytes: to.memoryBytes, cpus: to.cpus };
 }
 
-function same(a: unknown, b: unknown): boolean {
+export function same(a: unknown, b: unknown): boolean {
   const sorted = (_key: string, value: unknown): unknown =>
     value && typeof value === "object" && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort())
@@ -77,6 +85,6 @@ function same(a: unknown, b: unknown): boolean {
   return JSON.stringify(a, sorted) === JSON.stringify(b, sorted);
 }
 
-function list(items: string[]): string {
+export function listOf(items: string[]): string {
   return items.length > 8 ? `${items.slice(0, 8).join("; ")}; and ${items.length - 8} more` : items.join("; ");
 }

@@ -6,7 +6,7 @@ import { isAtGate, loopsIn, type RunFacts } from "./facts.ts";
 import { type Halt, type LoopFacts, newLoop } from "./loop.ts";
 import { prepareAgain, reconsider, unready } from "./phase.ts";
 
-export function amend(run: RunFacts, spec: RunSpec, at: number, changed: string[] = []): void {
+export function amend(run: RunFacts, spec: RunSpec, at: number, changed?: string[]): void {
   const runBudgetEdited = spec.budgetUsd !== run.spec.budgetUsd;
   if (runBudgetEdited) run.raisedBudgetUsd = undefined;
   run.spec = spec;
@@ -16,19 +16,21 @@ export function amend(run: RunFacts, spec: RunSpec, at: number, changed: string[
   for (const loop of run.loops.values()) {
     const before = loop.spec.limits;
     loop.spec = specs.get(loop.spec.name) ?? loop.spec;
+    // Only `run --continue` names what has changed. A host that is still not allowed will be refused again.
+    if (changed) loop.refusedHosts.clear();
     // A cap that the user has edited replaces what `resume` raised it to.
     const budgetEdited = before.budgetUsd !== loop.spec.limits.budgetUsd;
     if (before.passes !== loop.spec.limits.passes) loop.caps.raised.passes = undefined;
     if (budgetEdited) loop.caps.raised.budgetUsd = undefined;
     if (loop.halt?.reason === "budget" && (budgetEdited || runBudgetEdited)) loop.halt = undefined;
     reconsider(loop);
-    if (changed.includes(loop.spec.name) && !loop.gate.inResult) voidVerdicts(loop);
+    if (changed?.includes(loop.spec.name) && !loop.gate.inResult) voidVerdicts(loop);
   }
   for (const loop of spec.loops) {
     if (run.loops.has(loop.name)) continue;
     run.loops.set(loop.name, newLoop(loop.name, { kind: loop.plan?.split ? "parent" : "whole" }, loop, at));
   }
-  if (changed.length === 0) return;
+  if (!changed?.length) return;
   run.merge.voided = [...new Set([...run.merge.voided, ...changed])];
   if (run.merge.attempt) run.merge.attempt.cancel = "killed";
   for (const { gate } of run.loops.values()) gate.redBranch = undefined;

@@ -1,0 +1,70 @@
+// What a manifest that is submitted again does to the run that it has already.
+import {
+  amendSpec,
+  compareSpecs,
+  continuation,
+  continueCommand,
+  hasWork,
+  InputError,
+  isPublished,
+  listOf,
+  loopBranch,
+  type RunSpec,
+  revivalOnContinue,
+} from "@loopyard/core";
+import type { Context } from "../context.ts";
+import type { Run } from "./run.ts";
+import { recheckPublished } from "./source.ts";
+
+export function runToContinue(latest: Run | undefined): Run {
+  if (!latest) throw new InputError("This manifest has no run to continue. `loopyard run` starts one.");
+  if (latest.facts.cleaned)
+    throw new InputError(
+      `${latest.id}, this manifest's latest run, has been cleaned. \`loopyard run\` starts a new one.`,
+    );
+  return latest;
+}
+
+/** Applies what a run under way can safely take. Call it inside the run's `exclusive`. It returns notices. */
+export async function amendRun(run: Run, spec: RunSpec): Promise<string[]> {
+  const amendment = amendSpec(run.facts.spec, spec, continueCommand(run.facts));
+  if (amendment.spec) await run.record({ type: "amended", spec: amendment.spec });
+  return amendment.notices;
+}
+
+/** Applies all that it can, and lets the stopped loops go on. Call it inside the run's `exclusive`. It returns notices. */
+export async function continueRun(run: Run, spec: RunSpec): Promise<string[]> {
+  const before = run.decide();
+  const amendment = continuation(run.facts, spec);
+  if (amendment.event) await run.record(amendment.event);
+  const revival = revivalOnContinue(run.facts, before);
+  if (revival.event) await run.record(revival.event);
+  return [...amendment.notices, ...revival.notices];
+}
+
+/** What an edited manifest has that the run lacks. Empty if there is nothing, or if it is another run's manifest. */
+export function unappliedEdits({ facts }: Run, key: string, spec: RunSpec): string {
+  // The client does not know what a server calls the repository.
+  const { safe, unsafe } = compareSpecs(facts.spec, { ...spec, source: facts.spec.source });
+  const edits = [...safe, ...unsafe];
+  if (key !== facts.key || edits.length === 0) return "";
+  return `The run goes on without these edits to its manifest: ${listOf(edits)}. \`${continueCommand(facts)}\` applies them.`;
+}
+
+/** What a new run starts without. */
+export async function leftBehind(context: Context, latest: Run | undefined): Promise<string[]> {
+  if (!latest) return [];
+  await recheckPublished(context, latest);
+  const { id, facts } = latest;
+  const notices = isPublished(facts) ? [] : [`What ${id} landed is not on your branch, so this run starts without it.`];
+  const unlanded = [...facts.loops.values()].filter(
+    (loop) => hasWork(loop) && !loop.gate.inResult && loop.halt?.reason !== "removed",
+  );
+  if (unlanded.length === 0 || facts.cleaned) return notices;
+  const branches = listOf(unlanded.map(({ name }) => loopBranch(id, name)));
+  return [
+    ...notices,
+    `This run starts again from ${facts.spec.branch}, without the work that ${id} did not land: ${branches}. ` +
+      "To keep such work, give `--continue` in place of starting a new run.",
+  ];
+}

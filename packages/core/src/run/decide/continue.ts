@@ -1,0 +1,84 @@
+// `run --continue`: a run is taken up under its manifest as that is now, whatever has changed in it.
+import type { LoopSpec, RunSpec } from "../../spec/spec.ts";
+import { plural } from "../../text.ts";
+import type { RunEvent } from "../facts/events.ts";
+import type { RunFacts } from "../facts/facts.ts";
+import type { LoopFacts } from "../facts/loop.ts";
+import { revival, revivedWithRun, stoppedAmong } from "./actions.ts";
+import { compareSpecs, listOf, same } from "./amend-spec.ts";
+import { passLimit } from "./caps.ts";
+import type { Decision } from "./decide.ts";
+import { goalMet } from "./next-phase.ts";
+
+/** A change to one of these makes a loop's verdicts so far worthless. */
+const VERDICT_KEYS = ["environment", "checks", "protect", "unprotect", "plan", "minPasses"] as const;
+
+/** Nothing if the run has all that it can take from the edited manifest. */
+export function continuation(run: RunFacts, edited: RunSpec): { event?: RunEvent; notices: string[] } {
+  const current = run.spec;
+  const { spec: safe } = compareSpecs(current, edited);
+  const loops = safe.loops.map((loop) => {
+    const next = edited.loops.find(({ name }) => name === loop.name);
+    const facts = run.loops.get(loop.name);
+    if (!next || !facts) return next ?? loop;
+    if (hasLanded(facts)) return loop;
+    // The loops of a split plan have been made from the old one.
+    const keepsPlan = facts.waitsFor.length > 0 || Boolean(loop.plan?.split) !== Boolean(next.plan?.split);
+    return keepsPlan ? { ...next, plan: loop.plan } : next;
+  });
+  const spec: RunSpec = { ...safe, loops, merge: { ...edited.merge, into: current.merge.into } };
+
+  const pairs = current.loops.map((loop): [LoopSpec, LoopSpec] => [
+    loop,
+    loops.find(({ name }) => name === loop.name) ?? loop,
+  ]);
+  // What one loop protects, all do.
+  const protectionChanged = pairs.some(([before, after]) => !same(before.protect, after.protect));
+  const changed = pairs
+    .filter(([before, after]) => protectionChanged || VERDICT_KEYS.some((key) => !same(before[key], after[key])))
+    .map(([{ name }]) => name)
+    .filter((name) => !hasLanded(run.loops.get(name)));
+
+  const taken = compareSpecs(current, spec);
+  const left = compareSpecs(spec, edited).unsafe;
+  const applied = [...taken.safe, ...taken.unsafe];
+  const notices = [
+    applied.length > 0 && `Applied from the edited manifest: ${listOf(applied)}.`,
+    changed.length > 0 && `These keep their commits, and get a new baseline: ${listOf(changed)}.`,
+    left.length > 0 &&
+      `Not applied, because that has landed or is fixed for the run: ${listOf(left)}. \`loopyard run --new\` starts a run with them.`,
+  ].filter((notice) => notice !== false);
+  if (!same(current.merge, spec.merge)) changed.push("@merge");
+  return { event: same(spec, current) ? undefined : { type: "amended", spec, changed }, notices };
+}
+
+function hasLanded(loop: LoopFacts | undefined): boolean {
+  return loop?.phase.kind === "ended" && loop.phase.end.reason === "landed";
+}
+
+/**
+ * Lets stopped loops go on, once the run has the new spec. `before` is the decision from before that, since a loop
+ * that gets a new baseline no longer looks stopped.
+ */
+export function revivalOnContinue(run: RunFacts, before: Decision): { event?: RunEvent; notices: string[] } {
+  const open = [...run.loops.values()].filter(({ name }) => before.steps.get(name)?.kind !== "done");
+  const stopped = stoppedAmong(open, before);
+  const wanted = revivedWithRun(open, stopped);
+  const revived = wanted.filter(({ halt }) => halt?.reason !== "budget");
+  const names = (loops: LoopFacts[]): string => listOf(loops.map(({ name }) => name));
+  const dismissed = stopped.filter((loop) => !wanted.includes(loop));
+  const broke = wanted.filter((loop) => !revived.includes(loop));
+  const notices = [
+    ...(dismissed.length > 0
+      ? [`Left stopped, since a person ended them: ${names(dismissed)}. \`loopyard resume LOOP\` brings one back.`]
+      : []),
+    ...(broke.length > 0 ? [`Still out of money: ${names(broke)}. Raise \`budgetUsd\` in the manifest.`] : []),
+    ...revived
+      .filter((loop) => loop.caps.passesUsed >= passLimit(loop) && !goalMet(loop))
+      .map(
+        (loop) =>
+          `${loop.name} has used its ${plural(passLimit(loop), "pass", "passes")}. To allow more, raise \`limits.passes\`.`,
+      ),
+  ];
+  return { event: revived.length > 0 ? { type: "resumed", raise: {}, ...revival(revived) } : undefined, notices };
+}
