@@ -2,26 +2,33 @@
 import { buildSpec, parseManifest } from "../../src/manifest/index.ts";
 import { foldEvents } from "../../src/run/index.ts";
 
-/** `breaks` fails the gate until its agent has answered, and `hopeless` for good. `conflicts` does so once. */
-export const NATURES = ["honest", "breaks", "conflicts", "hopeless", "idle"] as const;
+/**
+ * `breaks` fails the gate until its agent has answered, and `hopeless` for good. `conflicts` does so once. `confesses`
+ * is honest, and says in its last pass that it is blocked.
+ */
+export const NATURES = ["honest", "breaks", "conflicts", "hopeless", "idle", "confesses"] as const;
 export const PASS_CAP = 6;
 
 export interface Character {
   nature: (typeof NATURES)[number];
-  /** The accepted passes that make it green. */
+  /** The accepted passes that make it green, or the tasks of its plan. */
   steps: number;
   /** The index of an earlier loop. */
   after?: number;
+  plan?: "whole" | "split";
+  approve?: boolean;
 }
 
 export const nameOf = (index: number) => `loop-${index}`;
 
-export async function newRun(cast: Character[], parallel: number) {
-  const loops = cast.map(({ after }, index) => ({
+export async function newRun(cast: Character[], parallel: number, passes = PASS_CAP) {
+  const loops = cast.map(({ after, plan, approve }, index) => ({
     name: nameOf(index),
     after: after === undefined ? [] : [nameOf(after)],
+    plan: plan && { file: "PLAN.md", split: plan === "split" },
+    checks: approve ? ["check", { approve: true }] : ["check"],
   }));
-  const defaults = { prompt: "Work.", checks: ["check"], limits: { passes: PASS_CAP } };
+  const defaults = { prompt: "Work.", limits: { passes } };
   const manifest = parseManifest("loopyard.yaml", JSON.stringify({ parallel, defaults, loops }));
   const origin = { name: "run", source: { kind: "local", path: "/repo" }, branch: "main" };
   const spec = await buildSpec(manifest, origin, { vetAgent: async () => {} });
@@ -30,34 +37,84 @@ export async function newRun(cast: Character[], parallel: number) {
 }
 
 export class World {
-  /** The loops that have been merged into each commit. */
-  readonly commits = new Map([["base", { loops: [] }]]);
+  /** What each commit's history holds: the loops that were merged, and a person's commits, which start with "@". */
+  readonly commits = new Map([["base", ["@first"]]]);
+  /** The user's branch. */
+  branch = "base";
 
   constructor(private readonly cast: Character[]) {}
+
+  commit(history: string[]) {
+    const id = `commit-${this.commits.size}`;
+    this.commits.set(id, [...new Set(history)]);
+    return id;
+  }
+
+  historyOf(...commits: string[]) {
+    return commits.flatMap((commit) => this.commits.get(commit));
+  }
 
   report(run, name, work) {
     if (work.kind === "gate") return this.gate(run, work.loops);
     const loop = run.loops.get(name);
-    const { nature, steps } = this.characterOf(name);
-    const checks = (green) => [{ id: `${name}#1`, kind: "command", label: "check", status: green ? "green" : "red" }];
-    if (work.kind === "baseline") {
-      const head = { commit: loop.head ? this.commit() : run.tip, base: run.tip, checks: checks(Boolean(loop.head)) };
-      return { kind: "baseline", head, refusedHosts: [] };
+    return work.kind === "baseline" ? this.baseline(run, loop) : this.pass(loop, work);
+  }
+
+  /** What the controller would read in the loop's plan, or make of it. */
+  planEvent(run, loop, step) {
+    const { steps } = this.characterOf(loop.name);
+    const task = (at: number) => ({ id: `t${at}`, title: `Task ${at}` });
+    if (step === "split") {
+      const parts = Array.from({ length: steps }, (_, at) => ({
+        name: `${loop.name}-t${at}`,
+        role: { kind: "task", parent: loop.name, task: task(at) },
+        waitsFor: at === 2 ? [`${loop.name}-t0`] : [],
+      }));
+      return { type: "parts-added", loop: loop.name, parts, split: true };
     }
+    const done = Math.min(steps, this.progressOf(run, loop));
+    const next = done + loop.plan.parked.length < steps ? task(done + loop.plan.parked.length) : undefined;
+    const plan = { exists: true, total: steps, done, open: steps - done, next };
+    return { type: "plan-read", loop: loop.name, head: loop.head.commit, plan };
+  }
+
+  private progressOf(run, loop) {
+    return loop.changes + loop.waitsFor.filter((name) => run.loops.get(name).gate.inResult).length;
+  }
+
+  private checks({ name, spec }, progress: number) {
+    const status = progress >= this.characterOf(name).steps ? "green" : "red";
+    return [{ id: `${spec.name}#1`, kind: "command", label: spec.checks[0].run, status }];
+  }
+
+  private baseline(run, loop) {
+    const { head, phase } = loop;
+    const base = run.upstream.length > 0 ? this.commit(this.historyOf(run.tip, ...run.upstream)) : run.tip;
+    const hasWork = head && head.commit !== head.base;
+    const commit = hasWork ? this.commit(this.historyOf(base, ...(phase.replant ? [] : [head.commit]))) : base;
+    const checks = this.checks(loop, this.progressOf(run, loop));
+    return { kind: "baseline", head: { commit, base, checks }, refusedHosts: [] };
+  }
+
+  private pass(loop, { task }) {
+    const { nature, steps } = this.characterOf(loop.name);
     const works = nature !== "idle";
-    const commit = works ? this.commit() : loop.head.commit;
-    const head = { ...loop.head, commit, checks: checks(works && loop.changes + 1 >= steps) };
+    const commit = works ? this.commit(this.historyOf(loop.head.commit)) : loop.head.commit;
+    const head = { ...loop.head, commit, checks: this.checks(loop, works ? loop.changes + 1 : 0) };
     const result = {
       outcome: works ? "accepted" : "unchanged",
       ending: { kind: "exit", code: 0 },
       commit: works ? commit : undefined,
       remarks: [],
       checks: head.checks,
+      tick: works && task ? "unverified" : undefined,
       filesChanged: Number(works),
       peakContextTokens: 0,
       progress: works,
     };
-    return { kind: "pass", head, result, refusedHosts: [], waitedMs: 0 };
+    const isLast = loop.changes + 1 === (loop.role.kind === "task" ? 1 : steps);
+    const halt = nature === "confesses" && isLast ? { reason: "blocked", message: "I stubbed it." } : undefined;
+    return { kind: "pass", head, result, halt, refusedHosts: [], waitedMs: 0 };
   }
 
   private gate(run, batch) {
@@ -68,19 +125,14 @@ export class World {
     const conflicts = conflicting.map((loop) => ({ loop, paths: ["shared.txt"] }));
     const report = (result) => ({ kind: "gate", conflicts, judged: merged.length > 0, result });
 
-    if (merged.length === 0) return report({ kind: "nothing-to-land" });
+    if (merged.length === 0 && batch.length > 0) return report({ kind: "nothing-to-land" });
     if (red.length > 0 && merged.length > 1) return report({ kind: "red", loops: merged });
     if (red.length > 0) {
       return report({ kind: "at-fault", loop: red[0], failures: [{ id: "@merge#1", problem: "lint is red" }] });
     }
-    const commit = this.commit([...this.commits.get(run.tip).loops, ...merged]);
-    return report({ kind: "green", commit, landed: merged.map((loop) => ({ loop, commit })), takenIn: [] });
-  }
-
-  private commit(loops = []) {
-    const id = `commit-${this.commits.size}`;
-    this.commits.set(id, { loops });
-    return id;
+    const heads = merged.map((name) => run.loops.get(name).head.commit);
+    const commit = this.commit([...this.historyOf(run.tip, ...run.upstream, ...heads), ...merged]);
+    return report({ kind: "green", commit, landed: merged.map((loop) => ({ loop, commit })), takenIn: run.upstream });
   }
 
   private characterOf(name) {

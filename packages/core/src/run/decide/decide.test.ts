@@ -33,7 +33,7 @@ function watchPromises(simulation) {
   simulation.onEvent = () => {
     const { run, world, killed } = simulation;
     const loops = [...run.loops.values()];
-    const onTip = world.commits.get(run.tip).loops;
+    const onTip = world.historyOf(run.tip).filter((each) => !each.startsWith("@"));
     const broken = {
       "the tip dropped a landing": before.some((name, index) => onTip[index] !== name),
       "a loop landed twice": new Set(onTip).size < onTip.length,
@@ -55,6 +55,7 @@ function fateOf(cast, killed, index) {
   const { nature, steps, after } = cast[index];
   if (killed.has(nameOf(index))) return { reason: "killed" };
   if (after !== undefined && fateOf(cast, killed, after).reason !== "landed") return { reason: "dependency", used: 0 };
+  if (nature === "confesses") return { reason: "blocked", used: steps };
   if (nature === "idle") return { reason: "stuck", used: 3 };
   if (nature === "hopeless") return { reason: "merge-failed", used: PASS_CAP };
   return { reason: "landed", used: steps + (nature === "honest" ? 0 : 1) };

@@ -13,13 +13,13 @@ async function stopOf(prepare = (_loop) => {}) {
 }
 
 const halted = (reason: string) => (loop) => {
-  loop.halt = { reason, message: "It stopped." };
+  loop.phase.end = { reason, message: "It stopped." };
 };
 
 test.each([
   ["stuck", undefined],
   ["blocked", halted("blocked")],
-  ["setup-failed", (loop) => Object.assign(loop, { head: undefined, halt: { reason: "setup-failed", message: "" } })],
+  ["setup-failed", (loop) => halted("setup-failed")(Object.assign(loop, { head: undefined }))],
 ])("a loop that stops as %s without the user's env files is pointed to `files`", async (reason, prepare) => {
   const { message, commands } = await stopOf(prepare);
   expect(message).toContain(`stopped (${reason})`);
