@@ -15,13 +15,13 @@ test("a run that format 1 stored opens whole, and a newer format is refused unto
 
   expect(JSON.parse((await yard.cli("report", "--json")).stdout)).toMatchObject(stored.report);
 
-  const refusal = { code: 3, stderr: expect.stringMatching(/format 2.*Nothing was changed/) };
+  const refusal = { code: 3, stderr: expect.stringMatching(/format 999.*Nothing was changed/) };
   const formatKey = `loopyard:${stored.home.installation.trim()}:format`;
-  await client.set(formatKey, 2);
+  await client.set(formatKey, 999);
   expect(await yard.cli("status")).toMatchObject(refusal);
-  expect(await client.get(formatKey)).toBe("2");
+  expect(await client.get(formatKey)).toBe("999");
 
   await client.set(formatKey, 1);
-  writeFiles(yard.home, { format: "2\n" });
+  writeFiles(yard.home, { format: "999\n" });
   expect(await yard.cli("status")).toMatchObject(refusal);
 });
