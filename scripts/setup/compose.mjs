@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { installFromCondaForge } from "./conda.mjs";
 import { ensure } from "./lock.mjs";
-import { cacheDir, checkout, findProgram, MissingError, run, SetupError, say } from "./machine.mjs";
+import { cacheDir, checkout, run, SetupError } from "./machine.mjs";
 
 const prefix = join(cacheDir, "compose");
 const cached = join(prefix, "bin/docker-compose");
@@ -9,17 +9,9 @@ const cached = join(prefix, "bin/docker-compose");
 /** The command that runs Docker Compose. A machine without one gets conda-forge's, in the cache. */
 export async function ensureCompose() {
   const find = () => [["docker", "compose"], ["docker-compose"], [cached]].find(readsOurFile);
-  await ensure(prefix, find, () => {
-    const conda = ["micromamba", "mamba", "conda"].find(findProgram);
-    if (!conda) {
-      throw new MissingError(
-        "The tests of compose.yaml need Docker Compose 2.24 or later: https://docs.docker.com/compose/install/",
-      );
-    }
-    say(`fetching Docker Compose from conda-forge into ${prefix}`);
-    const action = existsSync(join(prefix, "conda-meta")) ? "install" : "create";
-    run(conda, [action, "--yes", "--prefix", prefix, "--override-channels", "-c", "conda-forge", "docker-compose"]);
-  });
+  const otherwise =
+    "The tests of compose.yaml need Docker Compose 2.24 or later: https://docs.docker.com/compose/install/";
+  await ensure(prefix, find, () => installFromCondaForge("docker-compose", prefix, otherwise));
   // If even that one fails, the fault is the file's, and the caller's first use says what it is.
   return find() ?? [cached];
 }

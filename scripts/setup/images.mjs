@@ -6,9 +6,9 @@ import { cacheDir, canInstall, SetupError, say } from "./machine.mjs";
 import { buildImage, importDebian, makeNodeStandIn, NODE_STAND_IN } from "./stand-in.mjs";
 
 export const BASE_IMAGE = "node:20-bookworm";
+export const PYTHON_IMAGE = "python:3.12";
 const PYTHON_TEST_IMAGE = "loopyard/test:python";
 const REDIS_IMAGE = "redis:7.2-bookworm";
-const REDIS_STAND_IN = "loopyard/stand-in:redis";
 const noRegistry = join(cacheDir, "no-registry");
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -27,30 +27,37 @@ export async function ensureBaseImage(host) {
   return (await hasOfficial()) ? undefined : NODE_STAND_IN;
 }
 
+/** Returns the image's name. */
 export async function ensurePythonImage(host) {
   await ensure(
     `the Python image of ${host}`,
     () => hasImage(host, PYTHON_TEST_IMAGE),
     async () => {
-      const official = "python:3.12";
-      const base = (await obtain(host, official)) ? official : await importDebian(host);
+      const base = (await obtain(host, PYTHON_IMAGE)) ? PYTHON_IMAGE : await importDebian(host);
       await buildImage(host, { tag: PYTHON_TEST_IMAGE, recipe: "stand-in-python.Dockerfile", base });
     },
   );
+  return PYTHON_TEST_IMAGE;
 }
 
 /** Gives the engine the image that compose.yaml runs Redis from, or else a stand-in. Returns its name. */
-export async function ensureRedisImage(host) {
+export function ensureRedisImage(host) {
+  return ensureOfficialOrStandIn(host, REDIS_IMAGE, "redis");
+}
+
+/** Pulls `official`, or else builds docker/stand-in-NAME.Dockerfile. Returns the name of the one that the engine has. */
+export async function ensureOfficialOrStandIn(host, official, name) {
+  const standIn = `loopyard/stand-in:${name}`;
   await ensure(
-    `the Redis image of ${host}`,
-    async () => (await hasImage(host, REDIS_IMAGE)) || (await hasImage(host, REDIS_STAND_IN)),
+    `the ${name} image of ${host}`,
+    async () => (await hasImage(host, official)) || (await hasImage(host, standIn)),
     async () => {
-      if (await pull(host, REDIS_IMAGE)) return;
+      if (await pull(host, official)) return;
       const base = await importDebian(host);
-      await buildImage(host, { tag: REDIS_STAND_IN, recipe: "stand-in-redis.Dockerfile", base });
+      await buildImage(host, { tag: standIn, recipe: `stand-in-${name}.Dockerfile`, base });
     },
   );
-  return (await hasImage(host, REDIS_IMAGE)) ? REDIS_IMAGE : REDIS_STAND_IN;
+  return (await hasImage(host, official)) ? official : standIn;
 }
 
 async function obtain(host, name) {
