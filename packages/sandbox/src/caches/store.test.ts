@@ -53,3 +53,11 @@ test("one cache may take half of the cap, and starts afresh when it outgrows tha
   await expect(save("a", "56", "add")).rejects.toThrow("outgrown");
   expect(readdirSync(root)).toEqual([]);
 });
+
+test("a cache that cannot be restored is dropped, so that the next try goes without it", async () => {
+  const { store, save, read } = newStore(100);
+  await save("a", "one");
+  await expect(store.read("a", () => Promise.reject(new Error("refused")))).rejects.toThrow("refused");
+  expect(await store.find("a")).toBeUndefined();
+  expect(await read("a")).toEqual([]);
+});

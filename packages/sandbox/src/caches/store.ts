@@ -1,7 +1,7 @@
 // The caches on the worker's disk. Each is a folder of archives, and a record that is written last.
 import { randomUUID } from "node:crypto";
-import { createReadStream, createWriteStream } from "node:fs";
-import { mkdir, readdir, rm, stat, utimes } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import { mkdir, open, readdir, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -43,10 +43,17 @@ export class CacheStore {
     return readRecord<Cache>(record);
   }
 
+  /** A cache that cannot be taken is dropped, or it would fail every later try too. */
   read(key: string, take: (path: string, tar: Readable) => Promise<void>): Promise<void> {
     return this.#inTurn(async () => {
-      for (const { path, name } of (await this.find(key))?.archives ?? []) {
-        await take(path, createReadStream(join(this.root, key, name)));
+      try {
+        for (const { path, name } of (await this.find(key))?.archives ?? []) {
+          await using file = await open(join(this.root, key, name));
+          await take(path, file.createReadStream());
+        }
+      } catch (error) {
+        await rm(join(this.root, key), { recursive: true, force: true });
+        throw error;
       }
     });
   }
