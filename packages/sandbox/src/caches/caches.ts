@@ -8,8 +8,10 @@ import type { ShimBox } from "../box/shim-box.ts";
 import type { CachePlace, FoundCache } from "../channel/protocol.ts";
 import type { DockerContext } from "../docker/context.ts";
 import { keyOf } from "../keys.ts";
+import type { SurveyedCache } from "../shim/caches.ts";
 import { verifiedPackages } from "./npm-packages.ts";
 import { compilerPlaces, downloadPlaces, npmContent } from "./places.ts";
+import { restorable } from "./restorable.ts";
 import { CacheStore } from "./store.ts";
 
 /**
@@ -27,8 +29,8 @@ export interface CacheScope {
   env: Record<string, string>;
 }
 
-const foundSchema: z.ZodType<FoundCache[]> = z.array(
-  z.object({ path: z.string().startsWith("/"), files: z.number(), bytes: z.number() }),
+const foundSchema: z.ZodType<SurveyedCache[]> = z.array(
+  z.object({ path: z.string().startsWith("/"), files: z.number(), bytes: z.number(), without: z.array(z.string()) }),
 );
 const filesIn = (found: FoundCache[]): number => found.reduce((sum, { files }) => sum + files, 0);
 
@@ -59,7 +61,10 @@ export class Caches {
       const found = await survey(box, [...(kind === "setup" ? downloadPlaces(env) : []), ...compilerPlaces(env)]);
       const key = keyOf(scope.key, kind);
       if (filesIn(found) <= ((await this.#store.find(key))?.files ?? 0)) return;
-      const folders = found.map(({ path }) => ({ path, tar: () => archiveOf(box, path) }));
+      const folders = found.map(({ path, without }) => ({
+        path,
+        tar: async () => restorable(await archiveOf(box, path), without),
+      }));
       await this.#store.save(key, "replace", filesIn(found), folders);
     });
   }
@@ -91,7 +96,7 @@ export class Caches {
   }
 }
 
-function survey(box: ShimBox, places: CachePlace[]): Promise<FoundCache[]> {
+function survey(box: ShimBox, places: CachePlace[]): Promise<SurveyedCache[]> {
   return box.call("surveyCaches", { places }, foundSchema);
 }
 
