@@ -428,6 +428,9 @@ importers:
       dockerode:
         specifier: ^5.0.1
         version: 5.0.1
+      yaml:
+        specifier: ^2.9
+        version: 2.9.1
 
 packages:
 

@@ -1,25 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { type Files, writeFiles } from "../support/index.ts";
+import { archive } from "../support/archive.ts";
 import { listen } from "../support/listen.ts";
 
 const WHEEL = "greeting-1.0-py3-none-any.whl";
-
-/** `git archive` makes both formats, with no other tool to install. */
-function archive(format: "zip" | "tgz", files: Files) {
-  const dir = mkdtempSync(join(tmpdir(), "loopyard-package-"));
-  const git = (...args: string[]) => execFileSync("git", args, { cwd: dir });
-  writeFiles(dir, files);
-  git("init", "-q");
-  git("add", ".");
-  const bytes = git("archive", `--format=${format}`, git("write-tree").toString().trim());
-  rmSync(dir, { recursive: true });
-  return bytes;
-}
 
 /** An npm registry and a Python index, each with one package, `greeting`. */
 export async function startRegistry() {
