@@ -1,8 +1,8 @@
-import { failuresOf, type GateOrder, type GateReport, oneLine, type Verdict } from "@loopyard/core";
+import { failuresOf, type GateOrder, type GateReport, oneLine } from "@loopyard/core";
 import type { Handover, Job } from "../job.ts";
 import { ContainerJudges } from "../judge/container-judges.ts";
 import { joinUpstream } from "../run-cache/upstream.ts";
-import { demandsOf, runGate, tryBranch } from "./gate.ts";
+import { judgeBatch } from "./blame.ts";
 import { stackUp } from "./stack.ts";
 
 /**
@@ -27,40 +27,19 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
   const [first] = candidates;
   const guarded = first ? (await runCache.protection(first.specName, branch.commit)).files : [];
   await using judges = new ContainerJudges(job, branch.commit, guarded);
-  let findings = await runGate(job, judges, commit, demandsOf(job, order.required, candidates));
-  const failed = (): typeof findings => findings.filter(({ shortfall }) => shortfall !== undefined);
-
-  if (failed().length > 0) {
-    if (candidates.length > 1) return { report: report({ kind: "red", loops: candidates.map(({ name }) => name) }) };
-    const alone = await tryBranch(job, judges, failed(), first?.greenAtBase ?? []);
-    if (alone.problems.length === 0 && alone.required)
-      findings = await runGate(job, judges, commit, demandsOf(job, alone.required, candidates));
-    if (alone.problems.length > 0 || (!first && failed().length > 0)) {
-      const problem = oneLine(alone.problems[0] ?? failed()[0]?.shortfall ?? "", 400);
-      const message = `${runCache.spec.merge.into} is red by itself, at ${branch.commit.slice(0, 10)}: ${problem}. No loop is at fault. They land once it is mended.`;
-      return { report: report({ kind: "branch-red", loop: first?.name, state: order.state, message }) };
-    }
-    if (first && failed().length > 0) {
-      const strict = new Set(findings.filter(({ mustBeGreen }) => mustBeGreen).map(({ bound }) => bound.id));
-      const failures = new Map(
-        failed().map(({ bound: { id }, shortfall }) => [
-          id,
-          { id, problem: oneLine(shortfall ?? "", 600), mayBeRed: !strict.has(id) },
-        ]),
-      );
-      return {
-        report: report({ kind: "at-fault", loop: first.name, failures: [...failures.values()] }),
-        failures: failuresOf(failed().map(({ result }) => result)),
-      };
-    }
+  const result = await judgeBatch(job, judges, commit, candidates);
+  if (result.kind === "at-fault") {
+    const { failed, ...blame } = result;
+    return { report: report(blame), failures: failuresOf(failed) };
   }
+  if (result.kind !== "green") return { report: report(result) };
 
   const landed = merged.map(({ candidate, commit }) => ({ loop: candidate.name, commit }));
   job.setups.release(
     job,
     landed.map(({ loop }) => loop),
   );
-  const verdict: Verdict = [...new Map(findings.map(({ bound, result }) => [bound.id, result])).values()];
+  const { verdict } = result;
   return { report: report({ kind: "green", commit, landed, takenIn: branch.takenIn }), verdict, push: commit };
 }
 
