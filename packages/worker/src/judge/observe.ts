@@ -19,8 +19,9 @@ export function isHidden({ check }: BoundCheck): boolean {
 const mayBuild = ({ check }: Judged): boolean => check.kind === "command" && !check.report;
 
 /**
- * Runs checks on a commit. A check may need what its owner's earlier checks built, so those run first, and it is
- * the same check as another loop's only if they are too. Checks of one environment share a judge; a hidden one has its own.
+ * Runs checks on a commit. A check may need what its owner's earlier checks built, so the earlier checks run first. Two loops'
+ * checks count as the same only if their earlier checks match too. Checks of one environment share a judge, but a
+ * hidden check has its own.
  */
 export async function observe(
   job: Job,

@@ -1,4 +1,4 @@
-import { type CheckResult, InputError, type JudgeContext } from "@loopyard/core";
+import type { CheckResult, JudgeContext } from "@loopyard/core";
 import { sourcesToRead } from "@loopyard/runners";
 import pLimit from "p-limit";
 import type { Job } from "../job.ts";
@@ -25,10 +25,8 @@ export async function readSources(
   const read = async (side: string, paths: string[]): Promise<Map<string, string>> => {
     const texts = new Map<string, string>();
     const readOne = async (path: string): Promise<void> => {
-      const bytes = await runCache.repo.readFile(side, path, FILE_BYTES).catch((error: unknown) => {
-        if (!(error instanceof InputError)) throw error;
-      });
-      if (bytes) texts.set(path, bytes.toString("utf8"));
+      const text = await runCache.textAt(side, path, FILE_BYTES);
+      if (text !== undefined) texts.set(path, text);
     };
     await Promise.all(paths.slice(0, FILES).map((path) => limit(readOne, path)));
     return texts;

@@ -5,7 +5,7 @@ import type { Job } from "../job.ts";
 /** A snapshot with only the allowed edits to the plan. */
 export interface VettedSnapshot {
   tree: string;
-  /** The same, should the tick be refused. */
+  /** The tree without the tick, should the tick be refused. */
   untickedTree(): Promise<string>;
   ticked: boolean;
   /** Whether no task holds up the loop in `tree`. */
@@ -13,11 +13,8 @@ export interface VettedSnapshot {
   remarks: string[];
 }
 
-async function planText({ runCache }: Job, treeish: string, file: string): Promise<string | undefined> {
-  const bytes = await runCache.repo.readFile(treeish, file, LIMITS.planBytes).catch((error: unknown) => {
-    if (!(error instanceof InputError)) throw error;
-  });
-  return bytes?.toString("utf8");
+function planText({ runCache }: Job, treeish: string, file: string): Promise<string | undefined> {
+  return runCache.textAt(treeish, file, LIMITS.planBytes);
 }
 
 function tasksIn(file: string, text: string | undefined): Task[] | undefined {
@@ -29,7 +26,7 @@ function tasksIn(file: string, text: string | undefined): Task[] | undefined {
   }
 }
 
-/** The pass's task as the plan has it. Agents cannot give a task a `check`, so one that it has is the user's. */
+/** The pass's task as the plan has it. Agents cannot give a task a `check`, so any check is the user's. */
 export async function taskOf(job: Job<PassOrder>): Promise<Task | undefined> {
   const { task, head, specName } = job.order;
   const file = job.runCache.loopSpec(specName).plan?.file;

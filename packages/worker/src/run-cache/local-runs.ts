@@ -76,7 +76,7 @@ export class LocalRuns {
     await Promise.all(salvages.map((salvage) => salvage.catch(failed)));
   }
 
-  /** Notes that a worktree may hold unreported work. Its loop may never come back to this worker to find it. */
+  /** Notes that a worktree may hold unreported work. The loop may never come back to this worker to find that work. */
   owe(): void {
     this.owedSince ??= Date.now();
   }

@@ -7,6 +7,7 @@ import {
   bindChecks,
   type Change,
   commitsOf,
+  InputError,
   type LoopSpec,
   type Observation,
   type Order,
@@ -129,6 +130,14 @@ export class RunCache {
 
   filesAt(commit: string): Promise<TreeEntry[]> {
     return this.listings.get(commit, () => this.repo.listFiles(commit));
+  }
+
+  /** A file's text. There is none if the file is missing, or too large. */
+  async textAt(treeish: string, path: string, maxBytes: number): Promise<string | undefined> {
+    const bytes = await this.repo.readFile(treeish, path, maxBytes).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+    });
+    return bytes?.toString("utf8");
   }
 
   async changes(from: string, to: string): Promise<Change[]> {

@@ -1,4 +1,4 @@
-// Which setup result a commit gets: one that is there already, or a new one.
+// Which setup result a commit gets: a stored result, or a new one.
 import { type Environment, pathMatcher, type SetupSpec } from "@loopyard/core";
 import { type Reuse, reuseOf, type Stale, showsWithoutReading } from "@loopyard/runners";
 import type { Image, PreparedImage } from "@loopyard/sandbox";
