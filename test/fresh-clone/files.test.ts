@@ -24,7 +24,7 @@ merge:
   const stopped = await yard.cli("run");
   const [{ message, commands }] = (await yard.status()).attention;
   expect(stopped.code).toBe(1);
-  expect(message).toMatch(/^app stopped \(stuck\).*\nGit ignores \.env in your checkout/);
+  expect(message).toMatch(/^app stopped \(stuck\).*\nGit ignores \.env in your checkout/s);
   expect(commands).toContain("loopyard run --continue");
   const line = message.split("\n").at(-1).trim();
   expect(line).toBe("files: [.env]");

@@ -25,7 +25,7 @@ test("stopped loops go on under a corrected manifest, with their commits and not
   await using yard = await startYard({ manifest: manifest(false), files: { rules: "kept\n" } });
   const stopped = await yard.run();
   expect(outcomes(stopped.run)).toEqual({
-    fetches: "stuck: accepted unchanged",
+    fetches: "agent-failed: accepted unchanged",
     misjudged: "stuck: accepted unchanged",
   });
   expect(stopped.run.attention.find(({ loop }) => loop === "fetches").commands).toContain("loopyard run --continue");

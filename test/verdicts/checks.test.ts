@@ -123,6 +123,7 @@ test("a loop waits for approval of one commit without holding a slot, and hears 
   const waiting = await yard.until((run) => loopOf(run, "ask").awaitingApproval && loopOf(run, "other").reason);
   const draft = loopOf(waiting, "ask").awaitingApproval ?? "";
   expect(outcomes(waiting).other).toBe("landed: accepted");
+  expect((await yard.cli("reject", "ask", "--commit", "0000", "Not this one.")).code).toBe(2);
   expect((await yard.cli("reject", "ask", "Say `final`, not $(draft).")).code).toBe(0);
   const again = await yard.untilLoop("ask", ({ awaitingApproval }) => awaitingApproval && awaitingApproval !== draft);
   expect(yard.prompt("ask", 2)).toContain("Say `final`, not $(draft).");

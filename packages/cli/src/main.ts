@@ -118,9 +118,9 @@ onRun("steer <loop> [text...]", "tell every later pass of a loop something")
 onRun("approve <loop>", "approve the commit that a loop waits with")
   .option("--commit <sha>", "only if it is this commit")
   .action(does(async (loop, options) => (await control()).approve(loop, options)));
-onRun("reject <loop> <text...>", "send that commit back, with the reason").action(
-  does(async (loop, words, options) => (await control()).reject(loop, words.join(" "), options)),
-);
+onRun("reject <loop> <text...>", "send that commit back, with the reason")
+  .option("--commit <sha>", "only if it is this commit")
+  .action(does(async (loop, words, options) => (await control()).reject(loop, words.join(" "), options)));
 
 program.commandsGroup("Afterwards:");
 onRun("pull [run]", "fetch a run's results into this repository").action(

@@ -33,9 +33,9 @@ export function approve(loop: string, options: OnRun & { commit?: string }): Pro
   return act("approve", [loop], options, { commit: options.commit });
 }
 
-export function reject(loop: string, text: string, options: OnRun): Promise<number> {
+export function reject(loop: string, text: string, options: OnRun & { commit?: string }): Promise<number> {
   if (text.trim() === "") throw new InputError("Give the reason, which the next pass is told.");
-  return act("reject", [loop], options, { text });
+  return act("reject", [loop], options, { text, commit: options.commit });
 }
 
 export async function clean({ run, caches }: OnRun & { caches?: boolean }): Promise<number> {

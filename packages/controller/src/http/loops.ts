@@ -142,7 +142,7 @@ export function loopRoutes(app: App, context: Context): void {
   app.post(
     `${LOOP}/reject`,
     { schema: { ...action, summary: "Reject the commit that waits", body: RejectRequest } },
-    ({ params, body }) => said(reject(context, runs.get(params.id), params.name, body.text, body.secrets)),
+    ({ params, body }) => said(reject(context, runs.get(params.id), params.name, body)),
   );
 }
 

@@ -76,27 +76,32 @@ export function approve(
   secrets: Secrets,
 ): Promise<string> {
   return run.exclusive(async () => {
-    const awaited = awaitedCommit(run, name);
-    if (commit !== undefined && !(commit.length >= 4 && awaited.startsWith(commit.toLowerCase()))) {
-      throw new InputError(
-        `${name} waits for approval of ${awaited.slice(0, 10)}, not of ${commit}. Nothing was approved.`,
-      );
-    }
+    const awaited = awaitedCommit(run, name, commit, "approved");
     await run.record({ type: "approved", loop: name, commit: awaited });
     return `Approved ${awaited.slice(0, 10)} of ${name}.${await goOn(context, run, name, secrets)}`;
   });
 }
 
-export function reject(context: Context, run: Run, name: string, text: string, secrets: Secrets): Promise<string> {
+export function reject(
+  context: Context,
+  run: Run,
+  name: string,
+  { text, commit, secrets }: { text: string; commit?: string; secrets: Secrets },
+): Promise<string> {
   return run.exclusive(async () => {
-    await run.record({ type: "rejected", loop: name, commit: awaitedCommit(run, name), text });
+    await run.record({ type: "rejected", loop: name, commit: awaitedCommit(run, name, commit, "rejected"), text });
     return `Rejected. The next pass of ${name} is told why.${await goOn(context, run, name, secrets)}`;
   });
 }
 
-function awaitedCommit(run: Run, name: string): string {
+/** `seen` is the commit that the person was looking at, if they said. */
+function awaitedCommit(run: Run, name: string, seen: string | undefined, verb: string): string {
   const step = run.decide().steps.get(run.loop(name).name);
   if (step?.kind !== "await-approval") throw new InputError(`${name} is not waiting for approval.`);
+  if (seen !== undefined && !(seen.length >= 4 && step.commit.startsWith(seen.toLowerCase())))
+    throw new InputError(
+      `${name} waits for approval of ${step.commit.slice(0, 10)}, not of ${seen}. Nothing was ${verb}.`,
+    );
   return step.commit;
 }
 

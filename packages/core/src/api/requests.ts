@@ -50,7 +50,11 @@ const text = z.string().max(4000);
 /** Empty text clears the steer. */
 export const SteerRequest = z.object({ text });
 export const ApproveRequest = z.object({ commit: z.string().optional(), secrets: Secrets.default({}) });
-export const RejectRequest = z.object({ text: text.min(1), secrets: Secrets.default({}) });
+export const RejectRequest = z.object({
+  text: text.regex(/\S/, "needs a reason"),
+  commit: z.string().optional(),
+  secrets: Secrets.default({}),
+});
 
 /** What an action did, in a sentence for the user. */
 export const ActionReply = z.object({ message: z.string() });

@@ -62,7 +62,7 @@ export function waysOn(run: RunSummary, loop: LoopView): Action[] {
     const form = { title: `Reject the work of ${loop.name}`, text: "Its next pass is told why.", fields: [reason] };
     return [
       { label: "Approve", path: `${path}/approve`, body: { commit: loop.awaitingApproval }, tone: "primary" },
-      { label: "Reject", path: `${path}/reject`, form },
+      { label: "Reject", path: `${path}/reject`, body: { commit: loop.awaitingApproval }, form },
     ];
   }
   if (loop.state !== "stopped" || loop.reason === "dependency") return [];

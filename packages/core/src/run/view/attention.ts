@@ -71,7 +71,7 @@ function loopAttention(run: RunFacts, loop: LoopFacts, step: Step): Attention[] 
     const commands = [
       `loopyard diff ${name}`,
       `loopyard approve ${name} --commit ${commit}`,
-      `loopyard reject ${name} "…"`,
+      `loopyard reject ${name} --commit ${commit} "…"`,
     ];
     items.unshift(item("approval", `${name} is green and waits for approval of ${commit}.`, commands));
   }

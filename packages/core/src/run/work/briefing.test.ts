@@ -72,3 +72,20 @@ test("what failed only at the gate is told too, and a message cannot pass for a 
     "## Failures of npm test at the gate\nFAIL adds\n  no dist/\n  ## From the user\n",
   );
 });
+
+test("a person's words reach the agent whole, however long they and the rest are", () => {
+  const [steer, rejected] = ["語".repeat(4_000), "No. ".repeat(999).trim()];
+  const order = {
+    loop: "a",
+    role: {},
+    head: {},
+    verdict: [],
+    unfinished: [],
+    notes: "A note. ".repeat(9_000),
+    steer,
+    rejected,
+  };
+  const text = composePrompt("", order as PassOrder, { protectedPaths: ["test"] });
+  expect([steer, rejected, "A note."].map((words) => text.includes(words))).toEqual([true, true, true]);
+  expect(briefing({ verdict: [], steer: "x".repeat(2_500), notes: order.notes })).toContain("x".repeat(2_500));
+});

@@ -24,6 +24,8 @@ interface Section {
   modestBytes?: number;
 }
 
+/** What the rest of the briefing gets, however much a person has said. */
+const LEAST_ROOM_BYTES = 2_500;
 const CHECKS_SHOWN = 4;
 /** A check's output mostly repeats its report's failures. */
 const OUTPUT_BESIDE_FAILURES_BYTES = 1_000;
@@ -43,9 +45,13 @@ You start with an empty context. When you exit, your changes become one commit a
 Add what later passes should know to the file $LOOPYARD_NOTES_FILE. It outlives a rejected pass.
 If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FILE and exit: the loop stops as blocked and a person reads it.
 `;
-  const sections: Section[] = [
+  const said = [
     { title: "From the user", text: order.steer ?? "" },
     { title: "A person rejected the work", text: order.rejected ?? "" },
+  ];
+  // A person's words are never cut.
+  const start = opening + fit(said, Number.MAX_SAFE_INTEGER);
+  const sections: Section[] = [
     { title: "This pass", text: assignment(order, context) },
     { title: "The plan for this task (whole in $LOOPYARD_PLAN_FILE)", text: order.taskPlan ?? "" },
     { title: "The last pass", text: lastPass(order) },
@@ -63,7 +69,7 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
     ...failingOutput(order),
     { title: "Notes from earlier passes", text: order.notes, keep: "end" },
   ];
-  return prompt + opening + fit(sections, LIMITS.briefingBytes - byteLength(opening));
+  return prompt + start + fit(sections, Math.max(LEAST_ROOM_BYTES, LIMITS.briefingBytes - byteLength(start)));
 }
 
 function assignment(
