@@ -4,7 +4,7 @@ import { keptName } from "@loopyard/disk";
 import type { Store } from "@loopyard/store";
 import type { Context } from "./context.ts";
 import { type HttpOptions, listen } from "./http/server.ts";
-import { send } from "./notify/send.ts";
+import { notify } from "./notify/notify.ts";
 import { Lifetime } from "./reconcile/lifetime.ts";
 import { Reconciler } from "./reconcile/reconciler.ts";
 import { Blobs } from "./runs/blobs.ts";
@@ -70,12 +70,7 @@ export async function startController(options: ControllerOptions): Promise<Contr
     throw error;
   };
   const consumers = [
-    state.notifications.consume((notification) => {
-      const { urlEnv } = notification.target;
-      return send(notification, secretsFor(notification.notice.runId)[urlEnv] ?? env[urlEnv]).catch(
-        logged("a notification failed"),
-      );
-    }),
+    state.notifications.consume((notification, isLastTry) => notify(context, notification, isLastTry)),
     ...(whileNeeded
       ? []
       : [

@@ -40,6 +40,12 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(seconds / 3600)}h${two(Math.floor(seconds / 60) % 60)}m`;
 }
 
+/** A time of day in UTC, with its date unless that is the date of `from`. */
+export function formatTime(time: number, from: number): string {
+  const [date, clock] = new Date(time).toISOString().slice(0, 19).split("T");
+  return `${new Date(from).toISOString().startsWith(`${date}`) ? "" : `${date} `}${clock} UTC`;
+}
+
 /** A word of a command that the user is told to type. */
 export function shellWord(word: string): string {
   return /^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

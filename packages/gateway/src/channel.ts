@@ -1,8 +1,8 @@
 import { createServer } from "node:http";
 import type { Duplex } from "node:stream";
-import { type Logger, messageOf } from "@loopyard/core";
+import { awakeTimeout, type Logger, messageOf } from "@loopyard/core";
 import { Egress } from "./egress/egress.ts";
-import type { Emit } from "./events.ts";
+import type { Emit, Halt } from "./events.ts";
 import { Inference, type InferenceOptions } from "./inference/inference.ts";
 import { abortable } from "./inference/waits.ts";
 import { Router } from "./router.ts";
@@ -26,6 +26,8 @@ export interface ChannelOptions {
 export interface Channel {
   /** Serves a connection from the sandbox: HTTP/1.1 to the model routes, or to the proxy. */
   accept(socket: Duplex): void;
+  /** The delay that is due if the last that the agent had from a provider was a failure. */
+  lastFailure(): Halt | undefined;
   /** Cuts what is in flight and settles it. */
   close(): Promise<{ spendUsd: number; peakContextTokens: number }>;
 }
@@ -75,11 +77,12 @@ export function openChannel(options: ChannelOptions): Channel {
       sockets.add(socket.once("close", () => sockets.delete(socket)));
       server.emit("connection", socket);
     },
+    lastFailure: () => inference?.lastFailure(),
     async close() {
       closed = true;
       for (const controller of inFlight.keys()) controller.abort();
       for (const socket of sockets) socket.destroy();
-      await abortable(Promise.all(inFlight.values()), AbortSignal.timeout(SETTLE_GRACE_MS)).catch(() =>
+      await abortable(Promise.all(inFlight.values()), awakeTimeout(SETTLE_GRACE_MS)).catch(() =>
         log.warn({}, "the channel closed with work unsettled; open reservations will be charged in full"),
       );
       inference?.budgetClient.abandon();

@@ -1,5 +1,7 @@
 export { type Channel, type ChannelOptions, openChannel } from "./channel.ts";
 export type { GatewayEvent, Halt } from "./events.ts";
+export { ProviderHealth } from "./inference/provider-health.ts";
+export { type Patience, patienceFor } from "./inference/trouble.ts";
 export { mergeSecrets } from "./merge-secrets.ts";
 export { refuseUnknownModel } from "./pricing/models.ts";
 export { missingKeyMessage, type Upstreams, upstreamsFrom, upstreamVariables } from "./upstreams.ts";

@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { Ledger } from "../../store/src/ledger/ledger.ts";
 import { startRedis } from "../../store/test/redis.ts";
-import { openChannel } from "../src/index.ts";
+import { openChannel, ProviderHealth, patienceFor } from "../src/index.ts";
 
 export const KEY = "sk-canary-0123456789";
 export const SELF_URL = "http://127.0.0.1:4000";
@@ -15,6 +15,8 @@ export const SELF_URL = "http://127.0.0.1:4000";
 /** A price for a million tokens is also that of one token in millionths of a dollar. */
 const PRICES = { m: { input: 10, output: 100, cacheRead: 1, cacheWrite: 12 }, free: { input: 0, output: 0 } };
 const log = { debug() {}, info() {}, warn() {}, error() {} };
+
+export const PATIENCE = patienceFor({ providerWaitMs: 6 * 3600_000, idleTimeoutMs: 600_000, timeoutMs: 3600_000 });
 
 export const services = {};
 
@@ -62,6 +64,7 @@ export async function startGateway({ upstream, caps, runId = randomUUID(), netwo
   const emitter = new EventEmitter();
   const loop = randomUUID();
   const provider = upstream && { baseUrl: upstream.url, key: KEY };
+  const health = new ProviderHealth();
   const channel = openChannel({
     network,
     selfUrl: SELF_URL,
@@ -69,6 +72,8 @@ export async function startGateway({ upstream, caps, runId = randomUUID(), netwo
     inference: {
       upstreams: { anthropic: provider, openai: provider, gemini: provider },
       prices: PRICES,
+      health,
+      patience: PATIENCE,
       budget: services.ledger,
       account: { runId, loop, pool: loop, attempt: loop, caps: { poolUsd: 100, runUsd: 100, ...caps } },
       ...inference,
@@ -89,6 +94,7 @@ export async function startGateway({ upstream, caps, runId = randomUUID(), netwo
   return {
     port,
     channel,
+    health,
     open,
     async send(path, body, options) {
       const reply = await open(path, body, options);

@@ -42,7 +42,7 @@ test.each([
   [90.5, quota("GenerateRequestsPerMinutePerProjectPerModel", "90.5s"), {}],
   [3600, quota("GenerateRequestsPerDayPerProjectPerModel", "22s"), { "retry-after": "1" }],
   [7200, quota("GenerateRequestsPerDayPerProjectPerModel", "7200s"), {}],
-  [86_400, quota("GenerateRequestsPerMinutePerProjectPerModel", "999999s"), {}],
+  [999_999, quota("GenerateRequestsPerMinutePerProjectPerModel", "999999s"), {}],
 ])("Gemini's error delays the loop by %s s", async (seconds, body, headers) => {
   const gateway = await startGateway({ upstream: await startUpstream(json(body, 429, headers)) });
   const before = Date.now();

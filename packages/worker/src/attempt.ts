@@ -36,7 +36,7 @@ async function handIn(job: Job, work: Promise<Handover>): Promise<boolean> {
       )
     : handover;
   const [{ push: _, ...delivery }] = await Promise.all([pushing, output.close()]);
-  const counted = await link.report(order, delivery);
+  const counted = await link.report(order, { ...delivery, contacts: job.providerHealth.contacts() });
   const { report } = delivery;
   return counted && report.kind === "pass" && delivery.outputs !== undefined;
 }

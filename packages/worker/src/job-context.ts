@@ -1,4 +1,5 @@
 import type { Activity, Budget, Logger, Order } from "@loopyard/core";
+import type { ProviderHealth } from "@loopyard/gateway";
 import type { Engine } from "@loopyard/sandbox";
 import type { AttemptLog } from "./link/attempt-log.ts";
 import type { ControllerLink } from "./link/controller-link.ts";
@@ -21,5 +22,6 @@ export interface JobContext<O extends Order = Order> extends Tools {
   signal: AbortSignal;
   output: AttemptLog;
   refusedHosts: Map<string, string>;
+  providerHealth: ProviderHealth;
   show(activity: Activity): void;
 }

@@ -12,6 +12,7 @@ import {
   type Job as QueuedJob,
 } from "@loopyard/core";
 import { keptName } from "@loopyard/disk";
+import { ProviderHealth } from "@loopyard/gateway";
 import { Engine } from "@loopyard/sandbox";
 import type { Store } from "@loopyard/store";
 import { attempt } from "./attempt.ts";
@@ -51,6 +52,7 @@ interface InHand {
   runId: string;
   activity: Activity;
   abort: AbortController;
+  providerHealth: ProviderHealth;
 }
 
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
@@ -79,7 +81,14 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   };
 
   async function carryOut(order: Order): Promise<void> {
-    const held: InHand = { runId: order.runId, activity: { text: "Starting." }, abort: new AbortController() };
+    const providerHealth = new ProviderHealth();
+    if (order.kind === "pass") providerHealth.advise(order.advice ?? []);
+    const held: InHand = {
+      runId: order.runId,
+      activity: { text: "Starting." },
+      abort: new AbortController(),
+      providerHealth,
+    };
     setMaxListeners(0, held.abort.signal);
     inHand.set(order.token, held);
     usedEngine = true;
@@ -96,7 +105,16 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
         onFailure,
       );
       const show = (activity: Activity): void => void Object.assign(held, { activity });
-      await attempt({ ...tools, ...run, order, signal: held.abort.signal, output, refusedHosts: new Map(), show });
+      await attempt({
+        ...tools,
+        ...run,
+        order,
+        signal: held.abort.signal,
+        output,
+        refusedHosts: new Map(),
+        providerHealth,
+        show,
+      });
     } catch (error) {
       localRuns.owe();
       throw error;
@@ -130,15 +148,19 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       draining: phase !== "working",
       runs: localRuns.runIds(),
       cachesEmptied,
-      attempts: [...inHand].map(([token, { runId, activity, abort }]) => ({
+      attempts: [...inHand].map(([token, { runId, activity, abort, providerHealth }]) => ({
         runId,
         token,
         activity,
         cancelled: abort.signal.aborted,
+        contacts: providerHealth.contacts(),
       })),
     }),
-    obey({ cancel, forget, emptyCaches }) {
+    obey({ cancel, advice = {}, forget, emptyCaches }) {
       for (const { token, why } of cancel) inHand.get(token)?.abort.abort(new Cancelled(why));
+      // A pass that began after this beat keeps the advice of its order.
+      for (const { runId, providerHealth } of inHand.values())
+        if (Object.hasOwn(advice, runId)) providerHealth.advise(advice[runId] ?? []);
       if (phase === "working" && localRuns.recoveryDue) void track(localRuns.recover());
       const idle = forget.filter((runId) => [...inHand.values()].every((held) => held.runId !== runId));
       void track(localRuns.forget(idle).then((freed) => freed && heartbeat.beatNow()));

@@ -1,4 +1,4 @@
-import { clip, type Notice, type NotifyTarget, plainText } from "@loopyard/core";
+import { awakeTimeout, clip, type Notice, type NotifyTarget, plainText } from "@loopyard/core";
 import type { Notification } from "@loopyard/store";
 
 const TIMEOUT_MS = 10_000;
@@ -45,7 +45,7 @@ export async function send({ notice, target }: Notification, address: string | u
     headers,
     body,
     redirect: "manual" as const,
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: awakeTimeout(TIMEOUT_MS),
   };
   const response = await fetch(url, request).catch(() => undefined);
   await response?.body?.cancel();

@@ -25,6 +25,7 @@ export async function reconcile(context: Context, run: Run): Promise<Decision> {
     if (kind === "read-plan" || kind === "split") await run.exclusive(() => planStep(run, name, kind));
   }
 
+  if (!run.outageWatch.isQuiet) await run.exclusive(() => run.outageWatch.update());
   await run.storePhases();
   const decision = run.decide();
   await context.state.jobs.ensure(decision.jobs);

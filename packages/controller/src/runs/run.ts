@@ -14,7 +14,6 @@ import {
   messageOf,
   NotFoundError,
   oneLine,
-  Provider,
   type RunEvent,
   type RunFacts,
   type RunView,
@@ -26,6 +25,7 @@ import {
 import { Repo } from "@loopyard/git";
 import type { State } from "@loopyard/store";
 import pLimit from "p-limit";
+import { OutageWatch } from "../work/outage-watch.ts";
 import { RunFiles } from "./run-files.ts";
 
 /** A run in the controller's memory. It emits `recorded` for a new fact, and `changed` for anything that a view shows. */
@@ -36,6 +36,7 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   /** Why facts cannot be stored just now. A full disk cannot be recorded as one. */
   private storageFault: string | undefined;
   readonly files: RunFiles;
+  readonly outageWatch: OutageWatch = new OutageWatch(this);
   readonly activities = new Map<string, Activity>();
   /** Whatever looks at the facts in order to record one does so in here. */
   readonly exclusive = pLimit(1);
@@ -91,9 +92,7 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   }
 
   decide(): Decision {
-    return decide(this.facts, Date.now(), ({ spec }) =>
-      spec.agent.kind === "command" ? Provider.options : providersOf(spec),
-    );
+    return decide(this.facts, Date.now(), ({ spec }) => providersOf(spec));
   }
 
   live(): Live {

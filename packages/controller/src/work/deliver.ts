@@ -31,6 +31,10 @@ export async function deliver(context: Context, run: Run, token: string, deliver
     if (report.kind !== "abandoned" && report.kind !== attempt.work.kind)
       throw new InputError("The report is not of the work that was ordered.");
 
+    if (loop !== null && delivery.contacts) {
+      run.outageWatch.hear(loop, delivery.contacts);
+      await run.outageWatch.update();
+    }
     const verdictNow = (): string | undefined =>
       loop === null ? run.facts.merge.verdict : run.loop(loop).head?.verdict;
     const verdictBefore = verdictNow();

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Heartbeat, HeartbeatReply } from "@loopyard/core";
+import { providerAdvice } from "@loopyard/core";
 import type { Context } from "../context.ts";
 
 const HOLD_MS = 1_000;
@@ -7,9 +8,11 @@ const HOLD_MS = 1_000;
 /** Holds the reply for a second unless there is something to cancel, so that a kill reaches the worker at once. */
 export async function heartbeat({ roster, runs }: Context, worker: string, beat: Heartbeat): Promise<HeartbeatReply> {
   roster.beat(worker, beat);
-  for (const { runId, token, activity } of beat.attempts) {
+  for (const { runId, token, activity, contacts = [] } of beat.attempts) {
     const run = runs.find(runId);
-    if (!run?.attemptWith(token)) continue;
+    const held = run?.attemptWith(token);
+    if (!run || !held) continue;
+    if (held.loop !== null) run.outageWatch.hear(held.loop, contacts);
     // A command's time is part of the view, so the view changes even while the command is silent.
     const ticking = activity.since !== undefined;
     if (!ticking && JSON.stringify(run.activities.get(token)) === JSON.stringify(activity)) continue;
@@ -29,5 +32,10 @@ export async function heartbeat({ roster, runs }: Context, worker: string, beat:
     await once(runs, "recorded", { signal }).catch(() => {});
   }
   const forget = beat.runs.filter((id) => runs.find(id)?.facts.cleaned !== false);
-  return { cancel: cancellations(), forget, emptyCaches: roster.emptyCaches };
+  const advice: HeartbeatReply["advice"] = {};
+  for (const { runId } of beat.attempts) {
+    const run = runs.find(runId);
+    if (run) advice[runId] = providerAdvice(run.facts, Date.now());
+  }
+  return { cancel: cancellations(), advice, forget, emptyCaches: roster.emptyCaches };
 }

@@ -10,6 +10,7 @@ import {
   landingMessage,
   loopSpendUsd,
   type Order,
+  providerAdvice,
   timeLeftMs,
   unfinishedPasses,
   type Work,
@@ -62,6 +63,7 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
         : undefined,
     timeoutMs: Math.min(loop.spec.limits.passTimeoutMs, timeLeftMs(loop)),
     account: accountOf(facts, loop, token),
+    advice: providerAdvice(facts, Date.now()),
     notes: await files.read(loop.name, "notes.md"),
     steer: loop.person.steer ?? run.loop(loop.spec.name).person.steer,
     previous: last && {

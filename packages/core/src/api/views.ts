@@ -115,7 +115,7 @@ export type PassDetail = z.infer<typeof PassDetail>;
 
 /** Something that needs a person. */
 export const Attention = z.object({
-  kind: z.enum(["approval", "stopped", "paused", "unpublished", "parked", "network"]),
+  kind: z.enum(["approval", "stopped", "paused", "unpublished", "parked", "network", "outage", "undelivered"]),
   loop: z.string().nullable(),
   message: z.string(),
   /** Commands to type next. */

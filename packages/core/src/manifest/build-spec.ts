@@ -46,7 +46,19 @@ export async function buildSpec(manifest: Manifest, origin: Origin, files: Manif
     into: merge.into ?? origin.branch,
     union: merge.union ?? [],
   };
-  return { ...origin, parallel, budgetUsd, tokensPerHour, schedule, prices, loops, merge: gate, notify };
+  const { providerWait: providerWaitMs } = manifest.settings;
+  return {
+    ...origin,
+    parallel,
+    budgetUsd,
+    tokensPerHour,
+    ...(providerWaitMs && { providerWaitMs }),
+    schedule,
+    prices,
+    loops,
+    merge: gate,
+    notify,
+  };
 }
 
 /** Carries on past bad input, so that all of it is reported together. */

@@ -177,6 +177,7 @@ export const Settings = v.map({
   parallel: opt(v.count, "Passes at once. Default: 4."),
   budgetUsd: opt(v.amount, "Dollars for the whole run. Default: the sum of its loops' budgets."),
   tokensPerHour: opt(v.count, "A cap on the whole run's rate."),
+  providerWait: opt(v.duration, "How long a model provider may be unusable before its loops stop. Default: 6h."),
   schedule: opt(v.cron, "A cron line that starts the run, on a server."),
   prices: opt(z.record(z.string(), price), "Dollars for a million tokens, by model."),
   // These two are validated once they are merged and expanded.

@@ -175,6 +175,8 @@ export const RunSpec = z.object({
   /** Absent: the sum of the loops' budgets. */
   budgetUsd: z.number().positive().optional(),
   tokensPerHour: z.number().positive().optional(),
+  /** Absent: six hours. */
+  providerWaitMs: timeoutMs.optional(),
   schedule: z.string().optional(),
   prices: z.record(z.string(), Price),
   /** The manifest's path in the repository, if it lies there. */

@@ -6,12 +6,16 @@ import { connect, isIP, type LookupFunction, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { connect as connectTls } from "node:tls";
+import { AwakeTimer, formatDuration, within } from "@loopyard/core";
 import type { Emit } from "../events.ts";
 import type { Exchange } from "../inference/inference.ts";
 import { Refusal } from "../refusal.ts";
 import { formatTarget, Policy, type Target } from "./policy.ts";
 
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|upgrade|expect)$/;
+
+/** A connection that is open lasts no longer than its pass or its setup, whose clocks run on meanwhile. */
+const DIAL_TIMEOUT_MS = 30_000;
 
 /** How many refused hosts are reported, so that a scan cannot flood the journal. */
 const MAX_REPORTED = 100;
@@ -43,7 +47,9 @@ export class Egress {
   async dial(target: Target, signal: AbortSignal): Promise<Socket> {
     const { host, port } = target;
     if (!this.policy.allowsHost(target)) this.refuse(target, "it is not listed", target);
-    const found = await lookup(host, { all: true });
+    const late = (): Error =>
+      new Error(`${formatTarget(target)} did not answer in ${formatDuration(DIAL_TIMEOUT_MS)}.`);
+    const found = await within(DIAL_TIMEOUT_MS, lookup(host, { all: true }), late);
     const allowed = found.filter(({ address }) => this.policy.allowsAddress(address, port));
     const [first] = allowed;
     if (!first) {
@@ -53,6 +59,7 @@ export class Egress {
     const checked: LookupFunction = (_name, { all }, done) =>
       all ? done(null, allowed) : done(null, first.address, first.family);
     const socket = connect({ host, port, lookup: checked, signal, noDelay: true, allowHalfOpen: true });
+    using _ = new AwakeTimer(() => socket.destroy(late()), DIAL_TIMEOUT_MS);
     await once(socket, "connect");
     return socket;
   }

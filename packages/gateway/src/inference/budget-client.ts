@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Account,
+  AwakeTimer,
+  awakeMs,
   type Budget,
   type Cost,
+  formatDuration,
   formatUsd,
   type Logger,
   messageOf,
@@ -40,17 +43,37 @@ export class BudgetClient {
   /** Reservations that are not settled yet. */
   private readonly open = new Set<string>();
   private abandoned = false;
+  /** How long requests have been held since one was granted. An agent may give one up and send it again. */
+  private heldMs = 0;
 
   constructor(
     private readonly budget: Budget,
     private readonly account: Account,
-    private readonly waits: Waits,
+    private readonly holding: { waits: Waits; roomMs: number },
     private readonly log: Logger,
   ) {}
 
   /** Waits until the request fits, with a lower output limit if need be. Throws Halted if it never will. */
   async reserve(demand: Demand, signal: AbortSignal): Promise<Grant> {
-    using wait = this.waits.open(signal);
+    const { roomMs } = this.holding;
+    const since = awakeMs();
+    const heldBefore = this.heldMs;
+    const late = new AbortController();
+    using _ = new AwakeTimer(() => late.abort(), roomMs - heldBefore);
+    try {
+      const grant = await this.waitForRoom(demand, AbortSignal.any([signal, late.signal]));
+      this.heldMs = 0;
+      return grant;
+    } catch (error) {
+      this.heldMs = heldBefore + awakeMs() - since;
+      if (signal.aborted || !late.signal.aborted) throw error;
+      const message = `A request found no room in the run's budgets or its tokensPerHour for ${formatDuration(roomMs)}.`;
+      throw new Halted({ kind: "delay", until: Date.now(), message });
+    }
+  }
+
+  private async waitForRoom(demand: Demand, signal: AbortSignal): Promise<Grant> {
+    using wait = this.holding.waits.open(signal);
     let { estimate, outputLimit } = demand;
     for (let tries = 0; ; tries++) {
       const answer = await this.ask(estimate.upper(outputLimit), wait, signal);

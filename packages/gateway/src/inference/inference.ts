@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Account, Budget, Logger, RunSpec } from "@loopyard/core";
-import type { Emit } from "../events.ts";
+import type { Account, Budget, Logger, Provider, RunSpec } from "@loopyard/core";
+import type { Emit, Halt } from "../events.ts";
 import { Meter } from "../metering/meter.ts";
 import { Estimate } from "../pricing/estimate.ts";
 import { History } from "../pricing/history.ts";
@@ -14,9 +14,10 @@ import { accountHalt, wordsOf } from "./account-halt.ts";
 import { declaredBytes, MAX_REQUEST_BYTES, readRequest } from "./bodies.ts";
 import { BudgetClient } from "./budget-client.ts";
 import { ByteSemaphore } from "./byte-semaphore.ts";
-import { ProviderCall } from "./provider-call.ts";
+import { type CallContext, delayHalt, ProviderCall } from "./provider-call.ts";
+import type { ProviderHealth } from "./provider-health.ts";
 import { isEventStream, Relay } from "./relay.ts";
-import { DEFAULT_DELAY_MS } from "./trouble.ts";
+import type { Patience } from "./trouble.ts";
 import { Waits } from "./waits.ts";
 
 /** The agent retries a stream that fails. After so many in a row, its loop waits. */
@@ -28,6 +29,8 @@ export interface InferenceOptions {
   budget: Budget;
   account: Account;
   contextTokens?: number;
+  health: ProviderHealth;
+  patience: Patience;
 }
 
 export interface Exchange {
@@ -41,10 +44,12 @@ export interface Exchange {
 export class Inference {
   readonly budgetClient: BudgetClient;
   peakContextTokens = 0;
-  private readonly waits: Waits;
+  private readonly shared: CallContext;
   private readonly semaphore = new ByteSemaphore(2 * MAX_REQUEST_BYTES);
   private readonly history = new History();
   private failedStreams = 0;
+  /** The providers that this agent has sent a request to. */
+  private readonly used = new Set<Provider>();
   private halted: Halted | undefined;
 
   constructor(
@@ -52,8 +57,9 @@ export class Inference {
     private readonly emit: Emit,
     log: Logger,
   ) {
-    this.waits = new Waits(emit);
-    this.budgetClient = new BudgetClient(options.budget, options.account, this.waits, log);
+    const { budget, account, health, patience } = options;
+    this.shared = { waits: new Waits(emit), health, patience };
+    this.budgetClient = new BudgetClient(budget, account, { waits: this.shared.waits, roomMs: patience.roomMs }, log);
   }
 
   /** The first halt is final: every later request gets the same answer. */
@@ -70,7 +76,14 @@ export class Inference {
     }
   }
 
-  private async forward(endpoint: Endpoint, { request, response, signal }: Exchange): Promise<void> {
+  /** For an agent that has ended by itself: the delay that is due if the last it had from a provider was a failure. */
+  lastFailure(): Halt | undefined {
+    const failed = this.options.health.contacts().find(({ provider, failure }) => failure && this.used.has(provider));
+    return failed?.failure && delayHalt(this.shared, failed.provider, failed.failure.cause).halt;
+  }
+
+  private async forward(endpoint: Endpoint, exchange: Exchange): Promise<void> {
+    const { request, response, signal } = exchange;
     const { upstreams, prices, contextTokens = Number.POSITIVE_INFINITY } = this.options;
     const { protocol } = endpoint;
     const upstream = upstreams[protocol.provider];
@@ -87,14 +100,26 @@ export class Inference {
     let bytes = asked;
     share.shrink(asked.length);
 
-    const call = new ProviderCall(endpoint, upstream, request.headers, signal);
+    this.used.add(protocol.provider);
+    const call = new ProviderCall(endpoint, upstream, exchange, this.shared);
     const relay = new Relay(response, upstream.key, signal);
     let reading: Reading = { stopped: false, final: false };
     const pass = async (): Promise<void> => {
-      const answer = await call.send(bytes, this.waits);
+      // Once the reply is in, no wait for the ledger may look like the provider's silence.
+      using _ = call;
+      const answer = await call.send(bytes);
       const meter = new Meter(protocol, isEventStream(answer.reply));
       reading = meter.reading;
-      await relay.pass(answer, meter, () => this.emit({ kind: "traffic" }));
+      const onChunk = (): void => {
+        call.heard();
+        this.emit({ kind: "traffic" });
+      };
+      await relay.pass(answer, meter, onChunk).catch((error: unknown) => {
+        if (signal.aborted || error instanceof Refusal) throw error;
+        call.throwIfCut();
+        this.streamFailed(protocol.provider, `${protocol.provider} broke off its reply.`);
+        throw error;
+      });
     };
     if (endpoint.free) return pass().then(() => relay.end());
 
@@ -115,6 +140,8 @@ export class Inference {
       }
       await pass();
     } finally {
+      // An agent may hang up at the last event, or while the reply is being paid for.
+      if (reading.final && !reading.error) this.options.health.answered(protocol.provider);
       if (reading.usage) this.noteContext(contextOf(reading.usage));
       const turnedDown = !reading.usage && reading.error && protocol.turnsDown?.(reading.error);
       await this.budgetClient.settle(
@@ -125,19 +152,31 @@ export class Inference {
     if (reading.final && reading.usage)
       this.history.remember({ model, request: asked, tokens: contextOf(reading.usage) });
     relay.end();
-    this.noteStreamError(protocol, reading, asked, upstream.key);
+    this.noteReply(protocol, reading, asked, upstream.key);
   }
 
   /** A provider that has already answered 200 reports its trouble as an event of the stream. */
-  private noteStreamError(protocol: Protocol, { error }: Reading, request: Buffer, key: string): void {
+  private noteReply(protocol: Protocol, { error, usage, final }: Reading, request: Buffer, key: string): void {
     const { provider } = protocol;
     if (error && protocol.blamesAccount(error, request)) {
       throw accountHalt(provider, "in its reply", wordsOf(error, key));
     }
-    this.failedStreams = error && protocol.isPassing(error) ? this.failedStreams + 1 : 0;
-    if (this.failedStreams < FAILED_STREAMS) return;
-    const message = `${provider} keeps ending its replies with an error.`;
-    throw new Halted({ kind: "delay", provider, until: Date.now() + DEFAULT_DELAY_MS, message });
+    if (error && protocol.isPassing(error)) {
+      this.streamFailed(provider, `${provider} ended its reply with an error.`, protocol.asksToWaitMs?.(error));
+    } else if (!error && usage && !final) {
+      this.streamFailed(provider, `${provider} broke off its reply.`);
+    } else {
+      this.failedStreams = 0;
+      this.options.health.answered(provider);
+    }
+  }
+
+  private streamFailed(provider: Provider, cause: string, askedMs?: number): void {
+    const { health } = this.options;
+    health.failed(provider, { cause, askedUntil: askedMs ? Date.now() + askedMs : undefined });
+    this.failedStreams += 1;
+    if (this.failedStreams >= FAILED_STREAMS || health.isOverdue(provider))
+      throw delayHalt(this.shared, provider, cause);
   }
 
   private noteContext(tokens: number): void {

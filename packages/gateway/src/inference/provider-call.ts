@@ -1,17 +1,20 @@
-import http, { type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
+import http, { type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from "node:http";
 import https from "node:https";
-import { parseJson } from "@loopyard/core";
+import { AwakeTimer, awakeMs, formatDuration, type Provider, parseJson } from "@loopyard/core";
 import { objectOf, objectsOf } from "../protocols/json.ts";
 import type { Endpoint } from "../protocols/routes.ts";
 import { Halted, Refusal } from "../refusal.ts";
 import { type Upstream, upstreamUrl, urlVariable } from "../upstreams.ts";
 import { accountHalt, wordsOf } from "./account-halt.ts";
 import { decoded, readAtMost } from "./bodies.ts";
-import { isAccountStatus, isPassingStatus, nextTry, retryAfterMs } from "./trouble.ts";
-import type { Waits } from "./waits.ts";
+import type { ProviderHealth } from "./provider-health.ts";
+import { Silence } from "./silence.ts";
+import { isAccountStatus, isPassingStatus, type Patience, retryAfterMs, retryInMs } from "./trouble.ts";
+import type { Wait, Waits } from "./waits.ts";
 
 const MAX_ERROR_BYTES = 256 * 1024;
 const CONNECT_TIMEOUT_MS = 10_000;
+const LOOK_MS = 100;
 
 /** `rejection` is the body of a reply that blames the request, which the agent should see. */
 export interface Answer {
@@ -19,33 +22,123 @@ export interface Answer {
   rejection?: Buffer;
 }
 
-/** One request to a provider, with its retries. */
-export class ProviderCall {
+/** What all the requests of one agent share. */
+export interface CallContext {
+  waits: Waits;
+  health: ProviderHealth;
+  patience: Patience;
+}
+
+/** Ends the pass, and delays its loop for as long as the provider has asked, or else for a short while. */
+export function delayHalt({ health, patience }: CallContext, provider: Provider, message: string): Halted {
+  const asked = health.asked(provider);
+  const wait = asked ? { ...asked, asked: true } : { until: Date.now() + patience.delayMs, message };
+  return new Halted({ kind: "delay", provider, ...wait });
+}
+
+/** One request to a provider, with its retries, until its reply has been read. */
+export class ProviderCall implements Disposable {
   /** The provider has the request and has not turned it down, so it may bill for it. */
   billable = false;
+  private readonly provider: Provider;
+  private readonly signal: AbortSignal;
+  private readonly wait: Wait;
+  private silence: Silence | undefined;
+  private answering: Disposable | undefined;
 
   constructor(
     private readonly endpoint: Endpoint,
     private readonly upstream: Upstream,
-    private readonly agentHeaders: IncomingHttpHeaders,
-    private readonly signal: AbortSignal,
-  ) {}
+    private readonly exchange: { request: IncomingMessage; response: ServerResponse; signal: AbortSignal },
+    private readonly context: CallContext,
+  ) {
+    this.provider = endpoint.protocol.provider;
+    this.signal = exchange.signal;
+    this.wait = context.waits.open(this.signal);
+  }
 
-  async send(body: Buffer, waits: Waits): Promise<Answer> {
-    using wait = waits.open(this.signal);
-    const { provider } = this.endpoint.protocol;
+  async send(body: Buffer): Promise<Answer> {
+    const { provider, context } = this;
+    const { health } = context;
     let since: number | undefined;
     for (let retries = 0; ; retries++) {
+      await this.honourAskedWait();
       const outcome = await this.attempt(body);
-      if ("reply" in outcome) return outcome;
-      const now = Date.now();
-      since ??= now;
-      const next = nextTry(retries, now - since, outcome.askedMs);
-      const until = now + next.ms;
-      if (next.kind === "delay") throw new Halted({ kind: "delay", provider, until, message: outcome.trouble });
-      wait.announce(until, provider);
-      await wait.sleep(next.ms);
+      if ("reply" in outcome) {
+        this.wait.withdraw();
+        this.heard();
+        return outcome;
+      }
+      this.silence?.[Symbol.dispose]();
+      const { trouble: cause, askedMs } = outcome;
+      health.failed(provider, { cause, askedUntil: askedMs ? Date.now() + askedMs : undefined });
+      since ??= awakeMs();
+      const ms = retryInMs(retries, awakeMs() - since, askedMs);
+      if (ms === undefined || health.isOverdue(provider)) throw delayHalt(context, provider, cause);
+      await this.hold(Date.now() + ms, cause);
     }
+  }
+
+  /** A part of the reply has come. */
+  heard(): void {
+    this.silence?.heard();
+    this.answering ??= this.context.health.answering(this.provider);
+  }
+
+  /** Throws if the request was cut because the provider sent nothing. It may still be billed, so it is not sent again. */
+  throwIfCut(): void {
+    if (this.silence?.signal.aborted) throw delayHalt(this.context, this.provider, this.silentCause());
+  }
+
+  [Symbol.dispose](): void {
+    this.silence?.[Symbol.dispose]();
+    this.notAnswering();
+    this.wait.withdraw();
+  }
+
+  /** The provider may have asked it of another request, or of another pass. */
+  private async honourAskedWait(): Promise<void> {
+    const { provider, context } = this;
+    const since = awakeMs();
+    for (let asked = context.health.asked(provider); asked; asked = context.health.asked(provider)) {
+      const tooLong = retryInMs(0, awakeMs() - since, asked.until - Date.now()) === undefined;
+      if (tooLong || context.health.isOverdue(provider)) throw delayHalt(context, provider, asked.message);
+      await this.hold(asked.until, asked.message);
+    }
+  }
+
+  /** It ends early once the outage has lasted too long, so that the last try comes at that moment. */
+  private async hold(until: number, cause: string): Promise<void> {
+    const { provider } = this;
+    this.wait.announce(until, { provider, cause });
+    while (Date.now() < until && !this.context.health.isOverdue(provider))
+      await this.wait.sleep(Math.min(LOOK_MS, until - Date.now()));
+  }
+
+  private watchSilence(): AbortSignal {
+    const { provider, wait } = this;
+    const { health, patience } = this.context;
+    this.silence = new Silence(patience, {
+      onSuspect: (silentMs) => {
+        const cause = this.silentCause();
+        this.notAnswering();
+        health.failed(provider, { cause, silentMs });
+        wait.announce(null, { provider, cause });
+      },
+      onLife: () => wait.withdraw(),
+      isOverdue: () => health.isOverdue(provider),
+      isExcused: () => this.exchange.response.writableNeedDrain,
+    });
+    return this.silence.signal;
+  }
+
+  private silentCause(): string {
+    return `${this.provider} has left a request waiting for over ${formatDuration(this.context.patience.suspectMs)}.`;
+  }
+
+  private notAnswering(): void {
+    this.answering?.[Symbol.dispose]();
+    this.answering = undefined;
   }
 
   private async attempt(body: Buffer): Promise<Answer | { trouble: string; askedMs?: number }> {
@@ -54,6 +147,7 @@ export class ProviderCall {
     const reply = await this.post(body);
     if (reply instanceof Error) {
       this.signal.throwIfAborted();
+      this.throwIfCut();
       this.billable = false;
       // The code alone, because a message may quote a base URL that holds a secret.
       return { trouble: `${provider} cannot be reached (${reply.code ?? "connection failed"}).` };
@@ -84,7 +178,11 @@ export class ProviderCall {
   private post(body: Buffer): Promise<IncomingMessage | NodeJS.ErrnoException> {
     this.signal.throwIfAborted();
     const url = upstreamUrl(this.upstream, this.endpoint.path, this.endpoint.query);
-    const options = { method: "POST", headers: this.headers(), signal: this.signal, timeout: CONNECT_TIMEOUT_MS };
+    const options = {
+      method: "POST",
+      headers: this.headers(),
+      signal: AbortSignal.any([this.signal, this.watchSilence()]),
+    };
     return new Promise((resolve) => {
       let answered = false;
       const request = (url.protocol === "https:" ? https : http).request(url, options, (reply) => {
@@ -92,10 +190,11 @@ export class ProviderCall {
         resolve(reply);
       });
       request.on("error", resolve);
-      // Once it has the request, a model may think for as long as the pass lasts.
-      request.on("timeout", () => {
-        if (!request.writableFinished) request.destroy(Object.assign(new Error("timed out"), { code: "ETIMEDOUT" }));
-      });
+      const connecting = new AwakeTimer(() => {
+        if (request.socket?.connecting !== false)
+          request.destroy(Object.assign(new Error("timed out"), { code: "ETIMEDOUT" }));
+      }, CONNECT_TIMEOUT_MS);
+      request.once("close", () => connecting.clear());
       request.end(body, () => {
         if (!answered && !request.destroyed) this.billable = true;
       });
@@ -104,7 +203,7 @@ export class ProviderCall {
 
   private headers(): OutgoingHttpHeaders {
     const { protocol } = this.endpoint;
-    const passed = Object.entries(this.agentHeaders).filter(
+    const passed = Object.entries(this.exchange.request.headers).filter(
       ([name]) => name === "accept" || name === "user-agent" || protocol.headers.includes(name),
     );
     return {

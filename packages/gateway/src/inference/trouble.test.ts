@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { nextTry, retryAfterMs } from "./trouble.ts";
+import { retryAfterMs, retryInMs } from "./trouble.ts";
 
 test.each([undefined, 0, 7000])("a provider that keeps failing and asks for %s ms is given about 30 s", (asked) => {
   let elapsed = 0;
-  for (let retries = 0; nextTry(retries, elapsed, asked).kind === "retry"; retries++) {
-    elapsed += nextTry(retries, elapsed, asked).ms;
+  for (let retries = 0; retryInMs(retries, elapsed, asked) !== undefined; retries++) {
+    elapsed += retryInMs(retries, elapsed, asked);
   }
   expect(elapsed).toBeGreaterThan(25_000);
   expect(elapsed).toBeLessThanOrEqual(30_000);

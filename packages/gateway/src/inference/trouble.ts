@@ -1,10 +1,29 @@
 import type { IncomingHttpHeaders } from "node:http";
+import type { SilenceLimits } from "./silence.ts";
 
 /** How long in all a request is held and retried, so that a short outage does not cost the agent its context. */
 const PATIENCE_MS = 30_000;
 const BACKOFF_MS = [500, 1000, 2000, 4000, 8000, 12_000];
-export const DEFAULT_DELAY_MS = 60_000;
-const LONGEST_DELAY_MS = 24 * 3600_000;
+/** Keeps a nonsensical `Retry-After` within what a date can hold. */
+const LONGEST_DELAY_MS = 365 * 24 * 3600_000;
+
+export interface Patience extends SilenceLimits {
+  /** How long a loop is delayed if its provider does not say. */
+  delayMs: number;
+  /** How long requests are held, in a row, for room in a budget. */
+  roomMs: number;
+}
+
+/** A silence is laid at the provider's door before one of the pass's own clocks could blame the agent for it. */
+export function patienceFor(limits: { providerWaitMs: number; idleTimeoutMs: number; timeoutMs: number }): Patience {
+  const { providerWaitMs, idleTimeoutMs, timeoutMs } = limits;
+  return {
+    suspectMs: Math.max(1_000, Math.min(providerWaitMs / 2, idleTimeoutMs / 2, timeoutMs / 2)),
+    cutMs: Math.max(10 * 60_000, idleTimeoutMs),
+    delayMs: Math.min(60_000, Math.max(1_000, providerWaitMs / 10)),
+    roomMs: 15 * 60_000,
+  };
+}
 
 export const isAccountStatus = (status: number): boolean => status >= 401 && status <= 403;
 export const isPassingStatus = (status: number): boolean => status === 408 || status === 429 || status >= 500;
@@ -20,10 +39,9 @@ export function retryAfterMs(headers: IncomingHttpHeaders, now: number, inErrorM
   return Math.min(LONGEST_DELAY_MS, Math.ceil(Math.max(0, inHeaders ?? 0, inErrorMs ?? 0)));
 }
 
-/** After a failure: retry in place in `ms`, or end the pass and delay the loop by `ms`. */
-export function nextTry(retries: number, elapsedMs: number, askedMs?: number): { kind: "retry" | "delay"; ms: number } {
+/** After a failure: in how long to try again in place. Nothing if the pass is to end, and its loop to be delayed. */
+export function retryInMs(retries: number, elapsedMs: number, askedMs?: number): number | undefined {
   // The floor keeps a provider that always says "now" from being hammered.
   const ms = askedMs === undefined ? BACKOFF_MS[retries] : Math.max(askedMs, 25 * 2 ** retries);
-  if (ms !== undefined && elapsedMs + ms <= PATIENCE_MS) return { kind: "retry", ms };
-  return { kind: "delay", ms: ms !== undefined && askedMs !== undefined ? ms : DEFAULT_DELAY_MS };
+  return ms !== undefined && elapsedMs + ms <= PATIENCE_MS ? ms : undefined;
 }

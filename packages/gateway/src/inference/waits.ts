@@ -12,10 +12,10 @@ export class Waits {
   open(signal: AbortSignal): Wait {
     let announced: string | undefined;
     const wait: Wait = {
-      announce: (until, provider) => {
+      announce: (until, trouble) => {
         this.held.add(wait);
-        if (announced !== `${until} ${provider}`) this.emit({ kind: "waiting", until, ...(provider && { provider }) });
-        announced = `${until} ${provider}`;
+        if (announced !== `${until} ${trouble?.cause}`) this.emit({ kind: "waiting", until, ...trouble });
+        announced = `${until} ${trouble?.cause}`;
       },
       sleep: (ms) => sleep(ms, undefined, { signal }),
       withdraw: () => {
@@ -29,7 +29,7 @@ export class Waits {
 }
 
 export interface Wait extends Disposable {
-  announce(until: number | null, provider?: Provider): void;
+  announce(until: number | null, trouble?: { provider: Provider; cause: string }): void;
   withdraw(): void;
   sleep(ms: number): Promise<void>;
 }

@@ -35,7 +35,9 @@ export class NotificationQueue {
     return this.queues.get("notifications").getJobCountByTypes("waiting", "active", "delayed");
   }
 
-  consume(send: (notification: Notification) => Promise<void>): Consumer {
-    return this.queues.consume<Notification>("notifications", 4, (job) => send(job.data));
+  consume(send: (notification: Notification, isLastTry: boolean) => Promise<void>): Consumer {
+    return this.queues.consume<Notification>("notifications", 4, (job) =>
+      send(job.data, job.attemptsMade + 1 >= RETRIES.attempts),
+    );
   }
 }

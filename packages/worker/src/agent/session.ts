@@ -1,8 +1,16 @@
 // One agent process, in a new sandbox, from its prompt to the moment nothing of it runs any more.
 import { posix } from "node:path";
 import { agentCommand, packageOf, Transcript } from "@loopyard/agents";
-import { type AgentSpec, type Ending, LIMITS, type PassOrder, plainText, unlessAborted } from "@loopyard/core";
-import { openChannel, upstreamsFrom } from "@loopyard/gateway";
+import {
+  type AgentSpec,
+  type Ending,
+  LIMITS,
+  type PassOrder,
+  plainText,
+  providerWaitMs,
+  unlessAborted,
+} from "@loopyard/core";
+import { openChannel, patienceFor, upstreamsFrom } from "@loopyard/gateway";
 import type { Worktree } from "@loopyard/git";
 import {
   type Box,
@@ -71,6 +79,12 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
     budget: job.budget,
     account: order.account,
     contextTokens: limits.contextTokens,
+    health: job.providerHealth,
+    patience: patienceFor({
+      ...limits,
+      timeoutMs: limits.passTimeoutMs,
+      providerWaitMs: providerWaitMs(runCache.spec),
+    }),
   };
   const channel = openChannel({
     network,
@@ -104,6 +118,9 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
     throw error;
   }
   const usage = await channel.close();
+  // An agent that gave up, or ran out of time, on a provider that was failing is not to blame for its pass.
+  const failure = supervisor.halt || job.signal.aborted ? undefined : channel.lastFailure();
+  if (failure) supervisor.onGatewayEvent({ kind: "halt", halt: failure });
   await job.output.write(transcript.end());
 
   const [notes, blocked, taskPlan] = await Promise.all([

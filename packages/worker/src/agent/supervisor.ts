@@ -44,9 +44,7 @@ export class Supervisor implements Disposable {
       case "waiting":
         if (watchdog) watchdog.waiting = true;
         job.show({
-          text: event.provider
-            ? `It waits for ${event.provider}, which is turning requests away.`
-            : "It waits for room in the budget.",
+          text: event.cause ? `It waits for its provider. ${event.cause}` : "It waits for room in the budget.",
           waitingUntil: event.until ?? undefined,
         });
         break;

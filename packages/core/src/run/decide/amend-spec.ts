@@ -7,7 +7,15 @@ interface Amendment {
 }
 
 // What is left out decides what a verdict means, so a change would make the verdicts so far worthless.
-const SAFE_RUN_KEYS = ["parallel", "budgetUsd", "tokensPerHour", "prices", "notify", "schedule"] as const;
+const SAFE_RUN_KEYS = [
+  "parallel",
+  "budgetUsd",
+  "tokensPerHour",
+  "providerWaitMs",
+  "prices",
+  "notify",
+  "schedule",
+] as const;
 const SAFE_LOOP_KEYS = ["prompt", "agent", "network", "limits", "planner"] as const;
 
 /** Takes from an edited manifest what a run under way can take, and explains the rest. */
@@ -35,7 +43,9 @@ export function compareSpecs(current: RunSpec, edited: RunSpec): { spec: RunSpec
       if (same(from[key], to[key])) continue;
       const isSafe = safe.includes(key);
       if (isSafe) result[key] = to[key];
-      (isSafe ? applied : refused).push(`${key === "environment" ? "image, setup, files or env" : key}${where}`);
+      (isSafe ? applied : refused).push(
+        `${key === "environment" ? "image, setup, files or env" : key.replace(/Ms$/, "")}${where}`,
+      );
     }
     return result;
   }

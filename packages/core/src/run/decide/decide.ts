@@ -5,12 +5,15 @@ import type { LoopFacts } from "../facts/loop.ts";
 import type { Job } from "../work/protocol.ts";
 import { type GateStep, nextBatch } from "./next-batch.ts";
 import { nextStep, type Step } from "./next-step.ts";
+import { providersNeeded } from "./provider-wait.ts";
 
 /** All that should happen next in a run. The reconcile tick carries it out, and the views describe it. */
 export interface Decision {
   steps: Map<string, Step>;
   /** The changes of phase that have yet to be stored. */
   moves: { name: string; phase: DecidedPhase }[];
+  /** The providers without which a loop can have no pass. */
+  needs(loop: LoopFacts): Provider[];
   gate: GateStep;
   /** The jobs that should be in the queues. */
   jobs: Job[];
@@ -23,10 +26,11 @@ export interface Decision {
 export function decide(run: RunFacts, now: number, providersOf: (loop: LoopFacts) => Provider[]): Decision {
   const steps = new Map<string, Step>();
   const moves: Decision["moves"] = [];
+  const needs = (loop: LoopFacts): Provider[] => providersNeeded(run, loop, providersOf(loop));
   const stepOf = (name: string): Step | undefined => {
     const loop = run.loops.get(name);
     if (!loop || steps.has(name)) return steps.get(name);
-    const { step, move } = nextStep(run, loop, { now, providersOf, stepOf });
+    const { step, move } = nextStep(run, loop, { now, providersOf: needs, stepOf });
     steps.set(name, step);
     if (move) moves.push({ name, phase: move });
     return step;
@@ -54,5 +58,5 @@ export function decide(run: RunFacts, now: number, providersOf: (loop: LoopFacts
   const unpublished = run.suspended && !run.cleaned && run.tip !== run.base && run.publication?.commit !== run.tip;
   let state: Decision["state"] = "running";
   if (!working && ended + held === loops.length) state = held > 0 || unpublished ? "paused" : "finished";
-  return { steps, moves, gate, jobs, publish, mirror, state };
+  return { steps, moves, needs, gate, jobs, publish, mirror, state };
 }

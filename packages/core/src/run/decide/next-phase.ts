@@ -3,6 +3,7 @@ import type { DecidedPhase } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import { hasWork, isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
 import { type Stop, trippedBreaker } from "./breakers.ts";
+import { cutShortTooOften } from "./provider-wait.ts";
 
 /** The phase that a loop with nothing in hand moves to. Nothing if it stays where it is. */
 export function nextPhase(run: RunFacts, loop: LoopFacts, phase: OpenPhase): DecidedPhase | undefined {
@@ -17,7 +18,7 @@ export function nextPhase(run: RunFacts, loop: LoopFacts, phase: OpenPhase): Dec
     case "resolving":
       if (!phase.owesPass && goalMet(loop)) return nextPhase(run, loop, { kind: "ready" }) ?? { kind: "ready" };
       if (halt && halt.reason !== "budget") return stopped(halt);
-      return mustReadPlan(loop) ? undefined : stopped(trippedBreaker(loop));
+      return mustReadPlan(loop) ? undefined : stopped(trippedBreaker(loop) ?? cutShortTooOften(run, loop));
     case "ready":
       return hasSomethingToLand(loop) ? undefined : endWithNothingToLand(run, loop);
   }

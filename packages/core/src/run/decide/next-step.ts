@@ -26,7 +26,7 @@ export type Step =
 
 interface Surroundings {
   now: number;
-  /** The providers that a loop's agents use; a `command` agent may use any. */
+  /** The providers that a loop's agents use. */
   providersOf(loop: LoopFacts): Provider[];
   stepOf(loop: string): Step | undefined;
 }

@@ -5,6 +5,7 @@ import { type RunFacts, slotOf } from "./facts.ts";
 import { consequencesInFormat1 } from "./format-1.ts";
 import { endGate } from "./gate-ended.ts";
 import type { LoopFacts } from "./loop.ts";
+import { delay } from "./outage.ts";
 import { atWork, unready } from "./phase.ts";
 import type { Attempt } from "./slot.ts";
 
@@ -60,10 +61,10 @@ function endBaseline(loop: LoopFacts, { head, halt }: BaselineReport): void {
 }
 
 function endPass(run: RunFacts, loop: LoopFacts, attempt: Attempt, report: PassReport, { at, decided }: Ended): void {
-  const { delay, refusal, result } = report;
+  const { refusal, result } = report;
   const { caps, plan, phase } = loop;
   loop.halt ??= report.halt;
-  if (delay) run.delays[delay.provider ?? "tokens"] = { until: delay.until, message: delay.message };
+  noteDelay(run, loop, attempt, report);
   if (refusal) run.trouble ??= { cause: "provider", message: refusal, at };
   if (!result || attempt.work.kind !== "pass") return;
 
@@ -90,6 +91,18 @@ function endPass(run: RunFacts, loop: LoopFacts, attempt: Attempt, report: PassR
     const passes = caps.stall.taskId === task?.id ? caps.stall.passes + 1 : 1;
     caps.stall = { ...caps.stall, passes, taskId: task?.id };
   }
+}
+
+function noteDelay(run: RunFacts, { caps }: LoopFacts, attempt: Attempt, report: PassReport): void {
+  const before = report.result?.progress ? undefined : caps.cutShort;
+  if (!report.delay) {
+    if (report.result && report.result.outcome !== "interrupted") caps.cutShort = undefined;
+    return;
+  }
+  const { provider, until, message, asked } = report.delay;
+  delay(run, provider ?? "tokens", { until, message, asked });
+  const ms = (before?.ms ?? 0) + Math.max(0, until - attempt.startedAt);
+  caps.cutShort = { passes: (before?.passes ?? 0) + 1, ms, lastStartedAt: attempt.startedAt, provider, message, asked };
 }
 
 function recordPass(loop: LoopFacts, attempt: Attempt, result: PassResult, endedAt: number): void {

@@ -4,6 +4,7 @@ import { passLimit } from "../decide/caps.ts";
 import type { EventOf } from "./events.ts";
 import { isAtGate, loopsIn, type RunFacts } from "./facts.ts";
 import { type Halt, type LoopFacts, newLoop } from "./loop.ts";
+import { endOverdueOutages } from "./outage.ts";
 import { prepareAgain, reconsider, unready } from "./phase.ts";
 
 export function amend(run: RunFacts, spec: RunSpec, at: number, changed?: string[]): void {
@@ -84,6 +85,8 @@ export function resume(run: RunFacts, { loops, revive, raise, runBudgetUsd, oweP
     unready(loop);
     if (owePass?.includes(loop.name) && loop.phase.kind !== "ended" && loop.phase.kind !== "ready")
       loop.phase.owesPass = true;
+    if (loop.halt?.reason === "provider-down") endOverdueOutages(run);
+    caps.cutShort = undefined;
     loop.halt = undefined;
     Object.assign(caps, { resumes: caps.resumes + 1, trialEnd: undefined, stall: { passes: 0, parked: 0 } });
     Object.assign(plan, { parked: [], current: undefined });

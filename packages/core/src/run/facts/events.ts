@@ -4,6 +4,7 @@ import type { RunSpec } from "../../spec/spec.ts";
 import type { Report } from "../work/reports.ts";
 import type { Publication, Trouble } from "./facts.ts";
 import type { End, Halt, PlanStatus, Role } from "./loop.ts";
+import type { OutageEvent } from "./outage.ts";
 import type { Attempt } from "./slot.ts";
 
 export interface Part {
@@ -77,6 +78,8 @@ export type RunEvent =
   | { type: "pulled"; commit: string }
   | { type: "mirrored"; loops: { name: string; ticket: number }[] }
   | { type: "notified"; keys: string[] }
+  | { type: "notice-failed"; urlEnv: string; text: string; cause: string }
+  | OutageEvent
   | { type: "cleaned" };
 
 export type Stamped<E = RunEvent> = E & { at: number };

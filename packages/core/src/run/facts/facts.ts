@@ -1,6 +1,7 @@
 // What is known of a run: the fold of its events.
-import type { Provider, RunSpec } from "../../spec/spec.ts";
+import type { RunSpec } from "../../spec/spec.ts";
 import type { LoopFacts } from "./loop.ts";
+import type { ProviderFacts } from "./outage.ts";
 import type { Slot } from "./slot.ts";
 
 interface MergeFacts extends Slot {
@@ -28,7 +29,7 @@ export interface Trouble {
   message: string;
 }
 
-export interface RunFacts {
+export interface RunFacts extends ProviderFacts {
   id: string;
   key: string;
   /** The manifest's path on the machine that started the run. */
@@ -51,7 +52,8 @@ export interface RunFacts {
   merge: MergeFacts;
   trouble?: Trouble & { at: number };
   suspended: boolean;
-  delays: Partial<Record<Provider | "tokens", { until: number; message: string }>>;
+  /** By the variable that names a target: how many notices never reached it, and the last of them. */
+  undelivered: Map<string, { count: number; text: string; cause: string }>;
   trialPasses?: number;
   raisedBudgetUsd?: number;
   notified: Set<string>;

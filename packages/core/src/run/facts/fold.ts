@@ -4,6 +4,7 @@ import { amend, halt, join, pause, resume } from "./control.ts";
 import type { EventOf, Stamped } from "./events.ts";
 import { loopsIn, type RunFacts, slotOf } from "./facts.ts";
 import { type LoopFacts, newLoop } from "./loop.ts";
+import { applyOutageEvent } from "./outage.ts";
 import { end, unready } from "./phase.ts";
 
 export function newRun(event: EventOf<"created">): RunFacts {
@@ -22,6 +23,9 @@ export function newRun(event: EventOf<"created">): RunFacts {
     merge: { generation: 0, faults: 0, suspects: [], gateRuns: 0, overtaken: 0, voided: [] },
     suspended: false,
     delays: {},
+    outages: new Map(),
+    heardUpTo: {},
+    undelivered: new Map(),
     notified: new Set(),
     cleaned: false,
     createdAt: event.at,
@@ -111,7 +115,17 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
 }
 
 type Bookkeeping = EventOf<
-  "created" | "phases-decided" | "upstream-moved" | "published" | "pulled" | "mirrored" | "notified" | "cleaned"
+  | "created"
+  | "phases-decided"
+  | "upstream-moved"
+  | "published"
+  | "pulled"
+  | "mirrored"
+  | "notified"
+  | "notice-failed"
+  | "outage-noted"
+  | "outage-ended"
+  | "cleaned"
 >;
 
 function keepBooks(run: RunFacts, event: Bookkeeping): void {
@@ -145,6 +159,15 @@ function keepBooks(run: RunFacts, event: Bookkeeping): void {
       break;
     case "notified":
       for (const key of event.keys) run.notified.add(key);
+      break;
+    case "notice-failed": {
+      const { urlEnv, text, cause } = event;
+      run.undelivered.set(urlEnv, { count: (run.undelivered.get(urlEnv)?.count ?? 0) + 1, text, cause });
+      break;
+    }
+    case "outage-noted":
+    case "outage-ended":
+      applyOutageEvent(run, event);
       break;
     case "cleaned":
       run.cleaned = true;

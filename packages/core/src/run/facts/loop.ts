@@ -1,6 +1,6 @@
 // What is known of one loop.
 import type { BudgetScope } from "../../spec/budget.ts";
-import type { LoopSpec } from "../../spec/spec.ts";
+import type { LoopSpec, Provider } from "../../spec/spec.ts";
 import type { CheckSummary } from "../../verdict/summary.ts";
 import type { Head, PassResult } from "../work/reports.ts";
 import type { Slot } from "./slot.ts";
@@ -43,7 +43,10 @@ export interface PassRecord extends PassResult {
 
 /** Something that a person, an agent or the machine did, and that keeps the loop from another pass. */
 export interface Halt {
-  reason: Extract<StopReason, "blocked" | "killed" | "removed" | "setup-failed" | "agent-failed" | "budget">;
+  reason: Extract<
+    StopReason,
+    "blocked" | "killed" | "removed" | "setup-failed" | "agent-failed" | "provider-down" | "budget"
+  >;
   message: string;
   scope?: BudgetScope;
 }
@@ -82,6 +85,15 @@ interface CapFacts {
   carriedUsd: number;
   /** Passes in a row without progress, and tasks in a row that were parked. */
   stall: { passes: number; taskId?: string; parked: number };
+  /** Passes in a row that the gateway cut short before they made progress, and the time that they and their delays took. */
+  cutShort?: {
+    passes: number;
+    ms: number;
+    lastStartedAt: number;
+    provider?: Provider;
+    message: string;
+    asked?: boolean;
+  };
   raised: { passes?: number; budgetUsd?: number; elapsedMs: number };
   /** The pass count at which `run --passes` stops the loop. */
   trialEnd?: number;

@@ -36,6 +36,7 @@ export const StopReason = z.enum([
   "killed",
   "setup-failed",
   "agent-failed",
+  "provider-down",
   "merge-failed",
   "dependency",
   "removed",

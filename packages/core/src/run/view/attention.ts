@@ -1,10 +1,11 @@
 import type { Attention, RunView } from "../../api/views.ts";
-import { oneLine } from "../../text.ts";
+import { oneLine, plural } from "../../text.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { Step } from "../decide/next-step.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
 import { isPublished } from "./landing.ts";
+import { outageMessages } from "./outages.ts";
 import { continueCommand, stopAdvice } from "./stop-advice.ts";
 
 export function pauseOf(run: RunFacts, { state, steps }: Decision): RunView["pause"] {
@@ -35,6 +36,8 @@ export function attentionOf(run: RunFacts, decision: Decision): Attention[] {
       commands: selfHealing ? [] : ["loopyard resume --all"],
     });
   }
+  for (const { message } of outageMessages(run, decision))
+    items.push({ kind: "outage", loop: null, message, commands: [] });
   for (const loop of run.loops.values()) {
     const step = decision.steps.get(loop.name);
     if (step) items.push(...loopAttention(run, loop, step));
@@ -45,6 +48,10 @@ export function attentionOf(run: RunFacts, decision: Decision): Attention[] {
     items.push({ kind: "unpublished", loop: null, message, commands: [`loopyard pull ${run.id}`] });
   } else if (publication && publication.kind !== "published" && decision.gate.kind === "idle" && !run.merge.attempt) {
     items.push({ kind: "unpublished", loop: null, message: publication.why, commands: [publication.command] });
+  }
+  for (const { count, text, cause } of run.undelivered.values()) {
+    const message = `${plural(count, "notification")} could not be delivered. ${cause} The last one said: ${text}`;
+    items.push({ kind: "undelivered", loop: null, message, commands: [] });
   }
   return items;
 }

@@ -3,13 +3,14 @@ import { loopBudgetUsd, poolSpendUsd, runBudgetUsd, type Spend } from "../decide
 import type { Decision } from "../decide/decide.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import { isPublished, landingSentence } from "./landing.ts";
+import { outageMessages } from "./outages.ts";
 
 const BUDGET_WARNING = 0.8;
 
 export interface Notice {
   /** The same occasion always has the same key, so that it is sent once. */
   key: string;
-  event: "landed" | "stopped" | "approval" | "budget" | "paused" | "finished";
+  event: "landed" | "stopped" | "approval" | "budget" | "outage" | "paused" | "finished";
   runId: string;
   loop: string | null;
   text: string;
@@ -47,6 +48,7 @@ export function noticesDue(run: RunFacts, decision: Decision, spend: Spend): Not
     if (step?.kind === "await-branch") add("paused", null, loop.gate.redBranch?.state ?? "", step.message);
   }
   warnOfBudget(null, spend.totalUsd, runBudgetUsd(run));
+  for (const { id, message } of outageMessages(run, decision)) add("outage", null, id, message);
   if (run.trouble) add("paused", null, run.trouble.at, `The run is paused: ${run.trouble.message}`);
   if (decision.state === "finished") {
     const done = [...decision.steps.values()].filter(({ kind }) => kind === "done").length;

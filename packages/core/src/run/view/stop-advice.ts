@@ -16,7 +16,8 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
   const envFiles = envFileAdvice(loop, reason);
   // Under the manifest that it has, the loop would only fail in the same way again.
   const needsEdit =
-    envFiles !== "" || (loop.refusedHosts.size > 0 && !["budget", "killed", "removed"].includes(reason));
+    envFiles !== "" ||
+    (loop.refusedHosts.size > 0 && !["budget", "killed", "removed", "provider-down"].includes(reason));
   const mayNeedEdit = reason === "setup-failed" || reason === "agent-failed";
   const lines = [
     `${name} stopped (${reason}): ${stop.message}`,
@@ -32,7 +33,8 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
   return {
     message: lines.filter(Boolean).join("\n"),
     commands: [
-      `loopyard logs ${name} --pass ${loop.passes.length}`,
+      // A pass that the provider turned away has a log, under the number of the pass to come, but no record.
+      ...(reason === "provider-down" ? [] : [`loopyard logs ${name} --pass ${loop.passes.length}`]),
       ...(needsEdit || mayNeedEdit ? [continueCommand(run)] : []),
       resumeCommand(run, loop, reason),
     ],

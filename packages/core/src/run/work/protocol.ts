@@ -6,6 +6,7 @@ import { CheckFailures, type CheckResult } from "../../verdict/index.ts";
 import type { GateFailure, PassRecord, Role } from "../facts/loop.ts";
 import type { Cancellation } from "../facts/slot.ts";
 import type { PassMode, TaskRef } from "../facts/terms.ts";
+import { Contact, type ProviderAdvice } from "./contacts.ts";
 import { CommitId, type Head, Report } from "./reports.ts";
 
 export type Verdict = CheckResult[];
@@ -61,6 +62,7 @@ export interface PassOrder extends LoopOrder {
   taskPlan?: string;
   timeoutMs: number;
   account: Account;
+  advice?: ProviderAdvice[];
   notes: string;
   steer?: string;
   /** The last pass, with what its checks printed and reported. */
@@ -133,6 +135,7 @@ export const Delivery = z.object({
   failures: z.array(CheckFailures).optional(),
   notes: z.string().optional(),
   taskPlan: z.string().optional(),
+  contacts: z.array(Contact).optional(),
 });
 export type Delivery = z.infer<typeof Delivery>;
 
@@ -161,12 +164,22 @@ export const Heartbeat = z.object({
   runs: z.array(Name),
   /** The last request to empty its caches that it has carried out. */
   cachesEmptied: z.string().optional(),
-  attempts: z.array(z.object({ runId: Name, token: z.string(), activity: Activity, cancelled: z.boolean() })),
+  attempts: z.array(
+    z.object({
+      runId: Name,
+      token: z.string(),
+      activity: Activity,
+      cancelled: z.boolean(),
+      contacts: z.array(Contact).optional(),
+    }),
+  ),
 });
 export type Heartbeat = z.infer<typeof Heartbeat>;
 
 export interface HeartbeatReply {
   cancel: { token: string; why: Cancellation | "lost" }[];
+  /** By run. */
+  advice?: Record<string, ProviderAdvice[]>;
   /** Runs whose files the worker may delete. */
   forget: string[];
   /** Names a request to empty the caches, while `clean` waits for that. */

@@ -65,7 +65,10 @@ export const PassReport = z.object({
   ...loopReport,
   /** Absent if no pass is used: the agent never started, or its provider turned it away before it changed anything. */
   result: PassResult.optional(),
-  delay: z.object({ provider: Provider.optional(), until: z.number(), message: z.string() }).optional(),
+  /** `asked`: the provider named the time. */
+  delay: z
+    .object({ provider: Provider.optional(), until: z.number(), message: z.string(), asked: z.boolean().optional() })
+    .optional(),
   /** The provider refused the key or the account. */
   refusal: z.string().optional(),
   fault: z.string().optional(),

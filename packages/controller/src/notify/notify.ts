@@ -1,0 +1,23 @@
+import { messageOf, oneLine } from "@loopyard/core";
+import type { Notification } from "@loopyard/store";
+import type { Context } from "../context.ts";
+import { send } from "./send.ts";
+
+/** One try at a queued notification. One that is given up becomes a fact of its run, so that `status` can tell of it. */
+export async function notify(
+  { runs, env, log }: Context,
+  notification: Notification,
+  isLastTry: boolean,
+): Promise<void> {
+  const { notice, target } = notification;
+  const { urlEnv } = target;
+  const run = runs.find(notice.runId);
+  try {
+    await send(notification, run?.secrets[urlEnv] ?? env[urlEnv]);
+  } catch (error) {
+    const cause = messageOf(error);
+    log.warn({ error: cause }, "a notification failed");
+    if (isLastTry) await run?.note({ type: "notice-failed", urlEnv, text: oneLine(notice.text, 400), cause });
+    throw error;
+  }
+}
