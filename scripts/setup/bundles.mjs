@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { checkout, run, SetupError, say } from "./machine.mjs";
+import { sourceDigest } from "./source-digest.mjs";
 import { remake } from "./stamps.mjs";
 
 const dist = join(checkout, "dist");
@@ -102,7 +103,11 @@ async function bundleCli(entry) {
     // Beside the entry, so that import.meta.url leads to the same folder from any module.
     chunkNames: "chunk-[hash]",
     banner: { js: COMMONJS_SCOPE },
-    define: { __filename: "__loopyardFile", __dirname: "__loopyardDir" },
+    define: {
+      __filename: "__loopyardFile",
+      __dirname: "__loopyardDir",
+      SOURCE_DIGEST: JSON.stringify(sourceDigest(checkout)),
+    },
     // Its main file is a UMD wrapper, whose calls to require no bundler can follow.
     alias: { "jsonc-parser": "./packages/plans/node_modules/jsonc-parser/lib/esm/main.js" },
   });

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { buffer, json } from "node:stream/consumers";
@@ -10,6 +11,7 @@ import {
   NotFoundError,
   type RunSummary,
   type RunView,
+  unlessAborted,
 } from "@loopyard/core";
 import { type HttpRequest, sendRequest } from "./http.ts";
 
@@ -22,20 +24,31 @@ export function runPath(runId: string, loop?: string): string {
 
 /** The controller's HTTP API. Replies are not parsed against the schemas, so that a newer server's additions pass. */
 export class Api {
+  private readonly abandoned = new AbortController();
+
   constructor(
     readonly url: string,
     readonly token: string,
-  ) {}
+  ) {
+    setMaxListeners(0, this.abandoned.signal);
+  }
+
+  /** Fails every request, those under way too. A request has no time limit of its own: a session's silence is the limit. */
+  abandon(reason: Error): void {
+    this.abandoned.abort(reason);
+  }
 
   /** A successful response, whose body is still to be read. */
   async open(path: string, init: HttpRequest = {}): Promise<IncomingMessage> {
     const headers = { ...init.headers, authorization: `Bearer ${this.token}` };
-    const response = await sendRequest(`${this.url}/api/v1${path}`, { ...init, headers }).catch(this.lost);
+    const response = await this.unlessLost(sendRequest(`${this.url}/api/v1${path}`, { ...init, headers }));
     const { statusCode: status = 0, statusMessage } = response;
     if (status < 300) return response;
     const said = ((await json(response).catch(() => undefined)) as { error?: string } | undefined)?.error;
     const message = said ?? `${this.url} answered ${status} ${statusMessage}.`;
     if (status < 400) throw new UnreachableError(`${message} Loopyard follows no redirect, so give the final address.`);
+    // A server that wakes from a sleep answers this to a request that it had begun to read.
+    if (status === 408) throw new UnreachableError(message);
     if (status === 404) throw new NotFoundError(message);
     if (status === 401) throw new InputError(`${this.url} refused the token. Set LOOPYARD_TOKEN to the server's.`);
     if (status < 500) throw new InputError(message);
@@ -47,7 +60,7 @@ export class Api {
 
   async bytes(path: string, init?: HttpRequest): Promise<{ body: Buffer; headers: IncomingHttpHeaders }> {
     const response = await this.open(path, init);
-    return { body: await buffer(response).catch(this.lost), headers: response.headers };
+    return { body: await this.unlessLost(buffer(response)), headers: response.headers };
   }
 
   async json<Reply>(path: string, init?: HttpRequest): Promise<Reply> {
@@ -84,7 +97,9 @@ export class Api {
     }
   }
 
-  private readonly lost = (error: Error): never => {
-    throw new UnreachableError(`Cannot reach the controller at ${this.url}: ${messageOf(error.cause ?? error)}.`);
-  };
+  private unlessLost<T>(transfer: Promise<T>): Promise<T> {
+    return unlessAborted(transfer, this.abandoned.signal).catch((error: Error) => {
+      throw new UnreachableError(`Cannot reach the controller at ${this.url}: ${messageOf(error.cause ?? error)}.`);
+    });
+  }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { AwakeTimer, formatDuration } from "@loopyard/core";
 import { type Api, UnreachableError } from "./api.ts";
 
 /** The controller writes at least every 15 s, so a longer silence is a dead connection. */
@@ -12,14 +13,16 @@ const ANSWER_MS = 15_000;
 export class ClientSession {
   readonly id: string = randomUUID();
   dropped = false;
+  /** It dropped because the controller said nothing, rather than because the connection ended. */
+  wentSilent = false;
   private readonly changed = new Set<string>();
   private readonly wakes = new EventEmitter();
   private readonly closing = new AbortController();
 
-  static async open(api: Api, signal?: AbortSignal): Promise<ClientSession> {
+  static async open(api: Api, signal?: AbortSignal, silenceMs = SILENCE_MS): Promise<ClientSession> {
     const session = new ClientSession();
     const giveUp = (): void => session.close();
-    const timer = setTimeout(() => session.closing.abort(new Error("it does not answer")), ANSWER_MS);
+    const timer = new AwakeTimer(() => session.closing.abort(new Error("it does not answer")), ANSWER_MS);
     signal?.addEventListener("abort", giveUp);
     try {
       const stream = await api.open(`/events?hold=${session.id}`, { signal: session.closing.signal });
@@ -27,10 +30,10 @@ export class ClientSession {
         session.close();
         throw new UnreachableError(`${api.url} is not a Loopyard server.`);
       }
-      void session.listen(stream);
+      void session.listen(api, stream, silenceMs);
       return session;
     } finally {
-      clearTimeout(timer);
+      timer.clear();
       signal?.removeEventListener("abort", giveUp);
     }
   }
@@ -53,8 +56,12 @@ export class ClientSession {
     this.closing.abort();
   }
 
-  private async listen(input: Readable): Promise<void> {
-    const silence = setTimeout(() => this.close(), SILENCE_MS);
+  private async listen(api: Api, input: Readable, silenceMs: number): Promise<void> {
+    const silence = new AwakeTimer(() => {
+      this.wentSilent = true;
+      this.close();
+      api.abandon(new Error(`it has said nothing for ${formatDuration(silenceMs)}`));
+    }, silenceMs);
     try {
       for await (const line of createInterface({ input })) {
         silence.refresh();
@@ -65,7 +72,7 @@ export class ClientSession {
     } catch {
       // However the stream ends, the follower reconnects.
     }
-    clearTimeout(silence);
+    silence.clear();
     this.dropped = true;
     this.wakes.emit("wake");
   }

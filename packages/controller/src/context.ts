@@ -1,5 +1,6 @@
 import type { Logger } from "@loopyard/core";
 import type { State } from "@loopyard/store";
+import type { Failures } from "./reconcile/failures.ts";
 import type { Blobs } from "./runs/blobs.ts";
 import type { Clients } from "./runs/clients.ts";
 import type { Runs } from "./runs/runs.ts";
@@ -9,6 +10,8 @@ import type { Roster } from "./work/roster.ts";
 export interface Context {
   installation: string;
   home: string;
+  /** Its workers must be of the same. */
+  version: string;
   /** Whether the controller was brought up for a command, and exits once nothing needs it. */
   whileNeeded: boolean;
   env: Record<string, string | undefined>;
@@ -16,6 +19,7 @@ export interface Context {
   runs: Runs;
   blobs: Blobs;
   roster: Roster;
+  failures: Failures;
   clients: Clients;
   log: Logger;
 }

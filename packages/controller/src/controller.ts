@@ -5,6 +5,7 @@ import type { Store } from "@loopyard/store";
 import type { Context } from "./context.ts";
 import { type HttpOptions, listen } from "./http/server.ts";
 import { notify } from "./notify/notify.ts";
+import { Failures } from "./reconcile/failures.ts";
 import { Lifetime } from "./reconcile/lifetime.ts";
 import { Reconciler } from "./reconcile/reconciler.ts";
 import { Blobs } from "./runs/blobs.ts";
@@ -17,6 +18,7 @@ interface ControllerOptions extends HttpOptions {
   store: Store;
   /** The caller holds this home's lock. */
   home: string;
+  version: string;
   whileNeeded: boolean;
   /** Where notification URLs are looked up. */
   env: Record<string, string | undefined>;
@@ -37,7 +39,7 @@ export async function startController(options: ControllerOptions): Promise<Contr
   const installation = await keptName(join(home, "installation"));
   const state = await options.store.open(installation);
   const runs = new Runs(state, home);
-  await runs.load();
+  await state.health.unlessDown(runs.load());
   if (whileNeeded) {
     // Looking at a run never starts a pass: it goes on only when somebody asks.
     for (const run of runs.all()) {
@@ -47,6 +49,7 @@ export async function startController(options: ControllerOptions): Promise<Contr
   const blobs = new Blobs(join(home, "blobs"));
   const context: Context = {
     installation,
+    version: options.version,
     home,
     whileNeeded,
     env,
@@ -54,6 +57,7 @@ export async function startController(options: ControllerOptions): Promise<Contr
     runs,
     blobs,
     roster: new Roster(whileNeeded),
+    failures: new Failures(log),
     clients: new Clients(),
     log,
   };

@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { AwakeTimer, asleepMs, awakeMs, awakeTimeout, deadline, within } from "./clock.ts";
+
+// A copy of the module, so that other tests in this process keep a clock that runs on real timers.
+const { AwakeTimer, asleepMs, awakeMs, awakeTimeout, deadline, within } = await import("./clock.ts?faked");
 
 beforeAll(
   () => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "Date", "performance"] }),

@@ -16,7 +16,7 @@ let asleep = 0;
 export function awakeMs(): number {
   const now = { monotonic: performance.now(), wall: Date.now() };
   if (last) {
-    const counted = Math.min(now.monotonic - last.monotonic, LONGEST_GAP_MS);
+    const counted = Math.min(Math.max(0, now.monotonic - last.monotonic), LONGEST_GAP_MS);
     const missed = now.wall - last.wall - counted;
     awake += counted;
     if (missed > LONGEST_GAP_MS) asleep += missed;

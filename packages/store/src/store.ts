@@ -1,5 +1,6 @@
-import { type Logger, MissingError, messageOf } from "@loopyard/core";
+import { AwakeTimer, type Logger, MissingError, messageOf } from "@loopyard/core";
 import { Redis } from "ioredis";
+import { Health } from "./health.ts";
 import { Journal } from "./journal.ts";
 import { Ledger } from "./ledger/ledger.ts";
 import { JobQueues } from "./queues/jobs.ts";
@@ -20,29 +21,33 @@ export interface State {
   notifications: NotificationQueue;
   schedules: Schedules;
   queues: QueueSet;
+  health: Health;
 }
 
 export class Store {
   private readonly queueSets: QueueSet[] = [];
+  private readonly health: Health;
 
   private constructor(
     private readonly redis: Redis,
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.health = new Health(redis);
+  }
 
   /** `url` is a redis:// URL or the path of a unix socket. */
   static async connect(url: string, log: Logger): Promise<Store> {
     // Commands wait for a Redis that restarts, rather than fail.
-    const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => 250 });
+    const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => 250, keepAlive: 10_000 });
     let cause: unknown;
     redis.on("error", (error) => {
       if (messageOf(error) !== messageOf(cause)) log.warn({ error: messageOf(error) }, "redis is away");
       cause = error;
     });
     const ready = await new Promise((resolve) => {
-      const timer = setTimeout(resolve, FIRST_CONNECT_MS, false);
+      const timer = new AwakeTimer(() => resolve(false), FIRST_CONNECT_MS);
       redis.once("ready", () => {
-        clearTimeout(timer);
+        timer.clear();
         resolve(true);
       });
     });
@@ -55,7 +60,7 @@ export class Store {
 
   async open(installation: string): Promise<State> {
     const prefix = `loopyard:${installation}`;
-    const format = Number((await this.redis.get(`${prefix}:format`)) ?? 0);
+    const format = Number((await this.health.unlessDown(this.redis.get(`${prefix}:format`))) ?? 0);
     if (!(format <= FORMAT)) {
       throw new MissingError(
         `The state in Redis has format ${format}, and this Loopyard reads format ${FORMAT}. Nothing was changed. Upgrade Loopyard.`,
@@ -72,11 +77,15 @@ export class Store {
       notifications: new NotificationQueue(queues),
       schedules: new Schedules(queues),
       queues,
+      health: this.health,
     };
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.queueSets.map((queues) => queues.close()));
-    this.redis.disconnect();
+    const closing = Promise.all(this.queueSets.map((queues) => queues.close()));
+    await this.health.unlessDown(closing).finally(() => {
+      this.health.close();
+      this.redis.disconnect();
+    });
   }
 }

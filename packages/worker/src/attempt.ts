@@ -30,7 +30,7 @@ async function handIn(job: Job, work: Promise<Handover>): Promise<boolean> {
   const full = fullDisk(runCache.dir);
   const handover = full ? spoiled(done, full) : done;
   const pushing = handover.push
-    ? runCache.push(handover.push, commitsOf(order)).then(
+    ? runCache.push(handover.push, commitsOf(order), job.signal).then(
         () => handover,
         (error: unknown) => spoiled(handover, error),
       )

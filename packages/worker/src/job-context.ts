@@ -23,5 +23,6 @@ export interface JobContext<O extends Order = Order> extends Tools {
   output: AttemptLog;
   refusedHosts: Map<string, string>;
   providerHealth: ProviderHealth;
+  /** `since` is a reading of `awakeMs`. */
   show(activity: Activity): void;
 }

@@ -4,6 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import {
   type Activity,
+  AwakeTimer,
   type Logger,
   messageOf,
   type Order,
@@ -21,6 +22,7 @@ import type { Tools } from "./job-context.ts";
 import { AttemptLog } from "./link/attempt-log.ts";
 import { ControllerLink } from "./link/controller-link.ts";
 import { startHeartbeat } from "./link/heartbeat.ts";
+import { ShownActivity } from "./link/shown-activity.ts";
 import { LocalRuns } from "./run-cache/local-runs.ts";
 
 /** Each run has one gate at a time, so this bounds the runs that merge at once. */
@@ -34,6 +36,8 @@ export interface WorkerOptions extends Pick<Tools, "secretsFor"> {
   home: string;
   server: string;
   token: string;
+  /** The controller must be of the same. */
+  version: string;
   slots: number;
   assetsDir: string;
   /** The providers whose keys are in the worker's own environment. */
@@ -42,6 +46,8 @@ export interface WorkerOptions extends Pick<Tools, "secretsFor"> {
 }
 
 export interface Worker {
+  /** Rejects if the controller is replaced by one of another version. */
+  refused: Promise<never>;
   /** Takes no more work, and resolves when what is in hand is done. */
   drain(): Promise<void>;
   /** Interrupts what is in hand, keeping its work. */
@@ -50,7 +56,7 @@ export interface Worker {
 
 interface InHand {
   runId: string;
-  activity: Activity;
+  activity: ShownActivity;
   abort: AbortController;
   providerHealth: ProviderHealth;
 }
@@ -61,7 +67,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   // Its worktrees and its containers' labels go by this, across restarts.
   const id = await keptName(join(dir, "id"), "worker-");
   const boot = randomBytes(8).toString("hex");
-  const link = new ControllerLink(options.server.replace(/\/+$/, ""), options.token);
+  const link = new ControllerLink(options.server.replace(/\/+$/, ""), options.token, options.version);
   const state = await options.store.open(await link.installation());
   const engine = new Engine({ installation: id, stateDir: join(dir, "engine"), assetsDir: options.assetsDir, log });
   const tools: Tools = { engine, link, budget: state.ledger, log, secretsFor: options.secretsFor };
@@ -85,7 +91,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     if (order.kind === "pass") providerHealth.advise(order.advice ?? []);
     const held: InHand = {
       runId: order.runId,
-      activity: { text: "Starting." },
+      activity: new ShownActivity(),
       abort: new AbortController(),
       providerHealth,
     };
@@ -104,7 +110,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
         join(run.runCache.dir, `${order.token}.log`),
         onFailure,
       );
-      const show = (activity: Activity): void => void Object.assign(held, { activity });
+      const show = (activity: Activity): void => held.activity.show(activity);
       await attempt({
         ...tools,
         ...run,
@@ -151,7 +157,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       attempts: [...inHand].map(([token, { runId, activity, abort, providerHealth }]) => ({
         runId,
         token,
-        activity,
+        activity: activity.current(),
         cancelled: abort.signal.aborted,
         contacts: providerHealth.contacts(),
       })),
@@ -179,6 +185,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   }
 
   return {
+    refused: link.refused,
     drain(): Promise<void> {
       if (phase === "working") phase = "draining";
       return finish();
@@ -186,9 +193,9 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     async close(): Promise<void> {
       phase = "closing";
       for (const { abort } of inHand.values()) abort.abort(new Cancelled("suspended"));
-      const timer = setTimeout(() => link.giveUp(), CLOSE_TIMEOUT_MS);
+      const timer = new AwakeTimer(() => link.giveUp(), state.health.outage ? 0 : CLOSE_TIMEOUT_MS);
       await finish();
-      clearTimeout(timer);
+      timer.clear();
       link.giveUp();
       const reaping =
         usedEngine &&

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Api, ClientSession, UnreachableError } from "@loopyard/client";
-import { InputError, MissingError } from "@loopyard/core";
+import { awakeTimeout, deadline, formatDuration, InputError, MissingError } from "@loopyard/core";
 import { liveAddress } from "../home/address.ts";
 import { openHome } from "../home/home.ts";
 import { lockHolder } from "../home/lock.ts";
@@ -9,6 +9,8 @@ import { serverUrl } from "./server.ts";
 
 /** How long another process may take to finish starting or exiting. */
 const PATIENCE_MS = 120_000;
+/** How long a server may be away before a command that follows a run there gives up. */
+const SERVER_AWAY_MS = 15 * 60_000;
 const EXIT_MS = 30_000;
 const POLL_MS = 20;
 
@@ -50,15 +52,21 @@ export class Connection implements AsyncDisposable {
     return this.link.local !== undefined;
   }
 
-  /** Opens a new session after the controller went away. A server is waited for, however long it takes. */
+  /** Opens a new session after the controller went away. */
   async reopen(): Promise<void> {
     this.session.close();
-    for (;;) {
+    for (const isLate = deadline(SERVER_AWAY_MS); ; ) {
       try {
         this.link = await reach(this.options);
         return;
       } catch (error) {
         if (!(error instanceof UnreachableError)) throw error;
+        if (isLate()) {
+          throw new MissingError(
+            `${error.message} It has been away for ${formatDuration(SERVER_AWAY_MS)}. ` +
+              "The run goes on when the server is back, and `loopyard run` follows it again.",
+          );
+        }
         await sleep(1000, undefined, { signal: this.options.signal });
       }
     }
@@ -67,13 +75,13 @@ export class Connection implements AsyncDisposable {
   /** Lets go. The last to leave waits for the controller's exit, so that nothing outlives the command. */
   async [Symbol.asyncDispose](): Promise<void> {
     const { api, session, local } = this.link;
-    const request = { method: "DELETE", signal: AbortSignal.timeout(EXIT_MS) };
+    const request = { method: "DELETE", signal: awakeTimeout(EXIT_MS) };
     const reply = await api.json<{ exiting: boolean }>(`/holds/${session.id}`, request).catch(() => undefined);
     session.close();
     // A controller that is exiting may close before it has answered.
     if (!local?.whileNeeded || reply?.exiting === false) return;
-    const deadline = Date.now() + EXIT_MS;
-    while (Date.now() < deadline && (await lockHolder(local.home, "controller")) === local.lock) await sleep(POLL_MS);
+    const isLate = deadline(EXIT_MS);
+    while (!isLate() && (await lockHolder(local.home, "controller")) === local.lock) await sleep(POLL_MS);
   }
 }
 
@@ -88,14 +96,15 @@ async function reach(options: ConnectOptions): Promise<Link> {
 
 async function reachLocal({ urlNames, signal }: ConnectOptions): Promise<Link> {
   const home = await openHome();
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; ) {
+  for (const isLate = deadline(PATIENCE_MS); !isLate(); ) {
     signal?.throwIfAborted();
     const address = await liveAddress(home);
     if (address) {
       const api = new Api(address.url, (await readToken(tokenFile(home))) ?? "");
       try {
         const { lock, whileNeeded } = address;
-        return { api, session: await ClientSession.open(api, signal), local: { home, lock, whileNeeded } };
+        // A local connection does not die unnoticed, and to drop it would suspend the run, so silence is borne for longer.
+        return { api, session: await ClientSession.open(api, signal, PATIENCE_MS), local: { home, lock, whileNeeded } };
       } catch (error) {
         if (!(error instanceof UnreachableError)) throw error;
       }

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Api, ClientSession } from "@loopyard/client";
 import { startController } from "@loopyard/controller";
-import { InputError, MissingError, messageOf } from "@loopyard/core";
+import { deadline, InputError, MissingError, messageOf } from "@loopyard/core";
 import { mergeSecrets } from "@loopyard/gateway";
 import { Store } from "@loopyard/store";
 import { assetsDir } from "../assets.ts";
 import type { LaunchReport } from "../client/launch.ts";
 import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
 import { EXIT, statusOf } from "../failure.ts";
-import { liveAddress, removeAddress, writeAddress } from "../home/address.ts";
+import { formerPort, liveAddress, rememberPort, removeAddress, writeAddress } from "../home/address.ts";
 import { openHome } from "../home/home.ts";
 import { type Lock, tryLock } from "../home/lock.ts";
 import { openLog } from "../home/log.ts";
@@ -16,6 +16,7 @@ import { superviseRedis } from "../home/redis/supervisor.ts";
 import { givenToken, keepSecret, tokenFile } from "../home/token.ts";
 import type { Shutdown } from "../signals.ts";
 import { tell } from "../terminal/output.ts";
+import { buildVersion } from "../version.ts";
 
 /** Each run's `parallel` is the only bound on a controller that was brought up for a command. */
 const WHILE_NEEDED_SLOTS = 500;
@@ -62,13 +63,26 @@ async function runController(home: string, lock: Lock, options: ServeOptions, si
   const store = await Store.connect(redisUrl, log);
   parts.add(() => store.close());
 
-  const port = whileNeeded ? 0 : options.port;
+  const port = whileNeeded ? await formerPort(home) : options.port;
   const allowedHosts = (env.LOOPYARD_ALLOWED_HOSTS ?? "").split(",").flatMap((name) => name.trim() || []);
-  const settings = { store, home, token, host, port, whileNeeded, allowedHosts, env, assetsDir, log };
+  const settings = {
+    store,
+    home,
+    token,
+    host,
+    port,
+    whileNeeded,
+    allowedHosts,
+    env,
+    assetsDir,
+    version: buildVersion(),
+    log,
+  };
   const controller = await startController(settings);
   parts.add(() => controller.close());
   parts.add(() => removeAddress(home));
   const { url } = controller;
+  if (whileNeeded) await rememberPort(home, url);
 
   const slots = whileNeeded ? WHILE_NEEDED_SLOTS : options.slots;
   const secretsFor = (runId: string): NodeJS.ProcessEnv => mergeSecrets(env, controller.secretsFor(runId));
@@ -95,7 +109,7 @@ async function settleToken(home: string, whileNeeded: boolean): Promise<string> 
 }
 
 async function takeOver(home: string): Promise<Lock> {
-  for (const deadline = Date.now() + HANDOVER_MS; Date.now() < deadline; await sleep(50)) {
+  for (const isLate = deadline(HANDOVER_MS); !isLate(); await sleep(50)) {
     const lock = await tryLock(home, "controller");
     if (lock) return lock;
   }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Api, UnreachableError } from "@loopyard/client";
-import { InputError, type Logger } from "@loopyard/core";
+import { awakeTimeout, InputError, type Logger } from "@loopyard/core";
 import { Store } from "@loopyard/store";
 import { serverUrl } from "../client/server.ts";
 import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
@@ -37,7 +37,7 @@ export async function worker({ slots, numberedHome }: WorkerOptions, signals: Sh
   parts.add(() => store.close());
   const started = await addWorker(parts, { store, home, server, token, slots, log, secretsFor: () => env });
   log.info({ server, slots, home }, "the worker is up");
-  await untilDrained(started, signals, log);
+  await Promise.race([untilDrained(started, signals, log), started.refused]);
   return EXIT.done;
 }
 
@@ -55,7 +55,7 @@ async function untilAdmitted(server: string, log: Logger): Promise<string> {
     let why = `${process.env.LOOPYARD_TOKEN_FILE} holds no token yet.`;
     const token = await givenToken();
     try {
-      if (token) await new Api(server, token).json("/workers", { signal: AbortSignal.timeout(10_000) });
+      if (token) await new Api(server, token).json("/workers", { signal: awakeTimeout(10_000) });
       if (token) return token;
     } catch (error) {
       if (!(error instanceof UnreachableError)) throw error;

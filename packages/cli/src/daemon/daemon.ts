@@ -1,16 +1,17 @@
 // What `serve` and `worker` share.
-import { InputError, type Logger, messageOf, type Provider } from "@loopyard/core";
+import { InputError, type Logger, messageOf, type Provider, within } from "@loopyard/core";
 import { upstreamsFrom } from "@loopyard/gateway";
 import { startWorker } from "@loopyard/worker";
 import { assetsDir } from "../assets.ts";
 import { tryLock } from "../home/lock.ts";
 import type { Shutdown } from "../signals.ts";
+import { buildVersion } from "../version.ts";
 
 /** Longer than a worker needs to save the passes in hand. */
 const CLOSE_MS = 45_000;
 
 type Worker = Awaited<ReturnType<typeof startWorker>>;
-type WorkerOptions = Omit<Parameters<typeof startWorker>[0], "assetsDir" | "providers">;
+type WorkerOptions = Omit<Parameters<typeof startWorker>[0], "assetsDir" | "providers" | "version">;
 
 /** The parts that have started, which close in reverse order. One that fails or hangs does not keep the rest open. */
 export class Parts implements AsyncDisposable {
@@ -26,13 +27,9 @@ export class Parts implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     for (const close of this.closers) {
-      let timer: NodeJS.Timeout | undefined;
-      const late = new Promise((_, reject) => {
-        timer = setTimeout(reject, CLOSE_MS, new Error("it took too long"));
-      });
-      await Promise.race([close(), late])
-        .catch((error: unknown) => this.log.error({ error: messageOf(error) }, "a part did not close"))
-        .finally(() => clearTimeout(timer));
+      await within(CLOSE_MS, close(), () => new Error("it took too long")).catch((error: unknown) =>
+        this.log.error({ error: messageOf(error) }, "a part did not close"),
+      );
     }
   }
 }
@@ -45,7 +42,7 @@ export async function lockWorker(home: string): Promise<void> {
 
 export async function addWorker(parts: Parts, options: WorkerOptions): Promise<Worker> {
   const providers = Object.keys(upstreamsFrom(process.env)) as Provider[];
-  const worker = await startWorker({ ...options, assetsDir, providers });
+  const worker = await startWorker({ ...options, assetsDir, providers, version: buildVersion() });
   parts.add(() => worker.close());
   return worker;
 }

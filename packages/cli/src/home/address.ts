@@ -14,6 +14,7 @@ interface Address {
 }
 
 const FILE = "controller.json";
+const PORT_FILE = "port";
 
 export function writeAddress(home: string, address: Address): Promise<void> {
   return writeFileAtomic(join(home, FILE), `${JSON.stringify(address)}\n`, { mode: 0o600 });
@@ -21,6 +22,17 @@ export function writeAddress(home: string, address: Address): Promise<void> {
 
 export function removeAddress(home: string): Promise<void> {
   return rm(join(home, FILE), { force: true });
+}
+
+/** A controller that was brought up for a command notes its port, so that the next can take the same one. */
+export function rememberPort(home: string, url: string): Promise<void> {
+  return writeFileAtomic(join(home, PORT_FILE), `${new URL(url).port}\n`, { mode: 0o600, fsync: false });
+}
+
+/** The port in the dashboard links that are out there: a killed controller's, or else the one noted. 0 if neither. */
+export async function formerPort(home: string): Promise<number> {
+  const killed = await readIfThere(join(home, FILE));
+  return Number(killed ? new URL(JSON.parse(killed).url).port : await readIfThere(join(home, PORT_FILE))) || 0;
 }
 
 /** A dead controller's port may be another program's by now, and must get neither the token nor a key. */

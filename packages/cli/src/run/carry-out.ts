@@ -56,7 +56,8 @@ export async function carryOut(errand: Errand): Promise<number> {
   const atStart = await connection.api.run(id);
   if (reply.joined) display.news.skipPast(atStart);
   display.say(openingLine(atStart, reply.joined));
-  display.say(`Dashboard: ${dashboardLink(connection, id, stream)}`);
+  let link = dashboardLink(connection, id, stream);
+  display.say(`Dashboard: ${link}`);
   if (options.detach && !signal.aborted) {
     display.say("It goes on in the background. `loopyard status` shows it, and `loopyard run` follows it.");
     if (options.json) printJson(atStart);
@@ -69,7 +70,12 @@ export async function carryOut(errand: Errand): Promise<number> {
       id,
       display,
       signal,
-      rejoin: () => rejoin(connection, id, request),
+      async rejoin() {
+        await rejoin(connection, id, request);
+        const before = link;
+        link = dashboardLink(connection, id, stream);
+        if (link !== before) display.say(`The dashboard has moved: ${link}`);
+      },
     });
     display.finish(run);
     if (options.json) printJson(run);

@@ -36,7 +36,7 @@ function endingOf({ kind, code, signal }: Ending): string {
 
 /** A pass in one line, without the reason for a rejection. */
 export function passLine(pass: PassView): string {
-  const took = formatDuration(Date.parse(pass.endedAt) - Date.parse(pass.startedAt));
+  const took = formatDuration(Date.parse(pass.endedAt) - Date.parse(pass.startedAt) - (pass.sleptMs ?? 0));
   const facts = [checksOf(pass), endingOf(pass.ending), formatUsd(pass.spendUsd), took].filter(Boolean).join(", ");
   const mode = pass.mode === "build" ? "" : ` (${pass.mode})`;
   return `pass ${pass.number}${mode} ${pass.outcome}${pass.title ? `: ${oneLine(pass.title, 100)}` : ""} (${facts})`;

@@ -35,7 +35,11 @@ export function runRoutes(app: App, context: Context): void {
   app.get(
     "/api/v1/runs",
     { schema: { summary: "List the runs, newest first", response: { 200: z.array(RunSummary) } } },
-    () => runs.all().map((run) => runSummary(run.facts, run.decide(), run.spend)),
+    () =>
+      runs.all().map((run) => {
+        const summary = runSummary(run.facts, run.decide(), run.spend);
+        return run.stall && summary.state === "running" ? { ...summary, state: "paused" as const } : summary;
+      }),
   );
   app.post(
     "/api/v1/runs",

@@ -13,6 +13,7 @@ import { gitRoutes } from "./git.ts";
 import { guard } from "./guard.ts";
 import { loopRoutes } from "./loops.ts";
 import { metricsRoute } from "./metrics.ts";
+import { answerDuringOutages } from "./outage.ts";
 import { pageRoutes } from "./pages.ts";
 import { runRoutes } from "./runs.ts";
 import { signInRoutes } from "./sign-in.ts";
@@ -21,7 +22,7 @@ import { workRoutes } from "./work.ts";
 export interface HttpOptions {
   token: string;
   host: string;
-  /** 0: any free port. */
+  /** 0: any free port. A controller that was brought up for a command takes another if this one is in use. */
   port: number;
   /** Host names, besides localhost and IP addresses, that a browser may use. */
   allowedHosts: string[];
@@ -68,6 +69,7 @@ export async function listen(
     transform: jsonSchemaTransform,
   });
   guard(app, options);
+  answerDuringOutages(app, context.state);
 
   app.get(
     "/healthz",
@@ -84,7 +86,9 @@ export async function listen(
   for (const routes of [workRoutes, blobRoutes, gitRoutes])
     await app.register(async (scope: App) => routes(scope, context));
 
-  await app.listen({ host: options.host, port: options.port }).catch((error: unknown) => {
+  const listenOn = (port: number): Promise<string> => app.listen({ host: options.host, port });
+  const listening = listenOn(options.port);
+  await (context.whileNeeded ? listening.catch(() => listenOn(0)) : listening).catch((error: unknown) => {
     throw new MissingError(
       `Loopyard cannot listen on ${options.host}:${options.port}: ${messageOf(error)}. Choose another --port.`,
     );

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { deadline } from "@loopyard/core";
 import type { Context } from "../context.ts";
 import type { Reconciler } from "./reconciler.ts";
 
@@ -11,7 +12,7 @@ const NOTIFY_GRACE_MS = 3_000;
 export class Lifetime {
   readonly unneeded: Promise<void>;
   exiting = false;
-  private readonly startedAt = Date.now();
+  private readonly firstSessionIsLate = deadline(FIRST_SESSION_MS);
   private end = (): void => {};
 
   constructor(
@@ -35,11 +36,13 @@ export class Lifetime {
 
   /** Says whether the controller now exits. */
   async check(patient = false): Promise<boolean> {
-    const deadline = Date.now() + (patient ? NOTIFY_GRACE_MS : 0);
+    const isLate = deadline(patient ? NOTIFY_GRACE_MS : 0);
     if (this.exiting || this.wanted()) return this.exiting;
-    await this.reconciler.settled();
-    while ((await this.context.state.notifications.pending()) > 0) {
-      if (Date.now() >= deadline) return this.exiting;
+    const { health, notifications } = this.context.state;
+    // Without Redis nothing can be finished. The next controller takes up what is left.
+    if (!health.outage) await health.unlessDown(this.reconciler.settled());
+    while (!health.outage && (await health.unlessDown(notifications.pending())) > 0) {
+      if (isLate()) return this.exiting;
       await sleep(25);
     }
     if (this.wanted()) return this.exiting;
@@ -49,9 +52,11 @@ export class Lifetime {
   }
 
   private wanted(): boolean {
-    const { whileNeeded, clients, runs } = this.context;
-    if (!whileNeeded || clients.anyConnected || runs.exclusive.activeCount > 0) return true;
-    if (!clients.everConnected && Date.now() - this.startedAt < FIRST_SESSION_MS) return true;
+    const { whileNeeded, clients, runs, state } = this.context;
+    if (!whileNeeded || clients.anyConnected) return true;
+    if (state.health.outage) return runs.all().some((run) => clients.isAttached(run) && !run.view(0).atRest);
+    if (runs.exclusive.activeCount > 0) return true;
+    if (!clients.everConnected && !this.firstSessionIsLate()) return true;
     return runs.all().some((run) => {
       if (run.facts.cleaned) return false;
       const { atRest, pause, state } = run.view(0);

@@ -8,6 +8,7 @@ import { readPlan, splitPlan } from "./plans.ts";
 
 /** The quick part: attempts, plans, jobs and notices. */
 export async function reconcile(context: Context, run: Run): Promise<Decision> {
+  await run.noteSleep();
   for (const { attempt } of run.attempts()) {
     if (context.roster.hasLost(attempt)) await giveUp(context, run, attempt.token);
   }

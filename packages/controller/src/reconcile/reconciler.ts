@@ -3,9 +3,11 @@ import { fullDisk } from "@loopyard/disk";
 import type { Context } from "../context.ts";
 import type { Run } from "../runs/run.ts";
 import { reconcile, tendSource } from "./reconcile.ts";
+import { Stalls } from "./stalls.ts";
 
 const INTERVAL_MS = 1_000;
 const LOOK_FOR_FIX_MS = 3_000;
+const STEPS = { reconcile: "take the run's next step", source: "hand the run's work to your repository" };
 
 /** Reconciles each run that is not at rest every second. A new fact only brings the next time forward. */
 export class Reconciler {
@@ -17,12 +19,15 @@ export class Reconciler {
     const full = this.active.size > 0 && fullDisk(this.context.home);
     for (const run of this.active) {
       if (full) run.noteFailure(full);
+      this.stalls.check(run);
       this.wake(run);
     }
   }, INTERVAL_MS);
+  private readonly stalls: Stalls;
   private closed = false;
 
   constructor(private readonly context: Context) {
+    this.stalls = new Stalls(context);
     context.runs.on("recorded", this.wake);
     for (const run of context.runs.all()) if (!run.facts.cleaned) this.wake(run);
   }
@@ -51,7 +56,7 @@ export class Reconciler {
   }
 
   /** Runs the work, or if it is under way has it run once more afterwards. */
-  private coalesce(run: Run, part: string, work: () => Promise<void>): void {
+  private coalesce(run: Run, part: keyof typeof STEPS, work: () => Promise<void>): void {
     const key = `${run.id}/${part}`;
     const current = this.inHand.get(key);
     if (current) current.again = true;
@@ -63,8 +68,7 @@ export class Reconciler {
         entry.again = false;
         // A fact is recorded inside a lock that the work may need, so the work never starts on the recorder's stack.
         await Promise.resolve();
-        await work().catch((error: unknown) => {
-          run.noteFailure(error);
+        await this.context.failures.watch(run, STEPS[part], work).catch((error: unknown) => {
           this.active.add(run);
           this.context.log.error(
             { run: run.id, error: messageOf(error) },

@@ -4,6 +4,7 @@ import {
   InputError,
   keepOthersPaused,
   type LoopFacts,
+  MissingError,
   pauseEvent,
   plural,
   type Secrets,
@@ -47,6 +48,7 @@ export function pause(run: Run, name?: string): Promise<string> {
 }
 
 export async function kill(run: Run, name?: string): Promise<string> {
+  for (const { attempt } of unended(run, name)) if (attempt) run.cancelling.set(attempt.token, "killed");
   const loops = await run.exclusive(async () => {
     const open = unended(run, name);
     const halt = { reason: "killed" as const, message: "It was killed." };
@@ -55,7 +57,12 @@ export async function kill(run: Run, name?: string): Promise<string> {
   });
   if (loops.length === 0) return `${name ?? run.id} has ended, so there is nothing to kill.`;
   const ended = await run.until(() => loops.every((loop) => !loop.attempt && !loop.unmirrored), STOP_TIMEOUT_MS);
-  if (!ended) return `Killed ${namesOf(loops)}. A worker has not answered yet.`;
+  const going = loops.filter(({ attempt }) => attempt);
+  if (going.length > 0)
+    throw new MissingError(
+      `The kill is stored, but the work on ${namesOf(going)} has not ended. See the controller's log.`,
+    );
+  if (!ended) return `Killed ${namesOf(loops)}. The work is kept, but has not been copied to your repository yet.`;
   const unfinished = loops.flatMap((loop) => unfinishedSentence(run.id, loop) || []);
   return [`Killed ${namesOf(loops)}. The work is kept.`, ...unfinished].join("\n");
 }
@@ -136,6 +143,7 @@ async function liftSuspension(run: Run): Promise<void> {
 
 /** Ends the passes in hand, keeping their work. */
 export async function suspend(run: Run): Promise<void> {
+  for (const { attempt } of run.attempts()) run.cancelling.set(attempt.token, "suspended");
   await run.exclusive(async () => {
     if (!run.facts.suspended && run.decide().state !== "finished") await run.record({ type: "suspended" });
   });

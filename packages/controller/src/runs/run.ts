@@ -5,6 +5,9 @@ import {
   type Activity,
   type Attempt,
   applyEvent,
+  asleepMs,
+  awakeTimeout,
+  type Cancellation,
   type Decision,
   decide,
   foldEvents,
@@ -35,9 +38,14 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   secrets: Secrets = {};
   /** Why facts cannot be stored just now. A full disk cannot be recorded as one. */
   private storageFault: string | undefined;
+  private outsideStall: string | undefined;
+  /** The reading of `asleepMs` up to which sleep has been recorded. */
+  private sleptMs = asleepMs();
   readonly files: RunFiles;
   readonly outageWatch: OutageWatch = new OutageWatch(this);
   readonly activities = new Map<string, Activity>();
+  /** Attempts, by token, that a person has stopped. Their workers hear of it even if it cannot be stored yet. */
+  readonly cancelling = new Map<string, Cancellation>();
   /** Whatever looks at the facts in order to record one does so in here. */
   readonly exclusive = pLimit(1);
   /** Git commands on the user's repository go one at a time. */
@@ -96,19 +104,52 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   }
 
   live(): Live {
-    return { now: Date.now(), spend: this.spend, activityOf: (token) => this.activities.get(token) };
+    const unrecordedSleepMs = this.attempts().length > 0 ? asleepMs() - this.sleptMs : 0;
+    return {
+      now: Date.now() - unrecordedSleepMs,
+      spend: this.spend,
+      activityOf: (token) => this.activities.get(token),
+    };
   }
 
   view(lastPasses?: number): RunView {
     const view = runView(this.facts, this.decide(), this.live(), lastPasses);
-    if (!this.storageFault || view.state === "finished") return view;
-    const message = `Loopyard cannot store its state, and goes on when it can: ${this.storageFault}`;
+    const message = this.stall;
+    if (!message || view.state === "finished") return view;
     const attention = [{ kind: "paused" as const, loop: null, message, commands: [] }, ...view.attention];
     return { ...view, state: "paused", pause: { cause: "fault", message }, attention };
   }
 
+  /** What holds the run up until it goes away. It is not among the facts, and needs no `resume`. */
+  get stall(): string | undefined {
+    if (this.storageFault) return `Loopyard cannot store its state, and goes on when it can: ${this.storageFault}`;
+    return this.outsideStall;
+  }
+
+  setStall(message: string | undefined): void {
+    if (message === this.outsideStall) return;
+    this.outsideStall = message;
+    this.emit("changed");
+  }
+
   /** Stores an event, then applies it. Call it inside `exclusive`. */
   async record(event: RunEvent): Promise<void> {
+    await this.recordSleep();
+    await this.append(event);
+  }
+
+  /** Stores any sleep since the last event. `record` does so first, so that no attempt ends without its share. */
+  async noteSleep(): Promise<void> {
+    if (asleepMs() > this.sleptMs) await this.exclusive(() => this.recordSleep());
+  }
+
+  private async recordSleep(): Promise<void> {
+    const ms = asleepMs() - this.sleptMs;
+    if (ms > 0 && this.attempts().length > 0) await this.append({ type: "slept", ms });
+    this.sleptMs += ms;
+  }
+
+  private async append(event: RunEvent): Promise<void> {
     // Through JSON, so that the facts in memory are exactly those that a restart would read.
     const stamped: Stamped = JSON.parse(JSON.stringify({ ...event, at: Date.now() }));
     if (!(await this.state.journal.append(this.id, this.length, stamped))) {
@@ -138,11 +179,12 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
     });
   }
 
-  /** Shows a failure that comes of a full disk, here or under Redis. Whatever failed is tried again. */
-  noteFailure(error: unknown): void {
-    if (!/ENOSPC|no space left on device|^(MISCONF|OOM) /i.test(messageOf(error))) return;
+  /** Shows a failure that comes of a full disk, here or under Redis. Says whether this is one. */
+  noteFailure(error: unknown): boolean {
+    if (!/ENOSPC|no space left on device|^(MISCONF|OOM) /i.test(messageOf(error))) return false;
     this.storageFault = oneLine(messageOf(error));
     this.emit("changed");
+    return true;
   }
 
   async refreshSpend(): Promise<void> {
@@ -154,7 +196,7 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
 
   /** Waits until the condition holds, and says whether it came to in time. */
   async until(condition: () => boolean, timeoutMs: number): Promise<boolean> {
-    const signal = AbortSignal.timeout(timeoutMs);
+    const signal = awakeTimeout(timeoutMs);
     while (!condition() && !signal.aborted) await once(this, "recorded", { signal }).catch(() => {});
     return condition();
   }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { branchState, type Claim, type ClaimReply, type Job, type Work } from "@loopyard/core";
+import { awakeMs, branchState, type Claim, type ClaimReply, type Job, type Work } from "@loopyard/core";
 import type { Context } from "../context.ts";
 import type { Run } from "../runs/run.ts";
 import type { Place } from "../runs/run-files.ts";
@@ -11,12 +11,19 @@ const AFFINITY_MS = 5_000;
 
 /** Turns a job into an attempt with a token, if the facts still call for it. */
 export async function claim(context: Context, { job, worker, boot, waitedMs }: Claim): Promise<ClaimReply> {
+  context.roster.claimedAt = awakeMs();
   const run = context.runs.find(job.runId);
   const wanted = run && workFor(run, job);
   if (!run || !wanted) return { kind: "drop" };
   if (waitedMs < AFFINITY_MS && hasBetterWorker(context, run, job, worker)) return { kind: "defer" };
-  if (wanted.kind !== "pass") await refreshUpstream(context, run);
+  const step = `start work on ${job.loop ?? "the gate"}`;
+  return context.failures.watch(run, step, async () => {
+    if (wanted.kind !== "pass") await refreshUpstream(context, run);
+    return startAttempt(context, run, { job, worker, boot });
+  });
+}
 
+function startAttempt(context: Context, run: Run, { job, worker, boot }: Omit<Claim, "waitedMs">): Promise<ClaimReply> {
   return run.exclusive(async () => {
     const work = workFor(run, job);
     if (!work) return { kind: "drop" };

@@ -50,6 +50,27 @@ export async function deliver(context: Context, run: Run, token: string, deliver
   });
 }
 
+/**
+ * `deliver`, for a worker that sends its report until it is taken. A report that keeps failing pauses the run, and the
+ * worker holds on to it meanwhile. If the attempt was cancelled, nobody is to wait for that, so only its commit is kept.
+ */
+export async function takeReport(context: Context, run: Run, token: string, delivery: Delivery): Promise<boolean> {
+  const loop = run.attemptWith(token)?.loop;
+  try {
+    return await context.failures.watch(run, reportStep(run, token), () => deliver(context, run, token, delivery));
+  } catch (error) {
+    if (!run.attemptWith(token)?.attempt.cancel) throw error;
+    const result = delivery.report.kind === "pass" ? delivery.report.result : undefined;
+    if (loop && result) await salvage(context, run, token, { ...result, loop });
+    else await giveUp(context, run, token);
+    return false;
+  }
+}
+
+export function reportStep(run: Run, token: string): string {
+  return `take the report of ${run.attemptWith(token)?.loop ?? "the gate"}`;
+}
+
 /** Takes an attempt from a worker that has gone silent. Closing its account stops it from spending, should it wake. */
 export function giveUp(context: Context, run: Run, token: string): Promise<void> {
   return run.exclusive(async () => {
@@ -87,6 +108,7 @@ async function endAttempt(
   const decided = consequencesOf(run.facts, loop, end, Date.now());
   await run.record({ type: "attempt-ended", loop, token, end, spendUsd, decided });
   run.activities.delete(token);
+  run.cancelling.delete(token);
   roster.endLease(token);
   log.info({ run: run.id, loop, end: end.kind, fault: "fault" in end ? end.fault : undefined }, "attempt ended");
 }

@@ -22,8 +22,9 @@ export async function heartbeat({ roster, runs }: Context, worker: string, beat:
 
   const cancellations = (): HeartbeatReply["cancel"] =>
     beat.attempts.flatMap(({ runId, token, cancelled }) => {
-      const held = runs.find(runId)?.attemptWith(token);
-      const why = held ? held.attempt.cancel : "lost";
+      const run = runs.find(runId);
+      const held = run?.attemptWith(token);
+      const why = held ? (held.attempt.cancel ?? run?.cancelling.get(token)) : "lost";
       return why && !cancelled ? { token, why } : [];
     });
 

@@ -1,22 +1,28 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import type { Attempt, Heartbeat } from "@loopyard/core";
+import { type Attempt, awakeMs, deadline, type Heartbeat } from "@loopyard/core";
 
 /** An attempt whose worker has not named it for this long is given to another. */
 const LEASE_MS = 15_000;
 /** A worker that has been silent for this long is no longer offered its own loops. */
 const LIVE_MS = 4_000;
+/** A cancelled attempt is given up after this long, whatever its worker is stuck on, so that `kill` always ends it. */
+const CANCEL_MS = 20_000;
+const REFUSAL_KEPT_MS = 10 * 60_000;
 const CLEAN_TIMEOUT_MS = 120_000;
 
-type Member = Heartbeat & { id: string; seenAt: number };
+/** `seenAt` is a date, and `heardAt` the same moment in awake time. */
+type Member = Heartbeat & { id: string; seenAt: number; heardAt: number };
 
 /** The workers, as their heartbeats show them. Nothing here is stored: after a restart every lease begins anew. */
 export class Roster extends EventEmitter<{ beat: [] }> {
   /** Names the request to empty the caches that is under way. */
   emptyCaches: string | undefined;
+  /** When a worker last asked for a job, in awake time. */
+  claimedAt = -Infinity;
   private readonly members = new Map<string, Member>();
-  private readonly leases = new Map<string, number>();
-  private lookedAt = Date.now();
+  private readonly leases = new Map<string, { renewedAt: number; cancelledAt?: number }>();
+  private readonly refused = new Map<string, number>();
 
   /** `alone`: the only worker lives and dies with this process, so attempts from before it are lost for certain. */
   constructor(private readonly alone: boolean) {
@@ -24,13 +30,13 @@ export class Roster extends EventEmitter<{ beat: [] }> {
   }
 
   beat(id: string, heartbeat: Heartbeat): void {
-    this.members.set(id, { ...heartbeat, id, seenAt: Date.now() });
+    this.members.set(id, { ...heartbeat, id, seenAt: Date.now(), heardAt: awakeMs() });
     for (const { token } of heartbeat.attempts) if (this.leases.has(token)) this.renew(token);
     this.emit("beat");
   }
 
   renew(token: string): void {
-    this.leases.set(token, Date.now());
+    this.leases.set(token, { ...this.leases.get(token), renewedAt: awakeMs() });
   }
 
   endLease(token: string): void {
@@ -38,21 +44,30 @@ export class Roster extends EventEmitter<{ beat: [] }> {
   }
 
   live(): Member[] {
-    return [...this.members.values()].filter(({ seenAt }) => Date.now() - seenAt < LIVE_MS);
+    return [...this.members.values()].filter(({ heardAt }) => awakeMs() - heardAt < LIVE_MS);
   }
 
-  hasLost({ token, worker, boot, startedAt }: Attempt): boolean {
-    // If the controller itself was asleep, as under a closed lid, the silence was not the workers' doing.
-    if (Date.now() - this.lookedAt > LIVE_MS) for (const each of this.leases.keys()) this.renew(each);
-    this.lookedAt = Date.now();
-
+  hasLost({ token, worker, boot, startedAt, cancel }: Attempt): boolean {
     const member = this.members.get(worker);
     if (member && member.boot !== boot && member.seenAt > startedAt) return true;
-    if (!this.leases.has(token)) {
-      if (this.alone) return true;
-      this.renew(token);
-    }
-    return Date.now() - (this.leases.get(token) ?? 0) > LEASE_MS;
+    if (!this.leases.has(token) && this.alone) return true;
+    const lease = this.leases.get(token) ?? { renewedAt: awakeMs() };
+    this.leases.set(token, lease);
+    if (cancel) lease.cancelledAt ??= awakeMs();
+    return awakeMs() - lease.renewedAt > LEASE_MS || awakeMs() - (lease.cancelledAt ?? Infinity) > CANCEL_MS;
+  }
+
+  /** Remembers why a worker was refused, and says whether that is news. */
+  noteRefusal(reason: string): boolean {
+    const isNews = !this.refusals().includes(reason);
+    if (isNews) this.refused.set(reason, awakeMs());
+    return isNews;
+  }
+
+  /** Why workers have been refused of late. */
+  refusals(): string[] {
+    for (const [reason, at] of this.refused) if (awakeMs() - at > REFUSAL_KEPT_MS) this.refused.delete(reason);
+    return [...this.refused.keys()];
   }
 
   /** Waits until no live worker has files of these runs. */
@@ -72,9 +87,9 @@ export class Roster extends EventEmitter<{ beat: [] }> {
   }
 
   private async untilAll(isDone: (worker: Member) => boolean): Promise<boolean> {
-    const deadline = Date.now() + CLEAN_TIMEOUT_MS;
+    const isLate = deadline(CLEAN_TIMEOUT_MS);
     while ((this.alone && this.members.size === 0) || !this.live().every(isDone)) {
-      if (Date.now() > deadline) return false;
+      if (isLate()) return false;
       await once(this, "beat", { signal: AbortSignal.timeout(LIVE_MS) }).catch(() => {});
     }
     return true;

@@ -30,6 +30,7 @@ export const PassView = z.object({
   largeContext: z.boolean(),
   startedAt: z.string(),
   endedAt: z.string(),
+  sleptMs: z.number().optional().describe("How much of the time between the two the machine was asleep"),
 });
 export type PassView = z.infer<typeof PassView>;
 
@@ -70,7 +71,15 @@ export const LoopView = z.object({
   passLimit: z.number(),
   /** Time spent in passes, the one in hand included. */
   elapsedMs: z.number(),
-  current: z.object({ number: z.number(), mode: PassMode, worker: z.string(), startedAt: z.string() }).nullable(),
+  current: z
+    .object({
+      number: z.number(),
+      mode: PassMode,
+      worker: z.string(),
+      startedAt: z.string(),
+      sleptMs: z.number().optional(),
+    })
+    .nullable(),
   /** Whether a pause takes hold once the pass in hand ends. */
   pausing: z.boolean(),
   /** When a loop that waits on its provider tries again. */

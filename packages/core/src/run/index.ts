@@ -35,3 +35,4 @@ export { landingMessage, passMessage } from "./work/messages.ts";
 export * from "./work/protocol.ts";
 export * from "./work/refs.ts";
 export * from "./work/reports.ts";
+export * from "./work/versions.ts";

@@ -55,7 +55,7 @@ export function Timeline({ path, loop, selected, tab }: Props): ReactNode {
               <b>Pass {current.number}</b>
               <Status word="running" />
               <small>
-                {current.mode} · {formatDuration(msBetween(current.startedAt, null))}
+                {current.mode} · {formatDuration(msBetween(current.startedAt, null) - (current.sleptMs ?? 0))}
               </small>
             </>,
           )}
@@ -101,7 +101,7 @@ function Ended({ pass }: { pass: PassView }): ReactNode {
     pass.mode !== "build" && pass.mode,
     tests && `${tests.passed}/${tests.passed + tests.failed} tests`,
     formatUsd(pass.spendUsd),
-    formatDuration(msBetween(pass.startedAt, pass.endedAt)),
+    formatDuration(msBetween(pass.startedAt, pass.endedAt) - (pass.sleptMs ?? 0)),
   ];
   return (
     <>

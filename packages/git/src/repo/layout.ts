@@ -1,8 +1,9 @@
 // A bare repository on disk.
-import { chmod, mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { chmod, mkdir, mkdtemp, rename, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Place, sealedEnvironment } from "../run/environment.ts";
+import { removeStaleLocks } from "../run/stale-locks.ts";
 
 /** info/attributes outranks every .gitattributes, so with this line bytes go in and come out unchanged. */
 export const NO_CONVERSION = "* -text !eol !filter !ident !working-tree-encoding";
@@ -27,7 +28,7 @@ const FILES = {
 };
 
 export function placeOf(dir: string): Place {
-  return { cwd: dir, env: { ...sealedEnvironment(), GIT_DIR: dir } };
+  return { cwd: dir, env: { ...sealedEnvironment(), GIT_DIR: dir }, ownGitDir: dir };
 }
 
 async function lay(dir: string): Promise<void> {
@@ -46,14 +47,9 @@ export async function createOrRecover(dir: string): Promise<void> {
   await mkdir(dirname(dir), { recursive: true });
   if (!(await stat(join(dir, "HEAD")).catch(() => undefined))) return lay(dir);
 
-  const refs = (await readdir(join(dir, "refs"), { recursive: true })).map((name) => join("refs", name));
-  const locks = [...refs.filter((name) => name.endsWith(".lock")), "HEAD.lock", "packed-refs.lock", "packed-refs.new"];
   // A recent lock may be held by a git that this very process started.
   const staleBefore = Math.max(performance.timeOrigin, Date.now() - 60_000);
-  for (const lock of locks.map((name) => join(dir, name))) {
-    const held = await stat(lock).catch(() => undefined);
-    if (held && held.mtimeMs < staleBefore) await rm(lock, { force: true });
-  }
+  await removeStaleLocks(dir, (takenAt) => takenAt < staleBefore);
 }
 
 /** A throwaway repository, with an index of its own, that reads another's objects and writes none to it. */

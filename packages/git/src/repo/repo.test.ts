@@ -6,6 +6,7 @@ import { InputError } from "@loopyard/core";
 import { expect, test } from "vitest";
 import { commitFiles, newRepo, newWorktree, pathsOf, sh, tempDir, textOf } from "../../test/helpers.ts";
 import { EMPTY_TREE, Repo } from "../index.ts";
+import { withConfig } from "../run/environment.ts";
 import { RefMovedError } from "../run/errors.ts";
 
 test("of 64 callers that race for one ref, one wins, and the others change nothing", async () => {
@@ -34,6 +35,25 @@ test("opening clears the locks of a killed process", async () => {
     { ref: "refs/heads/gone", to: null },
   ]);
   expect(await repo.resolve("refs/heads/tip")).toBe(to);
+});
+
+test("a stale lock that appears while the repository is open is removed, and one that may be in use is not", async () => {
+  const [repo, other] = [await newRepo(), await newRepo()];
+  const to = await commitFiles(other, undefined, { a: "a" });
+  await other.updateRefs([{ ref: "refs/heads/tip", to }]);
+  Object.assign(repo.place.env, withConfig(repo.place.env, { "core.filesRefLockTimeout": "0" }));
+  const lock = (options: string) => sh(repo.dir, `mkdir -p refs/heads; touch ${options} refs/heads/tip.lock`);
+
+  lock("-t 202001010000");
+  await repo.fetch({ url: other.dir }, ["+refs/heads/*:refs/heads/*"]);
+  expect(await repo.resolve("refs/heads/tip")).toBe(to);
+
+  const next = await commitFiles(repo, to, { a: "b" });
+  lock("");
+  await expect(repo.updateRefs([{ ref: "refs/heads/tip", to: next }])).rejects.toThrow("tip.lock");
+  lock("-t 202001010000");
+  await repo.updateRefs([{ ref: "refs/heads/tip", to: next }]);
+  expect(await repo.resolve("refs/heads/tip")).toBe(next);
 });
 
 test("a no is told from a failure", async () => {

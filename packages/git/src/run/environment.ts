@@ -8,11 +8,16 @@ export interface Place {
   cwd: string;
   env: Record<string, string>;
   owner?: Owner;
+  /** Set if the repository is Loopyard's own, so that a stale lock in it may be removed. */
+  ownGitDir?: string;
   /** Kept out of error messages. */
   secrets?: string[];
 }
 
 export const IDENTITY = { name: "Loopyard", email: "loopyard@localhost" };
+
+/** How long git waits for a lock on a ref. It holds one only for a moment. */
+export const LOCK_WAIT_MS = 10_000;
 
 type Config = Record<string, string>;
 
@@ -24,8 +29,8 @@ const ALWAYS: Config = {
   "gc.auto": "0",
   "maintenance.auto": "false",
   "receive.autogc": "false",
-  "core.filesRefLockTimeout": "10000",
-  "core.packedRefsTimeout": "10000",
+  "core.filesRefLockTimeout": String(LOCK_WAIT_MS),
+  "core.packedRefsTimeout": String(LOCK_WAIT_MS),
 };
 
 /** Of git's own variables, those that say how to reach a remote or where the config is. None picks a repository. */

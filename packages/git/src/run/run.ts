@@ -3,10 +3,11 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { MissingError } from "@loopyard/core";
+import { AwakeTimer, MissingError } from "@loopyard/core";
 import { simpleGit } from "simple-git";
-import type { Place } from "./environment.ts";
-import { failureOf, GitFailure, INSTALL_GIT } from "./errors.ts";
+import { LOCK_WAIT_MS, type Place } from "./environment.ts";
+import { failedWith, failureOf, GitFailure, INSTALL_GIT } from "./errors.ts";
+import { removeStaleLocks } from "./stale-locks.ts";
 
 interface Options {
   input?: string | Buffer | Readable;
@@ -48,9 +49,18 @@ export async function git({ cwd, env, owner, secrets }: Place, args: [string, ..
 
 /** A command that takes input, prints bytes, reaches a remote or is on a hot path. */
 export async function run(place: Place, args: string[], options: Options = {}): Promise<Ending & { stdout: Buffer }> {
-  const { stdout, ended } = start(place, args, options);
-  const [output, ending] = await Promise.all([buffer(stdout), ended]);
-  return { ...ending, stdout: output };
+  const once = async (): Promise<Ending & { stdout: Buffer }> => {
+    const { stdout, ended } = start(place, args, options);
+    const [output, ending] = await Promise.all([buffer(stdout), ended]);
+    return { ...ending, stdout: output };
+  };
+  return once().catch(async (error: unknown) => {
+    if (!place.ownGitDir || !failedWith(error, "locked") || options.input instanceof Readable) throw error;
+    // Git has waited for the lock in vain, with some jitter. One from the future is left from before the clock was set.
+    const isStale = (takenAt: number): boolean => Math.abs(Date.now() - takenAt) > 0.9 * LOCK_WAIT_MS;
+    if (!(await removeStaleLocks(place.ownGitDir, isStale))) throw error;
+    return once();
+  });
 }
 
 /** `run`, for a command that prints one line, such as an object's id. */
@@ -108,7 +118,7 @@ function start(
       kill();
       reject(new GitFailure(command, "timeout", `the remote said nothing for ${Number(silenceMs) / 1000} s`));
     };
-    const timer = detached ? setTimeout(giveUp, silenceMs) : undefined;
+    const timer = detached ? new AwakeTimer(giveUp, silenceMs) : undefined;
     let stderr = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       timer?.refresh();
@@ -119,7 +129,7 @@ function start(
       else reject(existsSync(cwd) ? missingGit() : new GitFailure(command, "not-a-repository", `${cwd} is gone`));
     });
     child.on("close", (code, signal) => {
-      clearTimeout(timer);
+      timer?.clear();
       if (code !== null && (code === 0 || answers.includes(code))) resolve({ code, stderr });
       else reject(failureOf(command, code ?? String(signal), stderr, secrets));
     });

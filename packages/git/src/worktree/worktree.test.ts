@@ -89,6 +89,13 @@ test("tracked files stay tracked when ignored, and setup's outputs stay out", as
   expect(await repo.changes(base, tree)).toMatchObject([{ path: "dist/kept", status: "modified" }]);
 });
 
+test("a lock that a killed git left on the index costs no work", async () => {
+  const { repo, dir, worktree } = await newWorktree({ n: "0" });
+  write(worktree.files, { n: "edited" });
+  write(dir, { "index.lock": "" });
+  expect(await textOf(repo, (await worktree.snapshot(all)).tree, "n")).toBe("edited");
+});
+
 test("quick edits of the same size are all seen, after a restart too", async () => {
   const { repo, dir, worktree } = await newWorktree({ n: "0" });
   for (const n of "12345") {

@@ -62,7 +62,7 @@ export class Worktree {
     await worktree.#alone(async () => {
       await mkdir(worktree.files, { recursive: true });
       await writeFile(worktree.#path("ignore-rules"), checkouts.ignoreRules);
-      await Promise.all(["index.lock", "trash"].map((name) => removeTree(worktree.#path(name))));
+      await removeTree(worktree.#path("trash"));
     });
     return worktree;
   }
@@ -133,6 +133,8 @@ export class Worktree {
     return exclusively(`worktree ${this.dir}`, async () => {
       // Git starts in the root, which an agent can lock like any other folder.
       await this.#files.claim("");
+      // Only these tasks write the index, one at a time, so a lock on it is that of a git which was killed.
+      await rm(this.#path("index.lock"), { force: true });
       return inTurn(task);
     });
   }

@@ -1,5 +1,6 @@
 import type { ClientHttp2Stream } from "node:http2";
 import { setTimeout } from "node:timers/promises";
+import { AwakeTimer } from "@loopyard/core";
 import { z } from "zod";
 import { BrokenChannelError, type Channel } from "../channel/channel.ts";
 import { ENDING, type Piece, STDOUT, unframe } from "../channel/frames.ts";
@@ -30,7 +31,7 @@ export async function execOver(
     onAbort = (): void => resolve(undefined);
   });
   signal?.addEventListener("abort", onAbort);
-  const timer = timeoutMs === undefined ? undefined : globalThis.setTimeout(onAbort, Math.min(timeoutMs, 2 ** 31 - 1));
+  const timer = timeoutMs === undefined ? undefined : new AwakeTimer(onAbort, timeoutMs);
   try {
     const ending = await Promise.race([relay(stream, onOutput), aborted]);
     if (ending) return ending;
@@ -39,7 +40,7 @@ export async function execOver(
     await Promise.race([gone, setTimeout(ABORT_MS, undefined, { ref: false })]);
     return { kind: "aborted" };
   } finally {
-    clearTimeout(timer);
+    timer?.clear();
     signal?.removeEventListener("abort", onAbort);
     stream.destroy();
   }

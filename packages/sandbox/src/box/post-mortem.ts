@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import { setTimeout } from "node:timers/promises";
+import { deadline } from "@loopyard/core";
 import type Docker from "dockerode";
 import { STOPPED_BY_ENGINE } from "../channel/protocol.ts";
 import type { ExecResult } from "./types.ts";
@@ -30,9 +31,9 @@ async function finalState(
   container: Docker.Container,
   exiting: boolean,
 ): Promise<Docker.ContainerInspectInfo["State"]> {
-  for (const deadline = Date.now() + SETTLE_MS; ; await setTimeout(25)) {
+  for (const isLate = deadline(SETTLE_MS); ; await setTimeout(25)) {
     const { State } = await container.inspect();
-    if (exiting && State.Running && Date.now() <= deadline) continue;
+    if (exiting && State.Running && !isLate()) continue;
     if (State.ExitCode !== KILLED || State.OOMKilled) return State;
     // On cgroup v2 the engine may hear of the exit before it hears that memory ran out.
     await setTimeout(LATE_EVENT_MS);

@@ -1,6 +1,6 @@
 import { type ClientHttp2Session, type ClientHttp2Stream, connect } from "node:http2";
 import { Duplex, Readable } from "node:stream";
-import { InputError, oneLine } from "@loopyard/core";
+import { AwakeTimer, InputError, oneLine } from "@loopyard/core";
 import type { ZodType } from "zod";
 import { STDOUT, unframe } from "./frames.ts";
 import { type Calls, REFUSED, SESSION_WINDOW_BYTES, WINDOW_BYTES } from "./protocol.ts";
@@ -82,18 +82,19 @@ export class Channel {
     let status: number | undefined;
     let bodyError: unknown;
     let answer: unknown;
+    using silence = new AwakeTimer(() => this.close(), SILENCE_MS).unref();
     try {
       body.on("error", () => {});
       const stream = this.open(route);
       stream.on("response", (headers) => {
         status = headers[":status"];
       });
-      stream.setTimeout(SILENCE_MS, () => this.close());
       body.on("error", (error) => {
         if (!stream.destroyed) bodyError = error;
         stream.destroy(error);
       });
       body.pipe(stream);
+      body.on("data", () => silence.refresh());
       answer = JSON.parse(await readUpTo(stream, maxBytes));
       if (status === 200) return reply.parse(answer);
     } catch (cause) {

@@ -1,27 +1,55 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
-import { MissingError, messageOf } from "@loopyard/core";
+import { awakeTimeout, MissingError, messageOf } from "@loopyard/core";
 import Docker from "dockerode";
 import type { EngineInfo } from "./fitness.ts";
+import { Patience } from "./patience.ts";
+
+/** A ping that nobody waits for any more is dropped after this long. */
+const PING_KEPT_MS = 60_000;
 
 export function connectDocker(): Docker {
   // A kept connection would outlive the listener of an engine that is shutting down.
   const docker = new Docker({ headers: { Connection: "close" } });
-  // dockerode waits for ever on a reply that is cut short, as when the engine dies, so replies are read here.
   const dial = docker.modem.dial.bind(docker.modem);
+  const ping = (): Promise<unknown> =>
+    new Promise((resolve) => {
+      dial(
+        { path: "/_ping", method: "GET", statusCodes: { 200: true }, abortSignal: awakeTimeout(PING_KEPT_MS) },
+        resolve,
+      );
+    });
+  // dockerode waits for ever on an engine that hangs, and on a reply that is cut short, so replies are read here.
   docker.modem.dial = (options, callback): void => {
-    if (options.isStream) dial(options, callback);
-    else {
-      dial({ ...options, isStream: true }, (error, reply) => {
-        if (error) callback?.(error, null);
-        else
-          bodyOf(reply as IncomingMessage).then(
-            (body) => callback?.(null, body),
-            (cut) => callback?.(cut, null),
-          );
-      });
-    }
+    const abandon = new AbortController();
+    let stream: IncomingMessage | undefined;
+    let answered = false;
+    const answer = (error: Error | null, reply: object | null): void => {
+      if (!stream) patience.end();
+      if (!answered) callback?.(error, reply);
+      answered = true;
+    };
+    const patience = new Patience(ping, (error) => {
+      answer(error, null);
+      stream?.destroy(error);
+      abandon.abort();
+    });
+    const abortSignal = options.abortSignal ?? abandon.signal;
+    dial({ ...options, isStream: true, abortSignal }, (error, reply) => {
+      // An attached container's channel has a pulse of its own.
+      if (error || options.hijack) return answer(error, reply);
+      if (options.isStream) {
+        stream = reply as IncomingMessage;
+        stream.socket.once("close", () => patience.end());
+        patience.streaming();
+        return answer(null, stream);
+      }
+      bodyOf(reply as IncomingMessage).then(
+        (body) => answer(null, body),
+        (cut) => answer(cut, null),
+      );
+    });
   };
   return docker;
 }

@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { connect } from "node:net";
 import { setTimeout } from "node:timers/promises";
-import { MissingError, messageOf, oneLine } from "@loopyard/core";
+import { deadline, MissingError, messageOf, oneLine } from "@loopyard/core";
 import type Docker from "dockerode";
 import { ensurePulled } from "../images/fetch.ts";
 import { keyOf } from "../keys.ts";
@@ -65,7 +65,7 @@ async function shutDown(container: Docker.Container): Promise<void> {
 }
 
 async function untilServing(container: Docker.Container): Promise<number> {
-  for (const deadline = Date.now() + START_MS; Date.now() < deadline; await setTimeout(50)) {
+  for (const isLate = deadline(START_MS); !isLate(); await setTimeout(50)) {
     const { State, NetworkSettings } = await container.inspect();
     if (!State.Running)
       throw new MissingError(`Redis exited as it started: ${oneLine(await outputOf(container), 2000)}`);

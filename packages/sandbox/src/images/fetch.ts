@@ -1,12 +1,16 @@
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { messageOf, oneLine } from "@loopyard/core";
+import { AwakeTimer, formatDuration, messageOf, oneLine } from "@loopyard/core";
 import type Docker from "dockerode";
 import { ifFound, statusOf } from "../docker/client.ts";
 import { ImageError } from "../errors.ts";
 import type { Progress } from "../types.ts";
 
 const METER_MS = 2_000;
+/** A step of a build may work for long without a word, as a compiler does. */
+const SILENCE_MS = 15 * 60_000;
+const LONGEST_MS = 2 * 60 * 60_000;
+const BY_HAND = "Pull or build it yourself with `docker`, and set `image` to its name.";
 const RECENT_LINES = 15;
 const NO_BUILDKIT = "Loopyard uses the classic builder. Run `docker build -t NAME .` yourself, and set `image: NAME`.";
 
@@ -57,7 +61,12 @@ export async function follow(
   });
   let recent: string[] = [];
   let meteredAt = 0;
+  const giveUp = (reason: string) => (): void =>
+    void (input as Readable).destroy(new ImageError([`${failure}: ${reason}. ${BY_HAND}`, ...recent].join("\n")));
+  using silence = new AwakeTimer(giveUp(`nothing happened for ${formatDuration(SILENCE_MS)}`), SILENCE_MS);
+  using _limit = new AwakeTimer(giveUp(`it did not finish in ${formatDuration(LONGEST_MS)}`), LONGEST_MS);
   for await (const json of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    silence.refresh();
     const event: EngineEvent = JSON.parse(json || "{}");
     if (event.errorDetail) {
       const reason = oneLine(event.errorDetail.message ?? "", 1000);

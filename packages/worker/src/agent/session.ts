@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { agentCommand, packageOf, Transcript } from "@loopyard/agents";
 import {
   type AgentSpec,
+  awakeTimeout,
   type Ending,
   LIMITS,
   type PassOrder,
@@ -210,6 +211,6 @@ async function commitMessages(box: Box, { worktree, commit, mode }: Assignment):
   };
   const argv = ["git", "log", "--reverse", "--no-show-signature", "--max-count=100", "--format=%B", `${commit}..HEAD`];
   // The messages are a nicety: a sandbox that its agent has wrecked gives none.
-  await box.exec({ argv, signal: AbortSignal.timeout(GIT_LOG_TIMEOUT_MS), onOutput }).catch(() => {});
+  await box.exec({ argv, signal: awakeTimeout(GIT_LOG_TIMEOUT_MS), onOutput }).catch(() => {});
   return Buffer.concat(chunks).toString("utf8");
 }

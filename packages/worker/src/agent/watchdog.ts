@@ -1,3 +1,5 @@
+import { awakeMs } from "@loopyard/core";
+
 const TICK_MS = 100;
 /** An agent that says it has finished gets this long to exit. */
 const EXIT_GRACE_MS = 3_000;
@@ -12,7 +14,7 @@ export class Watchdog implements Disposable {
   private runMs = 0;
   private idleMs = 0;
   private lingerMs = 0;
-  private last = performance.now();
+  private last = awakeMs();
   private readonly timer = setInterval(() => this.tick(), TICK_MS);
 
   constructor(
@@ -29,7 +31,7 @@ export class Watchdog implements Disposable {
   }
 
   private tick(): void {
-    const now = performance.now();
+    const now = awakeMs();
     const elapsed = now - this.last;
     this.last = now;
     if (this.waiting) {

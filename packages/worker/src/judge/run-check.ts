@@ -1,5 +1,5 @@
 // Running one check in an open judge.
-import { InputError, type JudgedCheck, LIMITS, type Observation, oneLine, plainText } from "@loopyard/core";
+import { awakeMs, InputError, type JudgedCheck, LIMITS, type Observation, oneLine, plainText } from "@loopyard/core";
 import { type Box, type ExecResult, type Judge, ProgramMissingError } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
 import { LiveOutput, outputDecoder } from "../link/live-output.ts";
@@ -45,7 +45,7 @@ async function runCommand(box: Box, command: Command, { job, env, secret }: Comm
   const output = new Tail(OUTPUT_BYTES);
   const stdout = new Tail(STDOUT_BYTES);
   const decode = outputDecoder();
-  if (secret) job.show({ text: "Running a hidden check", since: Date.now() });
+  if (secret) job.show({ text: "Running a hidden check", since: awakeMs() });
   const live = secret ? undefined : new LiveOutput(job, what);
   try {
     const result = await box.exec({

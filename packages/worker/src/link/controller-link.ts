@@ -5,6 +5,8 @@ import { json, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { sendRequest } from "@loopyard/client";
 import {
+  AwakeTimer,
+  awakeTimeout,
   type Claim,
   type ClaimReply,
   type Delivery,
@@ -15,6 +17,8 @@ import {
   PACK_TYPE,
   type RunSpec,
   type Salvage,
+  VERSION_HEADER,
+  versionMismatch,
 } from "@loopyard/core";
 import type { Remote } from "@loopyard/git";
 import pRetry, { AbortError } from "p-retry";
@@ -22,23 +26,52 @@ import pRetry, { AbortError } from "p-retry";
 type AttemptRef = Pick<Order, "runId" | "token">;
 
 const REQUEST_TIMEOUT_MS = 120_000;
+/** How often a request that the worker can do without, or will make again later, may meet a failing controller. */
+const FEW_TRIES = 3;
+
+/** The controller is there, and could not do what was asked. */
+class ControllerFailure extends Error {}
+/** A proxy has answered for it, or it is closing. */
+class ControllerAway extends Error {}
+
+/** Whether a request failed at the controller or on the way there, rather than on this machine. */
+export function isControllersFault(error: NodeJS.ErrnoException): boolean {
+  if (error instanceof ControllerFailure || error instanceof ControllerAway) return true;
+  return /^(ECONN|EHOST|ENET|EAI_|ENOTFOUND|EPIPE|ETIMEDOUT|ABORT_ERR)/.test(error.code ?? "");
+}
 
 /** The worker's side of the controller's routes. Calls that must arrive wait for a controller that restarts. */
 export class ControllerLink {
+  /** Rejects if the controller turns out to be of another version, as after an upgrade there. */
+  readonly refused: Promise<never>;
+  private refuse = (_: Error): void => {};
   private readonly patience = new AbortController();
 
   constructor(
     private readonly server: string,
     private readonly token: string,
-  ) {}
+    private readonly version: string,
+  ) {
+    this.refused = new Promise((_, reject) => {
+      this.refuse = reject;
+    });
+    this.refused.catch(() => {});
+  }
 
   remote(runId: string): Remote {
     return { url: `${this.server}/git/runs/${runId}.git`, token: this.token };
   }
 
-  /** Tries until it works, or until the worker gives up on the controller. */
-  persist<T>(action: () => Promise<T>, retries = Number.POSITIVE_INFINITY): Promise<T> {
-    return pRetry(action, { retries, minTimeout: 200, maxTimeout: 2_000, signal: this.patience.signal });
+  /**
+   * Tries until it works, until it has failed `tries` times in a way that `counts`, or until the worker has to stop.
+   * With no limit, the bound is the controller's: it pauses the run when a request keeps failing, and the worker holds
+   * on to the work, which is paid for, until the cause is mended.
+   */
+  persist<T>(action: () => Promise<T>, tries = Infinity, counts = (_: Error): boolean => true): Promise<T> {
+    let failures = 0;
+    const shouldRetry = ({ error }: { error: Error }): boolean => !counts(error) || ++failures < tries;
+    const timing = { minTimeout: 200, maxTimeout: 2_000 };
+    return pRetry(action, { retries: Infinity, shouldRetry, ...timing, signal: this.patience.signal });
   }
 
   giveUp(): void {
@@ -63,11 +96,11 @@ export class ControllerLink {
   }
 
   log(attempt: AttemptRef, offset: number, bytes: Buffer): Promise<unknown> {
-    return this.call("PUT", `${pathOf(attempt)}/log?offset=${offset}`, bytes);
+    return this.call("PUT", `${pathOf(attempt)}/log?offset=${offset}`, bytes, FEW_TRIES);
   }
 
   prompt(attempt: AttemptRef, prompt: string): Promise<unknown> {
-    return this.call("PUT", `${pathOf(attempt)}/prompt`, Buffer.from(prompt));
+    return this.call("PUT", `${pathOf(attempt)}/prompt`, Buffer.from(prompt), FEW_TRIES);
   }
 
   /** Says whether the report counted. */
@@ -76,45 +109,68 @@ export class ControllerLink {
   }
 
   salvage(attempt: AttemptRef, salvage: Salvage): Promise<unknown> {
-    return this.call("POST", `${pathOf(attempt)}/salvage`, salvage);
+    return this.call("POST", `${pathOf(attempt)}/salvage`, salvage, FEW_TRIES);
   }
 
   /** One try, since a stream can be read once. A pack of any size goes through, as long as it keeps moving. */
   async sendPack(runId: string, pack: Readable): Promise<void> {
     const stalled = new AbortController();
-    const timer = setTimeout(() => stalled.abort(), REQUEST_TIMEOUT_MS);
+    const timer = new AwakeTimer(() => stalled.abort(), REQUEST_TIMEOUT_MS);
     try {
       const sent = this.request("POST", `/work/runs/${runId}/objects`, pack, stalled.signal);
       pack.on("data", () => timer.refresh());
       await json(await sent);
     } finally {
-      clearTimeout(timer);
+      timer.clear();
     }
   }
 
   downloadBlob(id: string, file: string): Promise<void> {
     return this.persist(async () => {
-      const blob = await this.request("GET", `/blobs/${id}`, undefined, this.patience.signal);
-      await pipeline(blob, createWriteStream(file));
-    }, 5);
+      const stalled = new AbortController();
+      using timer = new AwakeTimer(() => stalled.abort(), REQUEST_TIMEOUT_MS);
+      const blob = await this.request("GET", `/blobs/${id}`, undefined, stalled.signal);
+      const written = pipeline(blob, createWriteStream(file));
+      blob.on("data", () => timer.refresh());
+      await written;
+    }, 6);
   }
 
-  private call<T>(method: string, path: string, body?: object): Promise<T> {
-    return this.persist(async () => json(await this.request(method, `/work${path}`, body)) as Promise<T>);
+  private call<T>(method: string, path: string, body?: object, tries?: number): Promise<T> {
+    const once = async (): Promise<T> => json(await this.request(method, `/work${path}`, body)) as Promise<T>;
+    return this.persist(once, tries, (error) => error instanceof ControllerFailure);
   }
 
   private async request(method: string, path: string, body?: object, signal?: AbortSignal): Promise<IncomingMessage> {
     const raw = Buffer.isBuffer(body) || body instanceof Readable;
     const response = await sendRequest(`${this.server}/api/v1${path}`, {
       method,
-      headers: { authorization: `Bearer ${this.token}`, ...(body && { "content-type": typeOf(body) }) },
+      headers: {
+        authorization: `Bearer ${this.token}`,
+        [VERSION_HEADER]: this.version,
+        ...(body && { "content-type": typeOf(body) }),
+      },
       body: raw ? body : body && JSON.stringify(body),
-      signal: signal ?? AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+      signal: signal ?? awakeTimeout(REQUEST_TIMEOUT_MS),
     });
     const { statusCode = 0 } = response;
+    // Any other status may be a proxy's, which names no version.
+    if (path.startsWith("/work/") && (statusCode < 300 || statusCode === 409)) this.checkVersion(response);
     if (statusCode < 300) return response;
     const message = `The controller answered ${statusCode}: ${await text(response)}`;
-    throw statusCode >= 500 ? new Error(message) : new AbortError(new MissingError(message));
+    if (statusCode === 500) throw new ControllerFailure(message);
+    throw statusCode > 500 || statusCode === 408
+      ? new ControllerAway(message)
+      : new AbortError(new MissingError(message));
+  }
+
+  private checkVersion(response: IncomingMessage): void {
+    const mismatch = versionMismatch({ worker: this.version, controller: response.headers[VERSION_HEADER] });
+    if (!mismatch) return;
+    response.resume();
+    const refusal = new MissingError(mismatch);
+    this.refuse(refusal);
+    throw new AbortError(refusal);
   }
 }
 

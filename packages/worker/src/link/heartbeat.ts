@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Heartbeat, type HeartbeatReply, type Logger, messageOf } from "@loopyard/core";
+import { AwakeTimer, type Heartbeat, type HeartbeatReply, type Logger, messageOf } from "@loopyard/core";
 import type { ControllerLink } from "./controller-link.ts";
 
 const BEAT_TIMEOUT_MS = 5_000;
@@ -25,7 +25,7 @@ export function startHeartbeat({ worker, link, log, describe, obey }: Pulse): {
     while (!stopped) {
       const beat = new AbortController();
       current = beat;
-      const timer = setTimeout(() => beat.abort(), BEAT_TIMEOUT_MS);
+      const timer = new AwakeTimer(() => beat.abort(), BEAT_TIMEOUT_MS);
       try {
         obey(await link.beat(worker, describe(), beat.signal));
         failing = false;
@@ -35,7 +35,7 @@ export function startHeartbeat({ worker, link, log, describe, obey }: Pulse): {
         failing = true;
         await sleep(RETRY_MS);
       } finally {
-        clearTimeout(timer);
+        timer.clear();
       }
     }
   })();

@@ -1,6 +1,6 @@
 // A command's output on its way to the log and the status line, as it comes.
 import { StringDecoder } from "node:string_decoder";
-import { formatDuration, oneLine, plainText } from "@loopyard/core";
+import { awakeMs, formatDuration, oneLine, plainText } from "@loopyard/core";
 import type { JobContext } from "../job-context.ts";
 
 const LINE_CHARS = 200;
@@ -30,7 +30,7 @@ export class LiveOutput {
   constructor(
     private readonly job: JobContext,
     private readonly what: string,
-    private readonly since = Date.now(),
+    private readonly since = awakeMs(),
   ) {
     job.output.say(`Running ${what}`);
     this.show();
@@ -45,7 +45,7 @@ export class LiveOutput {
 
   /** `how` is a clause, such as "It exited with code 1". */
   end(how: string): void {
-    this.job.output.say(`${how} after ${formatDuration(Date.now() - this.since)}.`);
+    this.job.output.say(`${how} after ${formatDuration(awakeMs() - this.since)}.`);
   }
 
   private show(): void {

@@ -22,7 +22,7 @@ import pLimit from "p-limit";
 import { extract } from "tar";
 import writeFileAtomic from "write-file-atomic";
 import { digest } from "../digest.ts";
-import type { ControllerLink } from "../link/controller-link.ts";
+import { type ControllerLink, isControllersFault } from "../link/controller-link.ts";
 import { Memo } from "./memo.ts";
 
 const YARD_REFS = [
@@ -35,6 +35,8 @@ const LFS_REFS = ["+refs/lfs/*:refs/lfs/*"];
 const IGNORE_RULES = "ignore-rules";
 /** About a minute. A transfer that fails in git itself, at either end, may never work. */
 const GIT_RETRIES = 30;
+/** About ten seconds. Work that is not pushed stays in its worktree, to be salvaged. */
+const PUSH_TRIES = 8;
 
 /** A run on this worker's disk: its own clone, and what is worth remembering between attempts. */
 export class RunCache {
@@ -118,9 +120,13 @@ export class RunCache {
     return commit;
   }
 
-  /** Sends the yard repo a commit, less the history that it is known to have. The report then names the commit. */
-  push(commit: string, known: string[]): Promise<void> {
-    return this.link.persist(() => this.link.sendPack(this.runId, this.repo.pack(commit, known)), GIT_RETRIES);
+  /**
+   * Sends the yard repo a commit, less the history that it is known to have. The report then names the commit.
+   * While an attempt's `signal` is not aborted, a controller that fails or is away is waited for, as with a report.
+   */
+  push(commit: string, known: string[], signal?: AbortSignal): Promise<void> {
+    const counts = (error: Error): boolean => !isControllersFault(error) || !signal || signal.aborted;
+    return this.link.persist(() => this.link.sendPack(this.runId, this.repo.pack(commit, known)), PUSH_TRIES, counts);
   }
 
   /** What makes a setup's or a judge's workspace a clone of the target branch at this commit. */

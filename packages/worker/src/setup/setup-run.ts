@@ -1,6 +1,6 @@
 // One run of a setup. Jobs that need the same one share it, and each shows its output.
 import { proxyEnv } from "@loopyard/agents";
-import { type Environment, type SetupSpec, unlessAborted } from "@loopyard/core";
+import { awakeMs, type Environment, type SetupSpec, unlessAborted } from "@loopyard/core";
 import { openChannel } from "@loopyard/gateway";
 import { GATEWAY_URL, type Image, type PreparedImage, type Setup, SetupError } from "@loopyard/sandbox";
 import type { JobContext } from "../job-context.ts";
@@ -19,7 +19,7 @@ export interface SetupRequest extends Pick<Setup, "key" | "commit" | "caches"> {
 
 export class SetupRun {
   readonly prepared: Promise<PreparedImage>;
-  private readonly since = Date.now();
+  private readonly since = awakeMs();
   private readonly watchers = new Map<JobContext, LiveOutput>();
   private readonly abandon = new AbortController();
   private readonly refusedHosts = new Map<string, string>();

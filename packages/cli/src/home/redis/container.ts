@@ -5,7 +5,7 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MissingError } from "@loopyard/core";
+import { deadline, MissingError } from "@loopyard/core";
 import { privateFolder } from "../home.ts";
 import { keepSecret } from "../token.ts";
 import { dial, REDIS_SETTINGS, type RedisServer } from "./server.ts";
@@ -37,7 +37,7 @@ export async function containerRedis(home: string): Promise<RedisServer> {
     async bringUp(): Promise<Socket> {
       const args = [...REDIS_SETTINGS, "--requirepass", password];
       container = await startRedisContainer({ installation, dataDir, args });
-      for (const deadline = Date.now() + START_MS; Date.now() < deadline; await sleep(50)) {
+      for (const isLate = deadline(START_MS); !isLate(); await sleep(50)) {
         const line = await dial({ host: HOST, port: container.port }, password);
         if (line) return line;
       }

@@ -4,7 +4,7 @@ import { access, constants, readFile } from "node:fs/promises";
 import type { Socket } from "node:net";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MissingError } from "@loopyard/core";
+import { deadline, MissingError } from "@loopyard/core";
 import { privateFolder } from "../home.ts";
 import { lockHolder, tryLock } from "../lock.ts";
 import { shortPath } from "../short-path.ts";
@@ -55,7 +55,7 @@ export async function nativeRedis(home: string, program: string): Promise<RedisS
     url: path,
     async bringUp(): Promise<Socket> {
       let child: ChildProcess | undefined;
-      for (const deadline = Date.now() + START_MS; Date.now() < deadline; await sleep(10)) {
+      for (const isLate = deadline(START_MS); !isLate(); await sleep(10)) {
         const line = await dial({ path });
         if (line) return line;
         child ??= await startIfFree();
@@ -67,8 +67,8 @@ export async function nativeRedis(home: string, program: string): Promise<RedisS
     async stop(): Promise<void> {
       const line = await dial({ path });
       line?.write("SHUTDOWN\r\n");
-      const deadline = Date.now() + STOP_MS;
-      while (line && Date.now() < deadline && (await lockHolder(home, "redis"))) await sleep(10);
+      const isLate = deadline(STOP_MS);
+      while (line && !isLate() && (await lockHolder(home, "redis"))) await sleep(10);
       line?.destroy();
       await short[Symbol.asyncDispose]();
     },

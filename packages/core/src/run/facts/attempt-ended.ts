@@ -69,7 +69,7 @@ function endPass(run: RunFacts, loop: LoopFacts, attempt: Attempt, report: PassR
   if (!result || attempt.work.kind !== "pass") return;
 
   recordPass(loop, attempt, result, at);
-  caps.elapsedMs += at - attempt.startedAt - report.waitedMs;
+  caps.elapsedMs += at - attempt.startedAt - report.waitedMs - (attempt.sleptMs ?? 0);
   const { mode, task } = attempt.work;
   const kept = result.outcome === "accepted" || result.outcome === "unchanged";
   if (result.outcome === "accepted" && mode !== "plan") loop.changes += 1;
@@ -108,8 +108,18 @@ function noteDelay(run: RunFacts, { caps }: LoopFacts, attempt: Attempt, report:
 function recordPass(loop: LoopFacts, attempt: Attempt, result: PassResult, endedAt: number): void {
   if (attempt.work.kind !== "pass") return;
   const { number, mode, task } = attempt.work;
-  const { token, startedAt } = attempt;
-  loop.passes.push({ ...result, token, number, mode, task, spendUsd: loop.caps.carriedUsd, startedAt, endedAt });
+  const { token, startedAt, sleptMs } = attempt;
+  loop.passes.push({
+    ...result,
+    token,
+    number,
+    mode,
+    task,
+    spendUsd: loop.caps.carriedUsd,
+    startedAt,
+    endedAt,
+    ...(sleptMs && { sleptMs }),
+  });
   loop.caps.carriedUsd = 0;
   loop.unmirrored ||= result.commit !== undefined;
 }

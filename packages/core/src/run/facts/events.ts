@@ -56,6 +56,8 @@ export type RunEvent =
       /** Absent in format 1. */
       decided?: Consequences;
     }
+  /** The machine slept this long, which counts against none of the attempts in hand. */
+  | { type: "slept"; ms: number }
   | { type: "phases-decided"; loops: { name: string; phase: DecidedPhase }[] }
   | { type: "salvaged"; loop: string; token: string; commit: string; filesChanged: number }
   | { type: "plan-read"; loop: string; head: string; plan: PlanStatus }

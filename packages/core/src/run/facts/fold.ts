@@ -66,6 +66,9 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
     case "attempt-ended":
       endAttempt(run, event);
       break;
+    case "slept":
+      for (const { attempt } of run.loops.values()) if (attempt) attempt.sleptMs = (attempt.sleptMs ?? 0) + event.ms;
+      break;
     case "salvaged": {
       const pass = loop?.passes.findLast(({ token }) => token === event.token);
       if (!loop || !pass || pass.commit) break;

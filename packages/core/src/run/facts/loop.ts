@@ -39,6 +39,7 @@ export interface PassRecord extends PassResult {
   spendUsd: number;
   startedAt: number;
   endedAt: number;
+  sleptMs?: number;
 }
 
 /** Something that a person, an agent or the machine did, and that keeps the loop from another pass. */

@@ -19,6 +19,8 @@ export interface Attempt {
   /** Where this attempt's output starts in the log. */
   logStart: number;
   startedAt: number;
+  /** How much of the time since then the machine was asleep. */
+  sleptMs?: number;
   cancel?: Cancellation;
   /** The manifest or the branch has changed under it, so another baseline must follow. */
   superseded?: true;

@@ -49,6 +49,7 @@ export function passView(runId: string, loop: string, pass: PassRecord): PassVie
     largeContext: pass.peakContextTokens > LARGE_CONTEXT_TOKENS,
     startedAt: iso(pass.startedAt),
     endedAt: iso(pass.endedAt),
+    ...(pass.sleptMs && { sleptMs: pass.sleptMs }),
   };
 }
 
@@ -88,10 +89,16 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
     budgetUsd: loopBudgetUsd(run, loop),
     passesUsed: caps.passesUsed,
     passLimit: passLimit(loop),
-    elapsedMs: caps.elapsedMs + (attempt && pass ? live.now - attempt.startedAt : 0),
+    elapsedMs: caps.elapsedMs + (attempt && pass ? live.now - attempt.startedAt - (attempt.sleptMs ?? 0) : 0),
     current:
       attempt && pass
-        ? { number: pass.number, mode: pass.mode, worker: attempt.worker, startedAt: iso(attempt.startedAt) }
+        ? {
+            number: pass.number,
+            mode: pass.mode,
+            worker: attempt.worker,
+            startedAt: iso(attempt.startedAt),
+            ...(attempt.sleptMs && { sleptMs: attempt.sleptMs }),
+          }
         : null,
     pausing: person.paused !== undefined && attempt !== undefined,
     resumesAt: resumesAt === undefined ? null : iso(resumesAt),

@@ -1,0 +1,21 @@
+import { MissingError } from "@loopyard/core";
+import type { State } from "@loopyard/store";
+import type { App } from "./app.ts";
+
+/** A worker waits for as long as it takes, but a person's request must end. */
+const PERSONS_ROUTES = /^\/api\/v1\/(runs|clean|schedules|holds)/;
+const STILL_QUEUED = "What you asked for is not stored yet. It will be if Redis is back before the controller exits.";
+
+/** Answers a request that waits for a Redis which is down with the cause. */
+export function answerDuringOutages(app: App, { health }: State): void {
+  app.addHook("onRoute", (route) => {
+    if (!PERSONS_ROUTES.test(route.url)) return;
+    const { handler } = route;
+    route.handler = function (request, reply) {
+      const late = (outage: string): Error =>
+        new MissingError(request.method === "GET" ? outage : `${outage} ${STILL_QUEUED}`);
+      const result: unknown = handler.call(this, request, reply);
+      return result instanceof Promise ? health.unlessDown(result, late) : result;
+    };
+  });
+}
