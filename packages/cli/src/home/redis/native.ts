@@ -64,11 +64,13 @@ export async function nativeRedis(home: string, program: string): Promise<RedisS
       const said = (await readFile(logFile, "utf8").catch(() => "")).trim().split("\n").slice(-3).join("\n");
       throw new MissingError(`redis-server did not start. Its data in ${dir} is kept. ${logFile} ends:\n${said}`);
     },
-    async stop(): Promise<void> {
-      const line = await dial({ path });
+    async stop(open): Promise<void> {
+      // The open connection still reaches a server whose socket has gone, as it has if the home was deleted or moved.
+      const line = open && !open.destroyed ? open : await dial({ path });
       line?.write("SHUTDOWN\r\n");
+      const isAlive = async (): Promise<boolean> => line?.closed === false || Boolean(await lockHolder(home, "redis"));
       const isLate = deadline(STOP_MS);
-      while (line && !isLate() && (await lockHolder(home, "redis"))) await sleep(10);
+      while (line && !isLate() && (await isAlive())) await sleep(10);
       line?.destroy();
       await short[Symbol.asyncDispose]();
     },

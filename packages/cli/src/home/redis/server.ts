@@ -5,7 +5,8 @@ export interface RedisServer {
   url: string;
   /** Starts or adopts it, and returns a connection that closes when it dies. */
   bringUp(): Promise<Socket>;
-  stop(): Promise<void>;
+  /** `line` is the connection from `bringUp`, if there was one. */
+  stop(line?: Socket): Promise<void>;
 }
 
 /** Every write is on disk before it is acknowledged, because a landing or a charge must not be forgotten. */

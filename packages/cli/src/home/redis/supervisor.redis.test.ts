@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { inAnotherProcess, longHome } from "../../../test/homes.ts";
@@ -52,6 +52,16 @@ test("a Redis that kill -9 orphaned is adopted, not started twice", async () => 
   expect(await lockHolder(home, "redis")).toBe(orphan);
   await redis.stop();
   expect(await lockHolder(home, "redis")).toBeUndefined();
+});
+
+test("a Redis is stopped even if its home has been deleted", async () => {
+  const home = await longHome();
+  const redis = await supervised(home);
+  const line = await dial({ path: redis.url });
+  await rm(home, { recursive: true });
+
+  await redis.stop();
+  await expect.poll(() => line.closed, { timeout: 60_000 }).toBe(true);
 });
 
 test("a Redis that cannot read its data says why", async () => {

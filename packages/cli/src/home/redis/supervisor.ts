@@ -45,8 +45,8 @@ export async function superviseRedis(home: string, log: Logger): Promise<OwnRedi
     async stop(): Promise<void> {
       stopping.abort();
       await watching;
+      await server.stop(line);
       line.destroy();
-      await server.stop();
     },
   };
 }
