@@ -4,3 +4,4 @@ export { type Protection, protectionFor } from "./protection/protection.ts";
 export { evaluateCheck } from "./results/evaluate.ts";
 export { sourcesToRead } from "./results/sources.ts";
 export { type Reuse, reuseOf, type Stale, showsWithoutReading } from "./setup/reuse.ts";
+export { parseToml } from "./toml.ts";

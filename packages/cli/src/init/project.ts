@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { parseToml } from "@loopyard/runners";
 
 /** How one kind of project is installed and tested in a sandbox. */
 export interface Recipe {
@@ -25,6 +26,11 @@ export class Project {
   /** Empty if there is no such file. */
   read(path: string): string {
     return this.has(path) ? new TextDecoder().decode(readFileSync(join(this.root, path))) : "";
+  }
+
+  /** Empty if there is no such file. */
+  readToml(path: string): Record<string, unknown> {
+    return parseToml(join(this.root, path), this.read(path));
   }
 
   /** A package manager's own setting. Empty if it is unset, or the program is not on this machine. */

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { fieldsOf } from "@loopyard/core";
 import { nodeRecipe } from "./node.ts";
 import { Project, type Recipe, registryOf } from "./project.ts";
 
@@ -7,10 +8,13 @@ async function pythonRecipe(project: Project): Promise<Recipe> {
   const lists = ["requirements.txt", "requirements-dev.txt", "requirements-test.txt"].filter((file) =>
     project.has(file),
   );
-  const pyproject = project.read("pyproject.toml");
-  const extras = /^\[project\.optional-dependencies\]([\s\S]*?)(?=^\[|$(?![\s\S]))/m.exec(pyproject)?.[1] ?? "";
-  const extra = /^(tests?|dev)\s*=/m.exec(extras)?.[1];
-  const isPackage = project.has("setup.py") || /^\[(project|tool\.poetry)\]/m.test(pyproject);
+  const pyproject = project.readToml("pyproject.toml");
+  const extras = Object.keys(fieldsOf(fieldsOf(pyproject.project)["optional-dependencies"]));
+  const extra = extras.find((name) => ["test", "tests", "dev"].includes(name));
+  // A table such as [tool.poetry.group.dev] alone does not describe a package.
+  const describesPackage = (table: unknown): boolean => "name" in fieldsOf(table);
+  const isPackage =
+    project.has("setup.py") || "project" in pyproject || describesPackage(fieldsOf(pyproject.tool).poetry);
   const targets = [...lists.map((file) => `-r ${file}`), ...(isPackage ? [extra ? `-e ".[${extra}]"` : "-e ."] : [])];
   const configured = await project.setting("python3", "-m", "pip", "config", "get", "global.index-url");
   const index = registryOf([process.env.PIP_INDEX_URL, configured], "https://pypi.org/simple");
@@ -27,10 +31,25 @@ async function pythonRecipe(project: Project): Promise<Recipe> {
   };
 }
 
+/** The sparse index that a Cargo config puts in place of crates.io, or else the first that it names as a source. */
+function cargoMirror(config: Record<string, unknown>): string | undefined {
+  const sources = fieldsOf(config.source);
+  const replacement = String(fieldsOf(sources["crates-io"])["replace-with"]);
+  const indexes = [
+    fieldsOf(sources[replacement]).registry,
+    fieldsOf(fieldsOf(config.registries)[replacement]).index,
+    ...Object.values(sources).map((source) => fieldsOf(source).registry),
+  ];
+  return indexes
+    .map(String)
+    .find((index) => index.startsWith("sparse+"))
+    ?.slice("sparse+".length);
+}
+
 function rustRecipe(project: Project): Recipe {
-  const own = project.read(".cargo/config.toml");
-  const user = new Project(process.env.CARGO_HOME ?? join(homedir(), ".cargo")).read("config.toml");
-  const mirrors = [own, user].map((config) => /^registry\s*=\s*["']sparse\+([^"']+)/m.exec(config)?.[1]);
+  const own = project.readToml(".cargo/config.toml");
+  const user = new Project(process.env.CARGO_HOME ?? join(homedir(), ".cargo")).readToml("config.toml");
+  const mirrors = [own, user].map(cargoMirror);
   const index = registryOf(mirrors, "https://index.crates.io/");
   const config = `[source.crates-io]\\nreplace-with = "mirror"\\n[source.mirror]\\nregistry = "sparse+%s"\\n`;
   // The official image sets CARGO_HOME, and lets any user write there.

@@ -57,26 +57,6 @@ export function steeredFolder(path: string): string | undefined {
 /** pytest loads the plugins that such a file lists, if its folder is in one that Python imports from. */
 export const ENTRY_POINTS = /\.(dist|egg)-info\/entry_points\.txt$/i;
 
-/** The lines of a shared TOML or INI file that pytest reads, however the table is spelt. */
-export function pytestSection(text = ""): string {
-  let section = "";
-  const kept: string[] = [];
-  for (const line of text.split(/\r?\n|\r/).map((each) => each.trim())) {
-    if (!line || /^[#;]/.test(line)) continue;
-    const bare = line.replace(/["'\s]/g, "");
-    const header = /^\[+([\w.:\\-]+)\]+(?:[#;].*)?$/.exec(bare)?.[1];
-    section = header ?? section;
-    const key = header ?? `${section}.${bare}`.replace(/^\./, "");
-    if (
-      /^(pytest|tool[.:]pytest|tool=|project\.entry-points\.pytest11|options\.entry_points\.pytest11)|^[\w.]*\\[uU]/.test(
-        key,
-      )
-    )
-      kept.push(line);
-  }
-  return kept.join("\n");
-}
-
 /** The setup files that a runner's config names, from the repository's root and without extensions. */
 export function namedSetupFiles(folder: string, config = ""): string[] {
   const lists = config.matchAll(

@@ -15,11 +15,11 @@ import {
   isShared,
   JS_CONFIG,
   namedSetupFiles,
-  pytestSection,
   SHARED_CONFIG,
   withoutExtension,
 } from "./built-in.ts";
 import { forbiddenKeys, LOCKFILES, redirectedInLockfile } from "./packages.ts";
+import { pytestEdit, pytestLines } from "./pytest-config.ts";
 import { type Scope, steersFile } from "./scope.ts";
 
 type ReadSide = (side: "base" | "before" | "after", path: string) => Promise<string | undefined>;
@@ -37,10 +37,7 @@ async function forbiddenEdit(scope: Scope, change: Change, read: ReadSide): Prom
   // Markers keep the file from landing. It is judged against the base in the pass that removes them.
   if (scope.inConflict(path) && hasMarkers(after)) return undefined;
   const before = scope.inConflict(path) ? base : start;
-  if (SHARED_CONFIG.has(name)) {
-    const allowed = [base, before].some((text) => pytestSection(text) === pytestSection(after));
-    return allowed ? undefined : "pytest's section is protected";
-  }
+  if (SHARED_CONFIG.has(name)) return pytestEdit(name, [base, before], after);
   const manifest = `${path.slice(0, -name.length)}package.json`;
   const isFree = (key: string): boolean =>
     scope.freed.some((entry) => `${manifest}#${key}.`.startsWith(`${entry}.`)) || scope.isFree(`${manifest}#${key}`);
@@ -64,7 +61,7 @@ async function forbiddenEdit(scope: Scope, change: Change, read: ReadSide): Prom
 
 async function addsPlugin(change: Change, read: ReadSide): Promise<boolean> {
   const [base, after] = await Promise.all([read("base", change.path), read("after", change.path)]);
-  return !isRegular(change) || pytestSection(base) !== pytestSection(after);
+  return !isRegular(change) || pytestLines(base) !== pytestLines(after);
 }
 
 export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViolations {
