@@ -13,3 +13,4 @@ export { byteLength } from "./share.ts";
 export * from "./spec/index.ts";
 export * from "./text.ts";
 export * from "./verdict/index.ts";
+export * from "./yaml-limits.ts";

@@ -7,6 +7,15 @@ export const LIMITS = {
   manifestBytes: MB,
   promptBytes: MB,
   planBytes: 10 * MB,
+  planLines: 1_000_000,
+  /** A value is an entry of a list or a map. */
+  planValues: 500_000,
+  manifestValues: 100_000,
+  /** A manifest with its aliases, defaults and matrices written out. */
+  expandedManifest: { values: 1_000_000, characters: 64 * MB },
+  /** Of lists, maps and quotes, in a plan or a manifest. */
+  nesting: 100,
+  aliases: 10_000,
   reportBytes: 50 * MB,
   committedFileBytes: 100 * MB,
   /** A pass's log keeps this much of its start, and as much of its end. */

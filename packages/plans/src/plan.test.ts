@@ -40,6 +40,11 @@ test("prose is never run as a check, and a status beside `passes` may be any wor
   expect(parsePlan("p.json", prd(story(1, { status: "in review" })))[0].done).toBe(false);
 });
 
+test("a fence that is indented a little short of a task's text still belongs to the task", () => {
+  const [task] = parsePlan("p.md", "  1. [ ] a\n    ```\n    code\n    ```\n    check: `npm test`\n");
+  expect(task).toMatchObject({ body: expect.stringContaining("code"), check: "npm test" });
+});
+
 test("ticking changes no other byte", () => {
   const shapes = {
     "p.md": (rows) => rows.map((row) => `- [${row.done ? "x" : " "}] ${row.title}\n`).join(""),
@@ -70,13 +75,6 @@ test("ticking changes no other byte", () => {
     },
   );
   fc.assert(property, { seed: 1, numRuns: 50 });
-});
-
-test("a plan may reach its limits but not pass them", () => {
-  const list = (length) => JSON.stringify(Array.from({ length }, (_, at) => story(at + 1, { dependsOn: at || [] })));
-  expect(parsePlan("p.json", list(10_000))).toHaveLength(10_000);
-  expect(() => parsePlan("p.json", list(10_001))).toThrow("at most 10,000 tasks");
-  expect(() => parsePlan("p.md", `- [ ] ${"é".repeat(5 * 2 ** 20)}`)).toThrow("at most 10 MB");
 });
 
 test.each([

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { InputError, LIMITS, oneLine } from "@loopyard/core";
 import { LRUCache } from "lru-cache";
 import { DataPlan } from "./data/data-plan.ts";
+import { refuseLongText } from "./limits.ts";
 import { MarkdownPlan } from "./markdown/markdown-plan.ts";
 import { applySplices, type Entry, type Plan, planError, type Task } from "./task.ts";
 
@@ -51,22 +52,13 @@ export function readUnchecked(file: string, text: string): Plan {
 }
 
 function parse(file: string, text: string): Plan {
-  if (Buffer.byteLength(text) > LIMITS.planBytes) {
-    throw planError(file, 1, `a plan may hold at most ${LIMITS.planBytes / 2 ** 20} MB. Split it.`);
-  }
+  refuseLongText(file, text);
   // Writing such a text back would damage the file.
   const garbled = text.includes("\0") ? text.indexOf("\0") : text.indexOf("\ufffd");
   if (garbled >= 0) {
     throw planError(file, text.slice(0, garbled).split("\n").length, "this is not UTF-8 text. Save the file as UTF-8.");
   }
-  const plan = isData(file) ? new DataPlan(file, text) : new MarkdownPlan(file, text);
-  const extra = plan.entries[LIMITS.tasksPerPlan];
-  if (!extra) return plan;
-  throw planError(
-    file,
-    extra.line,
-    `a plan may hold at most ${LIMITS.tasksPerPlan.toLocaleString("en")} tasks. Split it.`,
-  );
+  return isData(file) ? new DataPlan(file, text) : new MarkdownPlan(file, text);
 }
 
 function refuseBadDependencies(file: string, entries: Entry[]): void {

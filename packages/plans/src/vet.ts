@@ -18,7 +18,8 @@ interface Edit {
   file: string;
   /** Undefined if there was no plan yet. */
   before: string | undefined;
-  after: string | undefined;
+  /** Undefined if the agent deleted the plan, and the reason if it could not be read. */
+  after: string | InputError | undefined;
   /** Undefined for a planning pass, which may only add. */
   taskId?: string;
 }
@@ -37,6 +38,7 @@ export function vetPlanEdit(edit: Edit): VettedEdit {
   if (after === undefined) return asBefore(`Deleting ${file} was undone.`);
   const old = readPlan(file, before ?? "");
   try {
+    if (after instanceof InputError) throw after;
     return vet(edit, old, readUnchecked(file, after));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,6 +1,7 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { type RefuseAt, refuseHugeExpansion, scanYaml } from "../yaml-limits.ts";
 import type { Path, Problems } from "./problems.ts";
 
 const SLIPS: [RegExp, string][] = [
@@ -42,6 +43,10 @@ export function readDocument(
   if (text.includes("\0")) throw new InputError(`${file} is not UTF-8 text (UTF-16, perhaps). Save it as UTF-8.`);
   const lineCounter = new LineCounter();
   const source = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const refuse: RefuseAt = (offset, limit) => {
+    throw new InputError(`${file}:${source.slice(0, offset).split("\n").length}: a manifest may ${limit}.`);
+  };
+  scanYaml(source, LIMITS.manifestValues, refuse);
   const document = parseDocument(source, {
     lineCounter,
     merge: true,
@@ -93,8 +98,9 @@ export function readDocument(
     if (node.type === "PLAIN" && /^[“”‘’]/.test(value)) add(at, 'has curly quotes, which YAML does not read; use "');
   });
 
+  refuseHugeExpansion(document, LIMITS.expandedManifest, refuse);
   try {
-    const data: unknown = document.toJS({ maxAliasCount: 4 * LIMITS.loopsPerRun });
+    const data: unknown = document.toJS({ maxAliasCount: -1 });
     return { data, lineOf: (path) => lineCounter.linePos(offsetOf(document, path)).line };
   } catch (cause) {
     problems.throwIfAny();

@@ -62,10 +62,41 @@ test.each([
   ["cron", `schedule: 0 25 * * *\n${loop("")}`],
   ["Upgrade", `version: 2\n${loop("")}`],
   ["at the gate", `merge: { checks: [{ approve: true }] }\n${loop("")}`],
-  ["aliases", `a0: &a0 [x]\n${bomb}`],
+  ["1,000,000 values, with its aliases", `a0: &a0 [x]\n${bomb}`],
+  ["1,000,000 values, with its aliases", `a0: &a0 { x: y }\n${bomb.replace(/\[.*\]/g, "{ <<: $& }")}`],
+  ["64 MB, with its aliases", `a: &a ${"x".repeat(2 ** 19)}\nb: [${"*a,".repeat(200)}]`],
+  ["100 levels deep", loop(`env: ${"[".repeat(2500)}${"]".repeat(2500)}`)],
+  ["100 levels deep", `loops:\n${"- ".repeat(2500)}a`],
+  ["100,000 values", loop(`network: [${"a,".repeat(100_010)}]`)],
+  ["limit of 500", `loops: [${"{},".repeat(501)}]`],
+  [
+    "64 MB, with defaults and matrices",
+    loop(`matrix: { a: [${"x".repeat(99_999)}] }, start: ${"$(matrix.a)".repeat(999)}`),
+  ],
+  ["1,000,000 values, with defaults and matrices", loop(`matrix: { a: ${wide} }, network: [${"a,".repeat(10_000)}]`)],
+  ["and at least 950 more", Array.from({ length: 1500 }, (_, at) => `key${at}: x`).join("\n")],
 ])("a bad manifest is refused with: %s", (message, text) => {
   expect(() => loops(text)).toThrow(message);
 });
+
+const scheduled = (line) => parseManifest("m.yaml", `schedule: "${line}"\n${loop("")}`).settings.schedule;
+
+test.each(["0 6 * * *", "*/15 0-6,22 * JAN-mar mon-THU", "0 0 * * 7", " 0  6 29 2 * ", "@daily", "0 0 L * *"])(
+  "%j is a schedule",
+  (line) => expect(scheduled(line)).toBe(line),
+);
+
+test.each([
+  "",
+  "0 6 * *",
+  "* * * * * *",
+  "@secondly",
+  "@reboot",
+  "H * * * *",
+  "0 0 30 2 *",
+  "0 0 * * fry",
+  "*/0 * * * *",
+])("%j is not a schedule", (line) => expect(() => scheduled(line)).toThrow(/schedule: must be a cron line/));
 
 test("the committed JSON Schema is what manifestJsonSchema gives", async () => {
   const schema = `${JSON.stringify(manifestJsonSchema(), null, 2)}\n`;

@@ -1,8 +1,9 @@
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { passedLimit } from "../yaml-limits.ts";
 import { isRaw, type Raw, readDocument } from "./document.ts";
 import { inherit, isOwn } from "./inherit.ts";
-import { combinations, sizeOf, substitute, usesMatrix } from "./matrix.ts";
+import { combinations, expandedSize, sizeOf, substitute, usesMatrix } from "./matrix.ts";
 import { type Named, resolveOrder } from "./order.ts";
 import { Problems, type ReportProblem, validate } from "./problems.ts";
 import { vetCheck, vetLoop, within } from "./rules.ts";
@@ -62,7 +63,15 @@ function readDefaults(raw: unknown, hasGate: boolean, report: ReportProblem): De
 }
 
 function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem): (Named & { entry?: LoopEntry })[] {
+  const tooMany = (total: number): [] => {
+    reportAtRoot(["loops"], `makes ${total} loops, past the limit of ${LIMITS.loopsPerRun} loops a run`);
+    return [];
+  };
+  if (entries.length > LIMITS.loopsPerRun) return tooMany(entries.length);
+
+  const size = { values: 0, characters: 0 };
   const written = entries.flatMap((own, index) => {
+    if (passedLimit(size, LIMITS.expandedManifest)) return [];
     const report: ReportProblem = (path, message) =>
       reportAtRoot(isOwn(defaults, own, path) ? ["loops", index, ...path] : ["defaults", ...path], message);
     if (!isRaw(own)) {
@@ -71,11 +80,17 @@ function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem):
     }
     const { matrix: rawMatrix = {}, ...loop } = inherit(defaults, own);
     const matrix = validate(Defaults.shape.matrix, rawMatrix, within(report, "matrix"));
-    return matrix ? [{ loop, matrix, report }] : [];
+    if (!matrix) return [];
+    const { values, characters } = expandedSize(loop, matrix);
+    size.values += values;
+    size.characters += characters;
+    return [{ loop, matrix, report }];
   });
   const total = written.reduce((sum, { matrix }) => sum + sizeOf(matrix), 0);
-  if (total > LIMITS.loopsPerRun) {
-    reportAtRoot(["loops"], `makes ${total} loops, past the limit of ${LIMITS.loopsPerRun} loops a run`);
+  if (total > LIMITS.loopsPerRun) return tooMany(total);
+  const limit = passedLimit(size, LIMITS.expandedManifest);
+  if (limit) {
+    reportAtRoot(["loops"], `may ${limit}, with defaults and matrices written out; use fewer loops, or a promptFile`);
     return [];
   }
 

@@ -6,10 +6,13 @@ export type Path = readonly PropertyKey[];
 export type ReportProblem = (path: Path, message: string) => void;
 
 const MOST_SHOWN = 50;
+/** Each problem costs a search for its line and for the nearest valid word, so the search for more ends here. */
+const MOST_REPORTS = 1000;
 
 /** Gathers what is wrong with one file, so that the user hears all of it at once. */
 export class Problems {
   private readonly lines = new Map<string, number>();
+  private reports = 0;
 
   constructor(private readonly file: string) {}
 
@@ -19,12 +22,14 @@ export class Problems {
       .join("")
       .slice(1);
     this.lines.set(oneLine(`${this.file}:${line}: ${key && `${key}: `}${message}`, 1000), line);
+    if (++this.reports === MOST_REPORTS) this.throwIfAny();
   }
 
   throwIfAny(): void {
     if (this.lines.size === 0) return;
     const all = [...this.lines].sort((a, b) => a[1] - b[1]).map(([text]) => text);
-    const rest = all.length > MOST_SHOWN ? [`…and ${all.length - MOST_SHOWN} more.`] : [];
+    const atLeast = this.reports >= MOST_REPORTS ? "at least " : "";
+    const rest = all.length > MOST_SHOWN ? [`…and ${atLeast}${all.length - MOST_SHOWN} more.`] : [];
     throw new InputError([...all.slice(0, MOST_SHOWN), ...rest].join("\n"));
   }
 }

@@ -1,5 +1,7 @@
 // Every scalar arrives as the text that was typed, so that `3.10` and `true` stay what the user meant.
+import { CronExpressionParser } from "cron-parser";
 import { z } from "zod";
+import { messageOf } from "../errors.ts";
 
 export const text = z.string().regex(/\S/, "is empty");
 export const anyScalar = { type: ["string", "number", "boolean"] };
@@ -114,24 +116,18 @@ export const branchName = text.refine(
   "is not a valid branch name",
 );
 
-const CRON_FIELDS = [
-  { min: 0, max: 59, names: "" },
-  { min: 0, max: 23, names: "" },
-  { min: 1, max: 31, names: "" },
-  { min: 1, max: 12, names: "jan feb mar apr may jun jul aug sep oct nov dec" },
-  { min: 0, max: 7, names: "sun mon tue wed thu fri sat" },
-];
-function isCron(line: string): boolean {
-  if (/^@(hourly|daily|weekly|monthly|yearly)$/.test(line)) return true;
-  const fields = line.trim().toLowerCase().split(/\s+/);
-  if (fields.length !== CRON_FIELDS.length) return false;
-  return CRON_FIELDS.every(({ min, max, names }, index) => {
-    const read = (word: string): number => (/^\d+$/.test(word) ? Number(word) : names.split(" ").indexOf(word) + min);
-    return fields[index]?.split(",").every((part) => {
-      const match = /^(?:\*|(\w+)(?:-(\w+))?)(?:\/[1-9]\d*)?$/.exec(part);
-      const [, from = String(min), to = from] = match ?? [];
-      return match && min <= read(from) && read(from) <= read(to) && read(to) <= max;
-    });
-  });
+/** BullMQ keeps the schedule with this same parser, so a line that passes here is one that it can keep. */
+function cronProblem(line: string): string | undefined {
+  // The parser would also take a field for seconds, fill in missing fields, and draw a new time for H at each run.
+  if (/@secondly|\bH\b/.test(line) || !/^(@\w+|\s*(\S+\s+){4}\S+\s*)$/.test(line)) return "";
+  try {
+    CronExpressionParser.parse(line).next();
+    return undefined;
+  } catch (error) {
+    return ` (${messageOf(error)})`;
+  }
 }
-export const cron = z.string().refine(isCron, 'must be a cron line of five fields, such as "0 6 * * *"');
+export const cron = z.string().superRefine((line, context) => {
+  const problem = cronProblem(line);
+  if (problem !== undefined) context.addIssue(`must be a cron line of five fields, such as "0 6 * * *"${problem}`);
+});

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { InputError } from "@loopyard/core";
+import { InputError, LIMITS } from "@loopyard/core";
+import { limitError, TASKS_LIMIT } from "../limits.ts";
 import { type Entry, idMaker, type Plan, planError } from "../task.ts";
-import { type Fields, isFields, keysOf, readTask, stateKey, without } from "./fields.ts";
+import { type Fields, isFields, keysOf, LIST_KEYS, readTask, stateKey, without } from "./fields.ts";
 import { lineFinder, type Path, readJson, readYaml, type Syntax } from "./syntax.ts";
 
 interface Row extends Entry {
@@ -9,8 +10,6 @@ interface Row extends Entry {
   fields: Fields;
   group?: number;
 }
-
-const LIST_KEYS = ["userstories", "features", "tasks"];
 
 /** A plan in JSON or YAML. */
 export class DataPlan implements Plan {
@@ -31,6 +30,8 @@ export class DataPlan implements Plan {
     }
     this.#list = keys;
     const lineAt = lineFinder(text);
+    if (list.length > LIMITS.tasksPerPlan)
+      throw limitError(file, lineAt(this.#syntax.rangeOf([...keys, LIMITS.tasksPerPlan]).start), TASKS_LIMIT);
     const makeId = idMaker();
     const usualKey =
       list.filter(isFields).map(stateKey).find(Boolean) ?? (/tasks/i.test(keys[0] ?? "") ? "completed" : "passes");

@@ -3,6 +3,7 @@ import type { Task } from "../task.ts";
 
 export type Fields = Record<string, unknown>;
 
+export const LIST_KEYS = ["userstories", "features", "tasks"];
 const STATE_KEYS = ["passes", "completed", "done", "status"];
 const DONE = ["true", "yes", "done", "completed", "complete"];
 const OPEN = ["false", "no", "pending", "todo", "inprogress", "blocked", ""];
@@ -18,6 +19,11 @@ const normal = (word: unknown): string =>
 /** The keys that spell one of the names, in any letter case, with or without underscores. */
 export function keysOf(fields: Fields, ...names: string[]): string[] {
   return Object.keys(fields).filter((key) => names.includes(normal(key)));
+}
+
+/** Whether a list holds the tasks, given its key at the top of the file, or none if it is the whole file. */
+export function holdsTasks(key: string | undefined): boolean {
+  return key === undefined || LIST_KEYS.includes(normal(key));
 }
 
 export function without(fields: Fields, ...names: string[]): Fields {

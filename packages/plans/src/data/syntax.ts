@@ -1,7 +1,18 @@
-import { messageOf, oneLine } from "@loopyard/core";
+import {
+  LIMITS,
+  messageOf,
+  NESTING_LIMIT,
+  oneLine,
+  type RefuseAt,
+  refuseHugeExpansion,
+  scanYaml,
+  valuesLimit,
+} from "@loopyard/core";
 import * as jsonc from "jsonc-parser";
 import * as yaml from "yaml";
+import { limitError, TASKS_LIMIT } from "../limits.ts";
 import { planError } from "../task.ts";
+import { holdsTasks } from "./fields.ts";
 
 export type Path = (string | number)[];
 
@@ -30,13 +41,44 @@ function syntaxError(file: string, text: string, offset: number, cause: string):
 
 const eolOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
-export function readJson(file: string, text: string): Syntax {
-  const errors: jsonc.ParseError[] = [];
-  // A space in place of a byte order mark keeps every offset.
-  const root = jsonc.parseTree(text.replace(/^\ufeff/, " "), errors, {
-    allowTrailingComma: true,
-    allowEmptyContent: true,
+function refuser(file: string, text: string): RefuseAt {
+  return (offset, limit) => {
+    throw limitError(file, lineFinder(text)(offset), limit);
+  };
+}
+
+/** Stops at the first limit that is passed, before there is a tree to take memory or to recurse through. */
+function scanJson(text: string, refuse: RefuseAt): void {
+  const open: { isTaskList: boolean; length: number }[] = [];
+  let key: string | undefined;
+  let values = 0;
+  const count = (offset: number): void => {
+    const parent = open.at(-1);
+    if (parent?.isTaskList && ++parent.length > LIMITS.tasksPerPlan) refuse(offset, TASKS_LIMIT);
+    if (parent && ++values > LIMITS.planValues) refuse(offset, valuesLimit(LIMITS.planValues));
+  };
+  const enter = (offset: number, isTaskList: boolean): void => {
+    count(offset);
+    if (open.push({ isTaskList, length: 0 }) > LIMITS.nesting) refuse(offset, NESTING_LIMIT);
+  };
+  jsonc.visit(text, {
+    onObjectProperty: (name) => {
+      key = name;
+    },
+    onLiteralValue: (_value, offset) => count(offset),
+    onObjectBegin: (offset) => enter(offset, false),
+    onArrayBegin: (offset) => enter(offset, open.length <= 1 && !open[0]?.isTaskList && holdsTasks(key)),
+    onObjectEnd: () => void open.pop(),
+    onArrayEnd: () => void open.pop(),
   });
+}
+
+export function readJson(file: string, text: string): Syntax {
+  // A space in place of a byte order mark keeps every offset.
+  const source = text.replace(/^\ufeff/, " ");
+  scanJson(source, refuser(file, text));
+  const errors: jsonc.ParseError[] = [];
+  const root = jsonc.parseTree(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) throw syntaxError(file, text, error.offset, `JSON (${jsonc.printParseErrorCode(error.error)})`);
   const plain = (node: jsonc.Node): unknown => {
@@ -64,10 +106,30 @@ export function readJson(file: string, text: string): Syntax {
   };
 }
 
-export function readYaml(file: string, text: string): Syntax {
-  const document = yaml.parseDocument(text, { prettyErrors: false });
+function parseYaml(file: string, text: string): yaml.Document {
+  const refuse = refuser(file, text);
+  scanYaml(text, LIMITS.planValues, refuse, (key, length, offset) => {
+    if (length > LIMITS.tasksPerPlan && holdsTasks(key)) refuse(offset, TASKS_LIMIT);
+  });
+  // The parser's own search for a repeated key compares each key with every other.
+  const document = yaml.parseDocument(text, { prettyErrors: false, uniqueKeys: false });
   const [error] = document.errors;
   if (error) throw syntaxError(file, text, error.pos[0], `YAML (${error.message})`);
+  refuseHugeExpansion(document, { values: LIMITS.planValues, characters: LIMITS.planBytes }, refuse);
+  yaml.visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<unknown>();
+      for (const key of items.map((pair) => pair.key).filter(yaml.isScalar)) {
+        if (seen.has(key.value)) throw syntaxError(file, text, key.range?.[0] ?? 0, "YAML (Map keys must be unique)");
+        seen.add(key.value);
+      }
+    },
+  });
+  return document;
+}
+
+export function readYaml(file: string, text: string): Syntax {
+  const document = parseYaml(file, text);
   const rangeOf: Syntax["rangeOf"] = (path) => {
     const node = document.getIn(path, true);
     const [start = 0, end = 0] = (yaml.isNode(node) && node.range) || [];
@@ -75,7 +137,7 @@ export function readYaml(file: string, text: string): Syntax {
   };
   let value: unknown;
   try {
-    value = document.toJS();
+    value = document.toJS({ maxAliasCount: -1 });
   } catch (cause) {
     throw planError(file, 1, `this is not valid YAML (${messageOf(cause)}).`);
   }

@@ -6,12 +6,10 @@ const AFTER_LINE_END = /(?<=\n|\r(?!\n))/;
 export class MarkdownPlan implements Plan {
   readonly text: string;
   readonly entries: Item[];
-  readonly #lines: string[];
 
   constructor(file: string, text: string) {
     this.text = text;
-    this.#lines = text.split(AFTER_LINE_END);
-    this.entries = readItems(file, text, this.#lines);
+    this.entries = readItems(file, text);
   }
 
   reopen(ids: Set<string>): string {

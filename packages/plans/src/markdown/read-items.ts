@@ -1,9 +1,8 @@
-import { plainText } from "@loopyard/core";
-import type { ListItem, Nodes } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
-import { gfmTaskListItemFromMarkdown } from "mdast-util-gfm-task-list-item";
-import { gfmTaskListItem } from "micromark-extension-gfm-task-list-item";
+import { LIMITS, NESTING_LIMIT, plainText } from "@loopyard/core";
+import { limitError, TASKS_LIMIT } from "../limits.ts";
+import { Lines } from "../lines.ts";
 import { type Entry, idMaker, planError } from "../task.ts";
+import { visitBlocks } from "./blocks.ts";
 
 /** A checkbox. Its lines count from 1, and leave out those of checkboxes inside it. */
 export interface Item extends Entry {
@@ -20,62 +19,99 @@ const CHECK = /^[\s>]*(?:[-*+]\s+)?\**check\**:\**\s*`([^`]+)`\s*$/i;
 const BOX = /^((?:[-*+]|\d+[.)])\s+\[)([^\]\n]?)\](?![([:])(.*)/;
 const BOX_OUTSIDE_LIST = /^[\s>]*(?:[-*+]|\d+[.)])?\s*\[[\sxX]\]\s/;
 
-export function readItems(file: string, text: string, lines: string[]): Item[] {
-  // The parser's offsets start after a byte order mark.
-  const shift = text.startsWith("\ufeff") ? 1 : 0;
-  const tree = fromMarkdown(text, {
-    extensions: [gfmTaskListItem()],
-    mdastExtensions: [gfmTaskListItemFromMarkdown()],
-  });
-  const items: Item[] = [];
-  const makeId = idMaker();
-  const owners = new Map<number, Item>();
-  const prose = new Set<number>();
-  let headings: { depth: number; title: string }[] = [];
+interface Heading {
+  depth: number;
+  title(): string;
+}
 
-  const readBox = (node: ListItem, parent: Item | undefined): Item | undefined => {
-    const { line, offset = 0 } = node.position?.start ?? { line: 1 };
-    const [, opening, state, rest] =
-      BOX.exec(text.slice(offset + shift, (node.position?.end.offset ?? 0) + shift)) ?? [];
+/** A checkbox as it is found. Its id has to wait for the titles of its headings. */
+interface Box {
+  title: string;
+  mark: { start: number; end: number; text: string };
+  line: number;
+  /** The line after its last. */
+  end: number;
+  parent: Box | undefined;
+  headings: Heading[];
+}
+
+/** The checkboxes in file order, and a 1 for each line that is part of a paragraph. */
+function findBoxes(file: string, text: string, lines: Lines): { boxes: Box[]; prose: Uint8Array } {
+  const shift = text.startsWith("\ufeff") ? 1 : 0;
+  const boxes: Box[] = [];
+  const prose = new Uint8Array(lines.count + 1);
+  // For each open list item or quote, the checkbox that it is or lies in.
+  const open: (Box | undefined)[] = [];
+  let headings: Heading[] = [];
+
+  const readBox = (line: number, column: number): Box | undefined => {
+    const from = column + (line === 1 ? shift : 0);
+    const [, opening, state, rest] = BOX.exec(lines.at(line).slice(from)) ?? [];
     if (opening === undefined || state === undefined || (/[^ xX]/.test(state) && /[\p{L}\d]/u.test(state)))
       return undefined;
     if (!/^[ xX]$/.test(state))
       throw planError(file, line, `"[${state}]" is neither open nor done. Write "[ ]" or "[x]".`);
     const title = rest?.trim().replace(/\s+/g, " ");
     if (!title) throw planError(file, line, "this checkbox has no title. Write one after it.");
-    const start = offset + shift + opening.length;
-    const id = makeId(title, parent?.task.id ?? headings.at(-1)?.title);
-    const optional = headings.some((heading) => OPTIONAL.test(heading.title));
-    const task = { id, title, done: state !== " ", optional, blocked: false, body: "", dependsOn: [] };
-    const mark = { start, end: start + 1, text: state };
-    const item = { task, line, mark, tick: { ...mark, text: "x" }, fixed: undefined, ownLines: [], checkLines: [] };
-    parent?.task.dependsOn.push(id);
-    items.push(item);
-    for (const number of linesOf(node)) owners.set(number, item);
-    return item;
+    const start = lines.startOf(line) + from + opening.length;
+    const box = { title, mark: { start, end: start + 1, text: state }, line, end: line, parent: open.at(-1), headings };
+    if (boxes.push(box) > LIMITS.tasksPerPlan) throw limitError(file, line, TASKS_LIMIT);
+    return box;
   };
-  const visit = (node: Nodes, parent: Item | undefined): void => {
-    if (node.type === "heading" && !parent) {
-      headings = [...headings.filter(({ depth }) => depth < node.depth), { depth: node.depth, title: textOf(node) }];
-    } else if (node.type === "paragraph") {
-      for (const number of linesOf(node)) prose.add(number);
-    } else if (node.type === "code" && !/^\s*(```|~~~)/.test(text.slice((node.position?.start.offset ?? 0) + shift))) {
-      const stray = linesOf(node).find((number) => BOX_OUTSIDE_LIST.test(lines[number - 1] ?? ""));
-      if (stray)
-        throw planError(file, stray, "this checkbox is indented so far that it reads as code. Indent it less.");
-    } else if ("children" in node) {
-      const item = node.type === "listItem" ? readBox(node, parent) : undefined;
-      for (const child of node.children) visit(child, item ?? parent);
-    }
-  };
-  visit(tree, undefined);
+  visitBlocks(text.slice(shift), {
+    enter(line, column) {
+      if (open.length === LIMITS.nesting) throw limitError(file, line, NESTING_LIMIT);
+      open.push((column === undefined ? undefined : readBox(line, column)) ?? open.at(-1));
+    },
+    leave(end) {
+      const box = open.pop();
+      if (!box || box === open.at(-1)) return;
+      box.end = end;
+      // The empty lines after a checkbox, quoted or not, belong to the one around it.
+      while (/^[ \t\r\n>]*$/.test(lines.at(box.end - 1))) box.end--;
+    },
+    paragraph: (line, end) => void prose.fill(1, line, end),
+    indentedCode(line, end) {
+      if (/^[\s>]*(```|~~~)/.test(lines.at(line))) return;
+      for (let stray = line; stray < end; stray++) {
+        if (BOX_OUTSIDE_LIST.test(lines.at(stray)))
+          throw planError(file, stray, "this checkbox is indented so far that it reads as code. Indent it less.");
+      }
+    },
+    heading(depth, read) {
+      if (open.at(-1)) return;
+      let title: string | undefined;
+      headings = [...headings.filter((outer) => outer.depth < depth), { depth, title: () => (title ??= read()) }];
+    },
+  });
+  return { boxes, prose };
+}
 
-  for (const [index, content] of lines.entries()) {
-    const number = index + 1;
-    const item = owners.get(number);
+export function readItems(file: string, text: string): Item[] {
+  const lines = new Lines(text);
+  const { boxes, prose } = findBoxes(file, text, lines);
+  const makeId = idMaker();
+  const itemOf = new Map<Box | undefined, Item>();
+  const owners = new Array<Item | undefined>(lines.count + 1);
+  for (const box of boxes) {
+    const { title, mark, line, headings } = box;
+    const parent = itemOf.get(box.parent)?.task;
+    const id = makeId(title, parent?.id ?? headings.at(-1)?.title());
+    const optional = headings.some((heading) => OPTIONAL.test(heading.title()));
+    const task = { id, title, done: mark.text !== " ", optional, blocked: false, body: "", dependsOn: [] };
+    const item = { task, line, mark, tick: { ...mark, text: "x" }, fixed: undefined, ownLines: [], checkLines: [] };
+    parent?.dependsOn.push(id);
+    itemOf.set(box, item);
+    owners.fill(item, line, box.end);
+  }
+  const items = [...itemOf.values()];
+
+  for (let number = 1; number <= lines.count; number++) {
+    const content = lines.at(number);
+    const item = owners[number];
     item?.ownLines.push(number);
     if (item?.line === number) continue;
-    if (prose.has(number) && BOX_OUTSIDE_LIST.test(plainText(content))) {
+    if (prose[number] && BOX_OUTSIDE_LIST.test(plainText(content))) {
       throw planError(
         file,
         number,
@@ -83,7 +119,7 @@ export function readItems(file: string, text: string, lines: string[]): Item[] {
       );
     }
     if (!item) continue;
-    const check = prose.has(number) ? CHECK.exec(content)?.[1] : undefined;
+    const check = prose[number] ? CHECK.exec(content)?.[1] : undefined;
     if (check) {
       item.task.check = item.task.check ? `(${item.task.check}) && (${check})` : check;
       item.checkLines.push(number);
@@ -91,13 +127,4 @@ export function readItems(file: string, text: string, lines: string[]): Item[] {
   }
   for (const { task } of items) task.body = task.body.trim();
   return items;
-}
-
-function linesOf({ position }: Nodes): number[] {
-  if (!position) return [];
-  return Array.from({ length: position.end.line - position.start.line + 1 }, (_, index) => position.start.line + index);
-}
-
-function textOf(node: Nodes): string {
-  return "children" in node ? node.children.map(textOf).join("") : "value" in node ? node.value : "";
 }

@@ -17,6 +17,20 @@ function planText({ runCache }: Job, treeish: string, file: string): Promise<str
   return runCache.textAt(treeish, file, LIMITS.planBytes);
 }
 
+/** Like `planText`, but gives an InputError if the file is past the limit on a plan's size. */
+async function readPlanFile(
+  { runCache }: Job,
+  treeish: string,
+  file: string,
+): Promise<string | InputError | undefined> {
+  try {
+    return (await runCache.repo.readFile(treeish, file, LIMITS.planBytes))?.toString("utf8");
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return new InputError(`${file} is over the limit of ${LIMITS.planBytes / 2 ** 20} MB for a plan.`);
+  }
+}
+
 function tasksIn(file: string, text: string | undefined): Task[] | undefined {
   try {
     return text === undefined ? undefined : parsePlan(file, text);
@@ -71,7 +85,7 @@ export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Ve
       ? [`A planning pass may change only the plan; its changes to ${plural(others, "other file")} were undone.`]
       : [];
   const before = await planText(job, start, file);
-  const after = others === changes.length ? before : await planText(job, snapshot, file);
+  const after = others === changes.length ? before : await readPlanFile(job, snapshot, file);
   const edit = vetPlanEdit({ file, before, after, taskId: order.mode === "build" ? order.task?.id : undefined });
   remarks.push(...edit.undone);
 

@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { parsePlan, tickTask, vetPlanEdit } from "./index.ts";
+
+const times = (length: number, line: (index: number) => string) => Array.from({ length }, (_, at) => line(at)).join("");
+const TASKS = {
+  "p.md": (count) => "- [ ] a\n".repeat(count),
+  "p.yaml": (count) => `tasks:\n${"  - title: a\n".repeat(count)}  # the end\n`,
+  "top.yaml": (count) => `[${"{title: a}, ".repeat(count)}]`,
+  "p.json": (count) => `{"tasks": [${'{"title":"a"},'.repeat(count)}]}`,
+  "top.json": (count) => `[${'{"title":"a"},'.repeat(count)}]`,
+};
+const nest = (levels: number) => `${"[".repeat(levels)}1${"]".repeat(levels)}`;
+const NESTED = {
+  "lists.md": (depth) => times(depth, (at) => `${"  ".repeat(at)}- [ ] a\n`),
+  "quotes.md": (depth) => `- [ ] a\n\n${">".repeat(depth)} b\n`,
+  "p.json": (depth) => `[{"title": "a", "steps": ${nest(depth - 2)}}]`,
+  "flow.yaml": (depth) => `- title: a\n  steps: ${nest(depth - 2)}\n`,
+  "block.yaml": (depth) => `- title: a\n  steps:\n    ${"- ".repeat(depth - 2)}b\n`,
+};
+
+test.each(Object.entries(TASKS))("%s may have 10,000 tasks, and no more", (file, write) => {
+  expect(parsePlan(file, write(10_000))).toHaveLength(10_000);
+  for (const count of [10_001, 600_000]) expect(() => parsePlan(file, write(count))).toThrow("at most 10,000 tasks");
+});
+
+test.each(Object.entries(NESTED))("%s may be nested 100 deep, and no deeper", (file, write) => {
+  expect(parsePlan(file, write(100))[0].title).toBe("a");
+  for (const depth of [101, 2500]) expect(() => parsePlan(file, write(depth))).toThrow("at most 100 levels deep");
+});
+
+const doubling = times(30, (at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]\n`);
+
+test.each([
+  ["at most 10 MB", "p.md", () => `- [ ] ${"é".repeat(5 * 2 ** 20)}`],
+  ["1,000,000 lines", "p.md", () => `- [ ] a${"\n".repeat(1_000_001)}`],
+  ["at most 500,000 values", "p.json", () => `[{"title": "a", "steps": [${"1,".repeat(500_000)}]}]`],
+  ["at most 500,000 values", "p.yaml", () => `- title: a\n  steps: [${"1,".repeat(500_010)}]`],
+  ["at most 500,000 values, with its aliases", "p.yaml", () => `a0: &a0 [x]\n${doubling}`],
+  ["at most 10 MB, with its aliases", "p.yaml", () => `a: &a ${"x".repeat(2 ** 18)}\nb: [${"*a, ".repeat(50)}]`],
+  ["at most 100 levels deep, with its aliases", "p.yaml", () => "- title: a\n  steps: &loop [*loop]\n"],
+  ["at most 10,000 aliases", "p.yaml", () => `a: &a x\nb: [${"*a, ".repeat(10_001)}]`],
+  ["keys must be unique", "p.yaml", () => "- title: a\n  title: b\n"],
+])("a plan is refused with: %s (%s)", (message, file, write) => {
+  expect(() => parsePlan(file, write())).toThrow(message);
+});
+
+test("bullets, examples and lists that are not tasks do not count as tasks", () => {
+  const boxes = "- [ ] example\n".repeat(11_000);
+  const markdown = `${"- a note\n".repeat(50_000)}\n\`\`\`\n${boxes}\`\`\`\n- [ ] real\n${"  more\n".repeat(50_000)}`;
+  const [task, ...rest] = parsePlan("p.md", markdown);
+  expect([task.title, task.body.split("\n").length, rest]).toEqual(["real", 50_000, []]);
+  expect(tickTask("p.md", markdown, task.id) === markdown.replace("[ ] real", "[x] real")).toBe(true);
+
+  const many = Array(11_000).fill("x");
+  const data = JSON.stringify({ log: many, tasks: [{ title: "real", description: "[".repeat(200), steps: many }] });
+  for (const file of ["p.json", "p.yaml"]) expect(parsePlan(file, data)).toHaveLength(1);
+});
+
+test("a chain of dependencies may be as long as the plan", () => {
+  const chain = Array.from({ length: 10_000 }, (_, at) => ({ id: at + 1, title: "a", dependsOn: at || [] }));
+  expect(parsePlan("p.json", JSON.stringify(chain.reverse()))).toHaveLength(10_000);
+});
+
+test.each([
+  ["p.md", TASKS["p.md"](20_000), "10,000 tasks"],
+  ["p.yaml", TASKS["p.yaml"](20_000), "10,000 tasks"],
+  ["p.json", NESTED["p.json"](2500), "100 levels"],
+])("an agent's edit that takes %s past a limit is undone, with the limit named", (file, after, limit) => {
+  const before = TASKS[file](1);
+  expect(vetPlanEdit({ file, before, after })).toMatchObject({
+    text: before,
+    undone: [expect.stringContaining(limit)],
+  });
+});
