@@ -58,7 +58,7 @@ function changedSource({ traced, readHistory, usedFiles }: Footprint, changes: C
   const used = new Set(usedFiles);
   const paths = changes.map(({ path }) => path).filter((path) => used.has(path));
   const source = paths.find((path) => !TOOL_FILE.test(nameOf(path)));
-  const split = "leave only the installing to `setup` (such as `npm ci --ignore-scripts`), and build in the check";
+  const split = "have `setup` install only the dependencies, and build the project in the check";
   if (source) {
     return {
       kind: "stale",
