@@ -45,6 +45,7 @@ export class Failures {
       .exclusive(async () => {
         if (run.facts.trouble || run.decide().state === "finished") return;
         await run.record({ type: "troubled", cause: "fault", message });
+        this.streaks.get(run)?.clear();
       })
       .catch((cause: unknown) => this.log.error({ run: run.id, error: messageOf(cause) }, "could not pause the run"));
   }

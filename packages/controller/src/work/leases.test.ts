@@ -20,7 +20,7 @@ function rosterWithAttempt({ alone = false, claimed = true } = {}) {
     }
     return lost;
   };
-  return { roster, beat, lostAfter };
+  return { roster, attempt, beat, lostAfter };
 }
 
 test("an attempt lasts as long as its worker names it, and 15 seconds more", () => {
@@ -57,4 +57,10 @@ test("a silent worker is no longer live, well before its attempt is lost", () =>
   beat(["token"]);
   expect(roster.live()).toMatchObject([{ id: "w" }]);
   expect([lostAfter(5), roster.live()]).toEqual([false, []]);
+});
+
+test("a cancelled attempt is given up in 20 seconds, though its worker goes on naming it", () => {
+  const { attempt, beat, lostAfter } = rosterWithAttempt();
+  attempt.cancel = "killed";
+  expect([lostAfter(19, () => beat(["token"])), lostAfter(2, () => beat(["token"]))]).toEqual([false, true]);
 });
