@@ -68,7 +68,7 @@ export class Store {
     }
     // All that format 1 stored is read as it is.
     if (format < FORMAT) await this.redis.set(`${prefix}:format`, FORMAT);
-    const queues = new QueueSet(this.redis, `${prefix}:queue`, this.log);
+    const queues = new QueueSet(this.redis, `${prefix}:queue`, this.log, this.health);
     this.queueSets.push(queues);
     return {
       journal: new Journal(this.redis, prefix),
@@ -82,10 +82,8 @@ export class Store {
   }
 
   async close(): Promise<void> {
-    const closing = Promise.all(this.queueSets.map((queues) => queues.close()));
-    await this.health.unlessDown(closing).finally(() => {
-      this.health.close();
-      this.redis.disconnect();
-    });
+    await Promise.all(this.queueSets.map((queues) => queues.close()));
+    this.health.close();
+    this.redis.disconnect();
   }
 }

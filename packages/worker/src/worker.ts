@@ -193,8 +193,9 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     async close(): Promise<void> {
       phase = "closing";
       for (const { abort } of inHand.values()) abort.abort(new Cancelled("suspended"));
-      const timer = new AwakeTimer(() => link.giveUp(), state.health.outage ? 0 : CLOSE_TIMEOUT_MS);
-      await finish();
+      const timer = new AwakeTimer(() => link.giveUp(), CLOSE_TIMEOUT_MS);
+      // Without Redis no report can be stored, so none is waited for.
+      await state.health.unlessDown(finish()).catch(() => {});
       timer.clear();
       link.giveUp();
       const reaping =

@@ -1,6 +1,7 @@
 import { type Logger, messageOf } from "@loopyard/core";
 import { type Processor, Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
+import type { Health } from "../health.ts";
 
 const QUEUE_NAMES = ["passes", "merges", "notifications", "schedules"] as const;
 type QueueName = (typeof QUEUE_NAMES)[number];
@@ -20,6 +21,7 @@ export class QueueSet {
     private readonly connection: Redis,
     private readonly prefix: string,
     private readonly log: Logger,
+    private readonly health: Health,
   ) {}
 
   get(name: QueueName): Queue {
@@ -39,11 +41,15 @@ export class QueueSet {
     const timing = { lockDuration: 15_000, stalledInterval: 5_000, runRetryDelay: 500 };
     const worker = new Worker<Data>(name, processor, { connection, prefix, concurrency, ...timing });
     worker.on("error", this.note).on("failed", (_job, error) => this.note(error));
-    return { pause: () => worker.pause(true), close: () => worker.close(true) };
+    return {
+      pause: () => worker.pause(true),
+      close: () => this.health.unlessDown(worker.close(true)).catch(this.note),
+    };
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.queues.values()].map((queue) => queue.close()));
+    const closing = Promise.all([...this.queues.values()].map((queue) => queue.close()));
+    await this.health.unlessDown(closing).catch(this.note);
   }
 
   private readonly note = (error: unknown): void => this.log.debug({ error: messageOf(error) }, "queue error");

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { createWriteStream } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
@@ -17,6 +18,7 @@ import {
   PACK_TYPE,
   type RunSpec,
   type Salvage,
+  unlessAborted,
   VERSION_HEADER,
   versionMismatch,
 } from "@loopyard/core";
@@ -56,6 +58,7 @@ export class ControllerLink {
       this.refuse = reject;
     });
     this.refused.catch(() => {});
+    setMaxListeners(0, this.patience.signal);
   }
 
   remote(runId: string): Remote {
@@ -71,7 +74,8 @@ export class ControllerLink {
     let failures = 0;
     const shouldRetry = ({ error }: { error: Error }): boolean => !counts(error) || ++failures < tries;
     const timing = { minTimeout: 200, maxTimeout: 2_000 };
-    return pRetry(action, { retries: Infinity, shouldRetry, ...timing, signal: this.patience.signal });
+    const { signal } = this.patience;
+    return unlessAborted(pRetry(action, { retries: Infinity, shouldRetry, ...timing, signal }), signal);
   }
 
   giveUp(): void {
