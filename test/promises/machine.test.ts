@@ -109,6 +109,7 @@ test("stale locks are mended, a report that keeps failing pauses the run, and ki
 
   expect(await pausedNotice(inbox)).toMatch(/cannot take the report of (blocked|killed).*in-the-way/);
   expect(await yard.status()).toMatchObject({ state: "paused", pause: { cause: "fault" } });
+  expect(loopOf(await yard.status(), "blocked").detail).toMatch(/waits for the controller/);
   expect(await yard.cli("kill", "killed")).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Killed killed/) });
   expect(loopOf(await yard.status(), "killed").reason).toBe("killed");
   unblock();

@@ -1,9 +1,12 @@
-import { commitsOf, LOST_PASS, messageOf, type Order, oneLine } from "@loopyard/core";
+import { AwakeTimer, commitsOf, LOST_PASS, messageOf, type Order, oneLine } from "@loopyard/core";
 import { fullDisk } from "@loopyard/disk";
 import { takeBaseline } from "./baseline.ts";
 import { Cancelled, type Handover, type Job } from "./job.ts";
 import { coordinateMerge } from "./merge/coordinator.ts";
 import { carryOutPass } from "./pass/pass.ts";
+
+/** A report that takes longer than this is shown as what the attempt is doing. */
+const SLOW_MS = 3_000;
 
 /** Carries out an order and reports it, whatever happens. */
 export async function attempt(job: Job): Promise<void> {
@@ -26,6 +29,11 @@ async function handIn(job: Job, work: Promise<Handover>): Promise<boolean> {
   const { order, runCache, link, output } = job;
   const failed = (error: unknown): Handover => failure(job, order, error);
   const done = await work.catch(failed);
+  // A controller that fails may keep the attempt here for long, and its last activity is over.
+  using _slow = new AwakeTimer(
+    () => job.show({ text: "Its worker waits for the controller to take its report." }),
+    SLOW_MS,
+  );
   // An agent that could not write is not to blame for what its pass came to.
   const full = fullDisk(runCache.dir);
   const handover = full ? spoiled(done, full) : done;

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { awakeTimeout } from "@loopyard/core";
 import type Docker from "dockerode";
 import type { DockerContext } from "../docker/context.ts";
 import { hasCode } from "../errors.ts";
@@ -11,6 +12,8 @@ import { AGENT_DIR, AGENT_VOLUME, NODE, RUNTIME_VOLUME } from "../layout.ts";
 import type { Progress } from "../types.ts";
 import { ensurePulled } from "./fetch.ts";
 import { fill, isFilled, type Recipe, volumeMount } from "./volumes.ts";
+
+const NPM_MS = 120_000;
 
 /** An agent CLI's npm package. */
 export interface AgentPackage {
@@ -79,7 +82,10 @@ export class ToolVolumes {
 /** Asked away from any repository, whose .npmrc must not choose where agents come from. Without npm, the image's. */
 async function npmRegistry(): Promise<string> {
   try {
-    const { stdout } = await promisify(execFile)("npm", ["config", "get", "registry"], { cwd: homedir() });
+    const { stdout } = await promisify(execFile)("npm", ["config", "get", "registry"], {
+      cwd: homedir(),
+      signal: awakeTimeout(NPM_MS),
+    });
     return stdout.trim();
   } catch (error) {
     if (hasCode(error, "ENOENT")) return "";
