@@ -129,7 +129,8 @@ onRun("pull [run]", "fetch a run's results into this repository").action(
 command("clean", "free the disk of finished runs")
   .option("--run <run>", "only this run (default: every finished one)")
   .option("--caches", "also empty the download and compiler caches")
-  .action(does(async (options) => (await control()).clean(options)));
+  .option("--force", "with --run: clean it even if your repository lacks its work")
+  .action(does(async (options) => (await import("./commands/clean.ts")).clean(options)));
 
 program.commandsGroup("On a server:");
 command("serve", "run the controller, the dashboard and a worker")

@@ -22,3 +22,14 @@ test("open tasks that only the loop has are not lost", () => {
   const sides = { file: "p.json", ours: '[{"title":"a"}]', theirs: '[{"title":"b"}]' };
   expect(JSON.parse(vetResolution({ ...sides, resolved: "<<<<<<<" }))).toEqual([{ title: "b" }, { title: "a" }]);
 });
+
+test("a task or a tick that came from a dropped commit stays gone", () => {
+  const oldBase = "- [ ] a\n- [x] b\n- [ ] dropped\n";
+  const sides = {
+    file: "p.md",
+    oldBase,
+    ours: `${oldBase.replace("[ ]", "[x]")}- [ ] own\n`,
+    theirs: "- [ ] a\n- [ ] b\n",
+  };
+  expect(vetResolution({ ...sides, resolved: sides.ours })).toBe("- [x] a\n- [ ] b\n\n# Added tasks\n\n- [ ] own\n");
+});

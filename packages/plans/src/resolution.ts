@@ -7,6 +7,8 @@ interface Resolution {
   /** The plan on the loop's branch, and on the branch that it conflicts with. */
   ours: string;
   theirs: string;
+  /** If the user has rewritten the branch: the plan that `ours` began from. What only that plan had stays gone. */
+  oldBase?: string;
   resolved: string | undefined;
 }
 
@@ -14,13 +16,15 @@ interface Resolution {
  * The text to keep of a plan that conflicted. The agent's stands if it drops no task of the other side and
  * invents no tick or check. Otherwise it is the other side's, with the loop's ticks and open tasks.
  */
-export function vetResolution({ file, ours, theirs, resolved }: Resolution): string {
+export function vetResolution({ file, ours, theirs, oldBase, resolved }: Resolution): string {
   const [own, other] = [readPlan(file, ours), readPlan(file, theirs)];
-  const ticked = new Set(own.entries.flatMap(({ task }) => (task.done ? task.id : [])));
-  const wanted = new Map<string, Task>(own.entries.map(({ task }) => [task.id, task]));
+  const inherited = new Map((oldBase ? readPlan(file, oldBase).entries : []).map(({ task }) => [task.id, task.done]));
+  const changed = own.entries.filter(({ task }) => inherited.get(task.id) !== task.done);
+  const ticked = new Set(changed.flatMap(({ task }) => (task.done ? task.id : [])));
+  const wanted = new Map<string, Task>(changed.map(({ task }) => [task.id, task]));
   for (const { task } of other.entries) wanted.set(task.id, { ...task, done: task.done || ticked.has(task.id) });
   const theirIds = new Set(other.entries.map(({ task }) => task.id));
-  const newAndOpen = own.entries.flatMap(({ task }) => (task.done || theirIds.has(task.id) ? [] : task.id));
+  const newAndOpen = changed.flatMap(({ task }) => (task.done || theirIds.has(task.id) ? [] : task.id));
   if (resolved !== undefined && isFaithful(file, resolved, wanted, [...theirIds, ...newAndOpen])) return resolved;
 
   const ticks = other.entries.filter(({ task }) => !task.done && ticked.has(task.id)).map(({ tick }) => tick);

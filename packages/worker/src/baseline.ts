@@ -5,6 +5,7 @@ import { type Handover, type Job, refusedHostsOf } from "./job.ts";
 import { ContainerJudges } from "./judge/container-judges.ts";
 import { judgeLoop } from "./judge/verdict.ts";
 import { restoreProtected } from "./merge/restore-protected.ts";
+import { rejoinedHead } from "./run-cache/rejoin.ts";
 import { joinUpstream } from "./run-cache/upstream.ts";
 
 interface Start {
@@ -56,19 +57,14 @@ async function judgeMerged(
   rejoin: NonNullable<BaselineOrder["rejoin"]>,
 ): Promise<Start> {
   const { runCache, order } = job;
-  const ours = rejoin.head.commit;
-  const parents = [ours, base];
-  const upToDate = await runCache.repo.isAncestor(base, ours);
-  const merged = upToDate
-    ? { tree: await runCache.repo.treeOf(ours), conflicts: [] }
-    : await runCache.repo.merge(ours, base, { union: runCache.spec.merge.union });
-  // The loop may have been resolving an earlier conflict.
-  const unresolved = await runCache.repo.filesWithConflictMarkers(merged.tree, rejoin.head.merging?.conflicts ?? []);
-  const conflicts = [...new Set([...merged.conflicts, ...unresolved])];
-  const tree = rejoin.afresh ? await restoreProtected(job, base, merged.tree, conflicts) : merged.tree;
-  const message = `${order.loop}: merge ${runCache.spec.merge.into}\n\nLoopyard-Run: ${order.runId}\nLoopyard-Loop: ${order.loop}\n`;
-  const commit =
-    upToDate && tree === merged.tree ? ours : await runCache.commit(tree, upToDate ? [ours] : parents, message);
+  const head = await rejoinedHead(runCache, { ...order, ...rejoin }, base, async (tree, conflicts) =>
+    rejoin.afresh ? restoreProtected(job, base, tree, conflicts) : tree,
+  );
+  const { commit } = head;
+  if (commit === base && (rejoin.replant || rejoin.afresh)) return judgeBase(job, base);
+  const conflicts = head.merging?.conflicts ?? [];
+  if (!(await runCache.repo.isAncestor(rejoin.head.commit, commit)))
+    job.output.say(`The loop's own changes were moved onto ${base.slice(0, 10)}.`);
   await using judges = new ContainerJudges(
     job,
     base,
@@ -87,10 +83,11 @@ async function judgeMerged(
       })
     : undefined;
   const previous = [...own, ...order.scores, ...(onBranch?.verdict ?? [])];
+  const tree = await runCache.repo.treeOf(commit);
   const edits = await Promise.all(
-    parents.map(async (parent) => runCache.changes(await runCache.repo.treeOf(parent), tree)),
+    [rejoin.head.commit, base].map(async (parent) => runCache.changes(await runCache.repo.treeOf(parent), tree)),
   );
   const editedPaths = edits.flat().map(({ path }) => path);
   const { verdict } = await judgeLoop(job, judges, { commit, previous, editedPaths, ratchet: false });
-  return { head: { commit, base, merging: conflicts.length > 0 ? { parents, conflicts } : undefined }, verdict };
+  return { head, verdict };
 }

@@ -153,6 +153,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       providers,
       draining: phase !== "working",
       runs: localRuns.runIds(),
+      unreported: localRuns.unreportedRuns(),
       cachesEmptied,
       attempts: [...inHand].map(([token, { runId, activity, abort, providerHealth }]) => ({
         runId,

@@ -38,12 +38,6 @@ export function reject(loop: string, text: string, options: OnRun & { commit?: s
   return act("reject", [loop], options, { text, commit: options.commit });
 }
 
-export async function clean({ run, caches }: OnRun & { caches?: boolean }): Promise<number> {
-  await using connection = await Connection.open();
-  say((await connection.api.post("/clean", { runId: run, caches })).message);
-  return EXIT.done;
-}
-
 async function act(action: string, loops: string[], { run, all }: OnLoops, body: object = {}): Promise<number> {
   if (all && loops.length > 0) throw new InputError("Name loops or give --all, not both.");
   await using connection = await Connection.open();

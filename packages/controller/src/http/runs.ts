@@ -1,8 +1,11 @@
 import {
   ActionReply,
+  CleanRequest,
   CommitId,
+  CopiesWanted,
   Name,
   NotFoundError,
+  PullGuard,
   ResumeRequest,
   RunSummary,
   RunView,
@@ -17,10 +20,11 @@ import {
 } from "@loopyard/core";
 import { z } from "zod";
 import type { Context } from "../context.ts";
-import { clean } from "../runs/clean.ts";
+import { clean, wantedBeforeClean } from "../runs/clean.ts";
 import { attach, kill, pause, suspend } from "../runs/control.ts";
+import { recheckPublished, recordPull } from "../runs/publish.ts";
 import { resume } from "../runs/resume.ts";
-import { recheckPublished } from "../runs/source.ts";
+import { pullGuard } from "../runs/source.ts";
 import { submit } from "../runs/submit.ts";
 import { unappliedEdits } from "../runs/take-up.ts";
 import { type App, RunParams } from "./app.ts";
@@ -139,16 +143,32 @@ export function runRoutes(app: App, context: Context): void {
     },
     async ({ params, body: { commit } }) => {
       const run = runs.get(params.id);
-      await run.note({ type: "pulled", commit });
+      await recordPull(context, run, commit);
       return { message: `${run.id} is pulled up to ${commit.slice(0, 10)}.` };
     },
+  );
+  app.get(
+    `${RUN}/pull-guard`,
+    { schema: { summary: "What a pull must not bring back", params: RunParams, response: { 200: PullGuard } } },
+    ({ params }) => pullGuard(context, runs.get(params.id)),
+  );
+  app.get(
+    "/api/v1/clean",
+    {
+      schema: {
+        summary: "List the work that your repository must hold before finished runs are cleaned",
+        querystring: z.object({ runId: Name.optional() }),
+        response: { 200: z.array(CopiesWanted) },
+      },
+    },
+    ({ query }) => wantedBeforeClean(context, query.runId),
   );
   app.post(
     "/api/v1/clean",
     {
       schema: {
         summary: "Free the disk of finished runs and, if asked, of the workers' caches",
-        body: z.object({ runId: Name.optional(), caches: z.boolean().optional() }),
+        body: CleanRequest,
         response: { 200: ActionReply },
       },
     },

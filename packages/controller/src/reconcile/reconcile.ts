@@ -1,8 +1,9 @@
 // One look at a run: whatever its facts call for and is not under way is set going.
 import { type Decision, InputError, noticesDue, type RunEvent } from "@loopyard/core";
 import type { Context } from "../context.ts";
+import { mirrorLoops, publishTip } from "../runs/publish.ts";
 import type { Run } from "../runs/run.ts";
-import { mirrorLoops, publishTip, refreshUpstream } from "../runs/source.ts";
+import { refreshUpstream } from "../runs/source.ts";
 import { giveUp } from "../work/deliver.ts";
 import { readPlan, splitPlan } from "./plans.ts";
 
@@ -37,12 +38,17 @@ export async function reconcile(context: Context, run: Run): Promise<Decision> {
 
 /** The slow part, which talks to the user's repository and so must not hold up the quick one. */
 export async function tendSource(context: Context, run: Run, lookForFix: boolean): Promise<void> {
-  const { publish, mirror, steps } = run.decide();
+  const { publish, steps } = run.decide();
   if (publish) await publishTip(context, run);
-  if (mirror.length > 0) await mirrorLoops(context, run, mirror);
   if (lookForFix && !run.facts.suspended && [...steps.values()].some(({ kind }) => kind === "await-branch")) {
     await refreshUpstream(context, run);
   }
+}
+
+/** Apart from the slow part, since `kill` waits for this and must not wait for a remote. */
+export async function tendMirror(context: Context, run: Run): Promise<void> {
+  const { mirror } = run.decide();
+  if (mirror.length > 0) await mirrorLoops(context, run, mirror);
 }
 
 async function planStep(run: Run, name: string, kind: "read-plan" | "split"): Promise<void> {

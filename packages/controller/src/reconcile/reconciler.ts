@@ -2,12 +2,16 @@ import { messageOf } from "@loopyard/core";
 import { fullDisk } from "@loopyard/disk";
 import type { Context } from "../context.ts";
 import type { Run } from "../runs/run.ts";
-import { reconcile, tendSource } from "./reconcile.ts";
+import { reconcile, tendMirror, tendSource } from "./reconcile.ts";
 import { Stalls } from "./stalls.ts";
 
 const INTERVAL_MS = 1_000;
 const LOOK_FOR_FIX_MS = 3_000;
-const STEPS = { reconcile: "take the run's next step", source: "hand the run's work to your repository" };
+const STEPS = {
+  reconcile: "take the run's next step",
+  mirror: "copy the loops' branches to your repository",
+  source: "hand the run's work to your repository",
+};
 
 /** Reconciles each run that is not at rest every second. A new fact only brings the next time forward. */
 export class Reconciler {
@@ -38,6 +42,7 @@ export class Reconciler {
       const { state } = await reconcile(this.context, run);
       if (state === "finished" && run.decide().state === "finished") this.active.delete(run);
     });
+    this.coalesce(run, "mirror", () => tendMirror(this.context, run));
     this.coalesce(run, "source", () => {
       const due = Date.now() - (this.lookedAt.get(run) ?? 0) >= LOOK_FOR_FIX_MS;
       if (due) this.lookedAt.set(run, Date.now());
@@ -53,6 +58,7 @@ export class Reconciler {
   stop(): void {
     this.closed = true;
     clearInterval(this.timer);
+    for (const run of this.context.runs.all()) run.source.hangUp();
   }
 
   /** Runs the work, or if it is under way has it run once more afterwards. */

@@ -2,11 +2,17 @@ import { type ResumeRequest, resumeEvents } from "@loopyard/core";
 import type { Context } from "../context.ts";
 import { keepGoing, loopsNamed, namesOf } from "./control.ts";
 import type { Run } from "./run.ts";
+import { refreshUpstream } from "./source.ts";
 import { refuseMissingKeys } from "./submit.ts";
 
 /** Lifts a pause, raises caps, and lets stopped loops go on. */
-export function resume(context: Context, run: Run, name: string | undefined, request: ResumeRequest): Promise<string> {
-  return run.exclusive(async () => {
+export async function resume(
+  context: Context,
+  run: Run,
+  name: string | undefined,
+  request: ResumeRequest,
+): Promise<string> {
+  const message = await run.exclusive(async () => {
     const { secrets, ...raises } = request;
     const { facts } = run;
     const decision = run.decide();
@@ -22,4 +28,10 @@ export function resume(context: Context, run: Run, name: string | undefined, req
     for (const event of events) await run.record(event);
     return `Resumed ${name === undefined || resumed.length === 0 ? run.id : namesOf(resumed)}.${where}`;
   });
+  if (run.decide().state === "finished") return message;
+  // The branch may have been rewritten or deleted meanwhile, and no pass should be paid for before that is known.
+  await refreshUpstream(context, run);
+  const { trouble } = run.facts;
+  if (trouble?.cause !== "branch") return message;
+  return [`${run.id} is paused. ${trouble.message}`, ...(trouble.commands ?? [])].join("\n  ");
 }

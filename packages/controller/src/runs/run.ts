@@ -30,6 +30,8 @@ import type { State } from "@loopyard/store";
 import pLimit from "p-limit";
 import { OutageWatch } from "../work/outage-watch.ts";
 import { RunFiles } from "./run-files.ts";
+import { sourceName } from "./source-name.ts";
+import { SourceQueue } from "./source-queue.ts";
 
 /** A run in the controller's memory. It emits `recorded` for a new fact, and `changed` for anything that a view shows. */
 export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
@@ -48,8 +50,7 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   readonly cancelling = new Map<string, Cancellation>();
   /** Whatever looks at the facts in order to record one does so in here. */
   readonly exclusive = pLimit(1);
-  /** Git commands on the user's repository go one at a time. */
-  readonly atSource = pLimit(1);
+  readonly source = new SourceQueue().on("changed", () => this.emit("changed"));
   private length: number;
   private opened: Promise<Repo> | undefined;
 
@@ -114,6 +115,7 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
 
   view(lastPasses?: number): RunView {
     const view = runView(this.facts, this.decide(), this.live(), lastPasses);
+    if (view.state !== "finished") view.warnings.push(...this.source.warnings(sourceName(this.facts.spec)));
     const message = this.stall;
     if (!message || view.state === "finished") return view;
     const attention = [{ kind: "paused" as const, loop: null, message, commands: [] }, ...view.attention];
@@ -161,6 +163,8 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
     this.length += 1;
     this.storageFault = undefined;
     applyEvent(this.facts, stamped);
+    // Neither Ctrl-C nor `kill` waits for a remote. A publication that is still wanted is tried again.
+    if (event.type === "suspended" || event.type === "halted") this.source.hangUp();
     this.emit("recorded");
     this.emit("changed");
   }

@@ -1,12 +1,12 @@
-// The user's repository, as a run reads it and writes to it.
+// Reading the user's repository.
 import { join } from "node:path";
-import { isOffBranch, loopBranch, messageOf, passRef, type RunSpec, resultBranch } from "@loopyard/core";
-import { mirrorRefs, publish, type Repo, takeIn } from "@loopyard/git";
-import pRetry from "p-retry";
+import { type BranchHeads, messageOf, oneLine, type PullGuard, type RunSpec } from "@loopyard/core";
+import { failedWith, isOwnCommit, Repo, takeIn } from "@loopyard/git";
 import type { Context } from "../context.ts";
+import { type BranchChange, branchChange, inferHeads, newCommits, startOver } from "./history.ts";
 import type { Run } from "./run.ts";
 
-const queuedReads = new WeakMap<Run, Promise<void>>();
+const queuedReads = new WeakMap<Run, Promise<unknown>>();
 
 export function pushedSourceDir(home: string, id: string): string {
   return join(home, "sources", `${id}.git`);
@@ -18,109 +18,99 @@ export function locationOf(home: string, { source }: RunSpec): string {
 }
 
 /** Fetches the branch, and `merge.into` if that is another and exists. */
-export async function fetchBranches(
-  home: string,
-  repo: Repo,
-  spec: RunSpec,
-  landed?: string,
-): Promise<{ branch?: string; into?: string }> {
+export async function fetchBranches(home: string, repo: Repo, spec: RunSpec, landed?: string): Promise<BranchHeads> {
   const location = locationOf(home, spec);
   const branch = await takeIn(repo, location, spec.branch, "refs/upstream/branch", landed);
-  if (spec.merge.into === spec.branch) return { branch };
+  if (spec.merge.into === spec.branch) return { branch, into: branch };
   return { branch, into: await takeIn(repo, location, spec.merge.into, "refs/upstream/into", landed) };
 }
 
-/** Records a person's new commits. A repository that is out of reach holds nothing up: publishing says so. */
+/** Where the user's branches were last seen. Call it in the run's source queue, before anything is fetched. */
+export async function lastSeenHeads(run: Run): Promise<BranchHeads> {
+  if (run.facts.branches) return run.facts.branches;
+  const branches = await inferHeads(await run.repo(), run.facts);
+  await run.exclusive(() => run.record({ type: "upstream-moved", heads: run.facts.upstream, branches }));
+  return branches;
+}
+
+/** Reads the branches, and records nothing of what it finds. Call it in the run's source queue. */
+export async function lookAtBranches({ home }: Context, run: Run): Promise<{ now: BranchHeads; change: BranchChange }> {
+  const repo = await run.repo();
+  await lastSeenHeads(run);
+  const now = await fetchBranches(home, repo, run.facts.spec, run.facts.tip);
+  return { now, change: await branchChange(repo, run.facts, now) };
+}
+
+/** Records what a person has done to the branches. A repository that is slow or out of reach holds nothing up. */
 export function refreshUpstream(context: Context, run: Run): Promise<void> {
   // A read that has not begun serves all who ask before it does.
   const read =
     queuedReads.get(run) ??
-    run.atSource(async () => {
+    run.source.add((signal) => {
       queuedReads.delete(run);
-      await readUpstream(context, run);
+      return readUpstream(context, run, signal);
     });
   queuedReads.set(run, read);
-  return read;
+  return run.source.waitBriefly(read);
 }
 
-/** Gives the reason if the user's commits could not be taken in. */
-async function readUpstream({ home, log }: Context, run: Run): Promise<string | undefined> {
+export type Reading = BranchChange | { kind: "failed"; error: unknown };
+
+/** `refreshUpstream`, for work that is in the source queue already. */
+export async function readUpstream(context: Context, run: Run, signal: AbortSignal): Promise<Reading> {
+  let found: Awaited<ReturnType<typeof lookAtBranches>>;
+  try {
+    found = await lookAtBranches(context, run);
+  } catch (error) {
+    if (signal.aborted) return { kind: "failed", error };
+    context.log.warn({ run: run.id, error: messageOf(error) }, "could not read the user's branch");
+    run.source.set({ failure: { message: oneLine(messageOf(error), 400), timedOut: failedWith(error, "timeout") } });
+    return { kind: "failed", error };
+  }
+  if (run.source.failure) run.source.set({ failure: undefined });
+
+  const { now, change } = found;
   const repo = await run.repo();
-  const fetched = await fetchBranches(home, repo, run.facts.spec, run.facts.tip).catch((error: unknown) => {
-    log.warn({ run: run.id, error: messageOf(error) }, "could not read the user's branch");
-    return messageOf(error);
-  });
-  if (typeof fetched === "string") return fetched;
   await run.exclusive(async () => {
-    const { tip, upstream } = run.facts;
-    const heads: string[] = [];
-    for (const head of new Set([fetched.into, fetched.branch])) {
-      if (head && head !== tip && !(await repo.isAncestor(head, tip))) heads.push(head);
-    }
-    if (heads.join() !== upstream.join()) await run.record({ type: "upstream-moved", heads });
+    if (change.kind === "deleted") return run.facts.trouble ? undefined : run.record(change.trouble);
+    const heads = change.kind === "rewritten" ? await recordRewrite(context, run, now, change.former) : now;
+    const event = await newCommits(repo, run.facts, heads);
+    if (event) await run.record(event);
   });
-  return undefined;
+  return change;
 }
 
-/** Moves the result branch to the tip, by compare-and-swap, and offers the tip to the user's repository. */
-export function publishTip(context: Context, run: Run): Promise<void> {
-  return run.atSource(async () => {
-    const { tip: commit, spec } = run.facts;
-    const repo = await run.repo();
-    const fallbackBranch = resultBranch(run.id);
-    const ref = `refs/heads/${fallbackBranch}`;
-    await repo.updateRefs([{ ref, to: commit, from: (await repo.resolve(ref)) ?? null }]);
-
-    const offer = { commit, branch: spec.merge.into, fallbackBranch };
-    const result = await pRetry(() => publish(repo, locationOf(context.home, spec), offer), { retries: 2 }).catch(
-      (error: unknown) => ({
-        kind: "waiting" as const,
-        why: `What has landed could not be published: ${messageOf(error)}`,
-        command: `loopyard pull ${run.id}`,
-      }),
-    );
-    if (result.kind === "diverged") {
-      const failure = await readUpstream(context, run);
-      if (failure) result.why += ` They could not be taken in. ${failure}`;
-    }
-    await run.note({ type: "published", publication: { commit, ...result } });
-  });
+/** Gives the heads that the run goes on from. */
+async function recordRewrite({ home }: Context, run: Run, now: BranchHeads, former: string[]): Promise<BranchHeads> {
+  const { source, merge } = run.facts.spec;
+  const { question, rewritten } = await startOver(await run.repo(), run.facts, now, former);
+  if (source.kind === "pushed" && now.into !== rewritten.branches.into) {
+    // The server's copy of `merge.into` holds only the old result, which the user never pulled.
+    const copy = await Repo.open(pushedSourceDir(home, source.id));
+    await copy.updateRefs([{ ref: `refs/heads/${merge.into}`, from: now.into, to: rewritten.branches.into ?? null }]);
+  }
+  // The question comes first: once the rewrite is stored, a restart would not find it again.
+  if (question) await run.record(question);
+  await run.record(rewritten);
+  return rewritten.branches;
 }
 
-/** Notices that the user has taken a result which was waiting for them. */
-export function recheckPublished({ home }: Context, run: Run): Promise<void> {
-  return run.atSource(async () => {
-    const { tip, spec, publication, cleaned } = run.facts;
-    if (cleaned || spec.source.kind !== "local" || publication?.commit !== tip || publication.kind === "published")
-      return;
-    const repo = await run.repo();
-    const fetched = await fetchBranches(home, repo, spec, tip).catch(() => undefined);
-    const target = spec.merge.into === spec.branch ? fetched?.branch : fetched?.into;
-    if (target && (await repo.isAncestor(tip, target))) {
-      await run.note({ type: "published", publication: { commit: tip, kind: "published" } });
+/** What `pull` has to know, so that it brings back nothing that the user removed. */
+export function pullGuard(context: Context, run: Run): Promise<PullGuard> {
+  return run.source.add(async () => {
+    const { spec, pulled } = run.facts;
+    const heads = await lastSeenHeads(run);
+    const found = await lookAtBranches(context, run).catch(() => undefined);
+    const rewritten = found?.change.kind === "rewritten" ? found.change.branch : null;
+    // A clone of a URL may simply be behind.
+    if (spec.source.kind === "url") return { seen: [], rewritten };
+    const seen =
+      pulled && heads.into && spec.source.kind === "pushed" ? [{ branch: spec.merge.into, commit: pulled }] : [];
+    for (const [branch, commit] of [[spec.branch, heads.branch] as const, [spec.merge.into, heads.into] as const]) {
+      // A scheduled run starts from what the one before it landed, which may not have been pulled.
+      const unpulled = spec.source.kind === "pushed" && commit && (await isOwnCommit(await run.repo(), commit));
+      if (commit && !unpulled) seen.push({ branch, commit });
     }
-  });
-}
-
-/** Copies loops' branches, and the commits that are on none, to a local repository. */
-export function mirrorLoops({ log }: Context, run: Run, names: string[]): Promise<void> {
-  return run.atSource(async () => {
-    const { source } = run.facts.spec;
-    const loops = names.map((name) => run.loop(name));
-    const event = {
-      type: "mirrored" as const,
-      loops: loops.map(({ name, generation }) => ({ name, ticket: generation })),
-    };
-    if (source.kind === "local") {
-      const refs = loops.flatMap(({ name, head, passes }) => [
-        ...(head ? [`refs/heads/${loopBranch(run.id, name)}`] : []),
-        ...passes.filter(isOffBranch).map(({ number }) => passRef(run.id, name, number)),
-      ]);
-      // The yard repo still has them all, and `pull` fetches them from there.
-      await mirrorRefs(await run.repo(), source.path, refs).catch((error: unknown) => {
-        log.warn({ run: run.id, error: messageOf(error) }, "could not copy refs to the user's repository");
-      });
-    }
-    await run.note(event);
+    return { seen, rewritten };
   });
 }

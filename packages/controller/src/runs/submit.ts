@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { providersOf } from "@loopyard/agents";
 import {
@@ -16,7 +17,7 @@ import type { Context } from "../context.ts";
 import { refuseBadPlans } from "../reconcile/plans.ts";
 import { blobsOf } from "./blobs.ts";
 import type { Run } from "./run.ts";
-import { fetchBranches, locationOf } from "./source.ts";
+import { fetchBranches, locationOf, refreshUpstream } from "./source.ts";
 import { amendRun, continueRun, leftBehind, runToContinue } from "./take-up.ts";
 
 /** Starts a run of a manifest, joins the one that it has under way, or puts it on its schedule. */
@@ -59,6 +60,7 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
         notices.push(`${run.id} is on a trial, and stays on it. \`loopyard run\` after the trial goes on.`);
       } else await run.record({ type: "attended", trialPasses: request.passes });
     });
+    if (joined) await refreshUpstream(context, run);
     return { id: run.id, joined: joined !== undefined, notices, schedule: null };
   });
 }
@@ -121,14 +123,15 @@ async function createRun(context: Context, key: string, spec: RunSpec, file?: st
   await removeTree(dir);
   try {
     const repo = await Repo.open(join(dir, "yard.git"));
-    const { branch, into } = await fetchBranches(context.home, repo, spec);
+    const branches = await fetchBranches(context.home, repo, spec);
+    const { branch, into } = branches;
     if (!branch) throw new InputError(`The repository has no branch "${spec.branch}".`);
     const base = into && (await repo.isAncestor(branch, into)) ? into : branch;
     await refuseCaseCollisions(repo, base, context.home);
     await refuseBadPlans(repo, base, spec);
     refuseTrackedFiles(spec, await repo.listFiles(base));
     await repo.updateRefs([{ ref: "refs/upstream/base", to: base }]);
-    return await context.runs.create({ type: "created", id, key, file, spec, base, at: Date.now() });
+    return await context.runs.create({ type: "created", id, key, file, spec, base, branches, at: Date.now() });
   } catch (error) {
     await removeTree(dir);
     throw error;
@@ -144,5 +147,8 @@ async function freeId({ home, runs }: Context, spec: RunSpec): Promise<string> {
   const numbers = ids
     .filter((id) => id.startsWith(`${name}-`))
     .map((id) => /^(\d+)(?:$|\/|-landed$)/.exec(id.slice(name.length + 1))?.[1]);
-  return `${name}-${Math.max(0, ...numbers.map((number) => Number(number ?? 0))) + 1}`;
+  let next = Math.max(0, ...numbers.map((number) => Number(number ?? 0))) + 1;
+  // If Redis has lost a run, that run's folder may hold the only copy of its work.
+  while (existsSync(join(runs.dirOf(`${name}-${next}`), "loops"))) next += 1;
+  return `${name}-${next}`;
 }

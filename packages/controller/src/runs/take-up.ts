@@ -13,8 +13,8 @@ import {
   revivalOnContinue,
 } from "@loopyard/core";
 import type { Context } from "../context.ts";
+import { recheckPublished } from "./publish.ts";
 import type { Run } from "./run.ts";
-import { recheckPublished } from "./source.ts";
 
 export function runToContinue(latest: Run | undefined): Run {
   if (!latest) throw new InputError("This manifest has no run to continue. `loopyard run` starts one.");

@@ -124,7 +124,10 @@ async function keepLoopWork(run: Run, loop: string, { work }: Attempt, delivery:
   if (report.kind !== "pass" && report.kind !== "baseline") return report;
   const updates: { ref: string; to: string }[] = [];
   const writes: Promise<void>[] = [];
-  if (report.head && report.head.commit !== run.loop(loop).head?.commit) {
+  const before = run.loop(loop).head?.commit;
+  if (report.head && report.head.commit !== before) {
+    // After a rewrite of the user's branch, the new head does not descend from the old one.
+    if (before && report.kind === "baseline") updates.push({ ref: `refs/replaced/${loop}/${before}`, to: before });
     // A commit with conflict markers stays off the branch.
     const ref = report.head.merging ? `refs/merging/${loop}` : `refs/heads/${loopBranch(run.id, loop)}`;
     updates.push({ ref, to: report.head.commit });
@@ -139,8 +142,10 @@ async function keepLoopWork(run: Run, loop: string, { work }: Attempt, delivery:
   return report;
 }
 
-async function keepGate(run: Run, { work }: Attempt, { report }: Delivery): Promise<AttemptEnd> {
+async function keepGate(run: Run, { work, cancel }: Attempt, { report }: Delivery): Promise<AttemptEnd> {
   if (work.kind !== "gate" || report.kind !== "gate" || report.result.kind !== "green") return report;
+  // The loops stay ready, so that the run waits for the person who has to say where they land.
+  if (run.facts.trouble?.cause === "branch" || cancel) return { kind: "abandoned" };
   const { commit } = report.result;
   const repo = await run.repo();
   await repo.updateRefs([{ ref: "refs/merging/_candidate", to: commit }]);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { RunSpec } from "../spec/spec.ts";
+import { Name, RunSpec } from "../spec/spec.ts";
 import { ScheduleView } from "./views.ts";
 
 /** Keys, base URLs and notification URLs by variable name. The controller keeps them in memory only. */
@@ -59,3 +59,29 @@ export const RejectRequest = z.object({
 /** What an action did, in a sentence for the user. */
 export const ActionReply = z.object({ message: z.string() });
 export type ActionReply = z.infer<typeof ActionReply>;
+
+export const CleanRequest = z.object({
+  runId: Name.optional(),
+  caches: z.boolean().optional(),
+  /** Clean the named run even if its work has no copy. */
+  force: z.boolean().optional(),
+  /** Commits that the client has just seen under a ref of the user's repository. */
+  copied: z.array(z.string()).optional(),
+});
+export type CleanRequest = z.infer<typeof CleanRequest>;
+
+/** What the user's repository must hold before a run is cleaned. */
+export const CopiesWanted = z.object({
+  id: z.string(),
+  commits: z.array(z.string()),
+  lfs: z.array(z.object({ sha256: z.string(), size: z.number() })),
+});
+export type CopiesWanted = z.infer<typeof CopiesWanted>;
+
+export const PullGuard = z.object({
+  /** Commits that the user's branches are known to have had. */
+  seen: z.array(z.object({ branch: z.string(), commit: z.string() })),
+  /** A branch that has been rewritten since the result was made. */
+  rewritten: z.string().nullable(),
+});
+export type PullGuard = z.infer<typeof PullGuard>;

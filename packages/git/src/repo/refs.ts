@@ -23,6 +23,14 @@ export async function isAncestor(place: Place, ancestor: string, descendant: str
   return (await run(place, args, { answers: [1] })).code === 0;
 }
 
+/** The commits in the history of `tips` and in that of none of `known`, newest first. A name that is missing is passed over. */
+export async function commitsIn(place: Place, tips: string[], known: string[]): Promise<string[]> {
+  if (tips.length === 0) return [];
+  const input = [...tips.map(operand), ...known.map((each) => `^${each}`)].map((line) => `${line}\n`).join("");
+  const args = ["rev-list", "--topo-order", "--ignore-missing", "--stdin"];
+  return (await runForLine(place, args, { input })).split("\n").filter(Boolean);
+}
+
 /** Reads lines of an id and a name, as for-each-ref and ls-remote print them. */
 export function parseRefs(text: string, prefix: string): Map<string, string> {
   const refs = text

@@ -14,7 +14,7 @@ import { packWithLfs, unpackWithLfs } from "./lfs-packs.ts";
 import { filesWithConflictMarkers, type Merged, merge } from "./merge.ts";
 import * as objects from "./objects.ts";
 import * as refs from "./refs.ts";
-import { fetch, push, type Remote } from "./transport.ts";
+import { fetch, type Lease, push, type Remote } from "./transport.ts";
 
 /** Every pass leaves a ref, and each loose ref is a file that a fetch has to open. */
 const UPDATES_BETWEEN_PACKING = 64;
@@ -55,6 +55,10 @@ export class Repo {
 
   isAncestor(ancestor: string, descendant: string): Promise<boolean> {
     return refs.isAncestor(this.place, ancestor, descendant);
+  }
+
+  commitsIn(tips: string[], known: string[]): Promise<string[]> {
+    return refs.commitsIn(this.place, tips, known);
   }
 
   /** By full name. */
@@ -123,8 +127,8 @@ export class Repo {
     return exclusively(`fetch ${this.dir}`, () => fetch(this.place, remote, refspecs, prune));
   }
 
-  push(remote: Remote, refspecs: string[]): Promise<void> {
-    return push(this.place, remote, refspecs);
+  push(remote: Remote, refspecs: string[], lease?: Lease): Promise<void> {
+    return push(this.place, remote, refspecs, lease);
   }
 
   /** A commit for another repository, which has the `known` ones. The LFS content that it adds goes along. */

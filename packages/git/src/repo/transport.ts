@@ -13,6 +13,14 @@ export interface Remote {
 
 /** A transfer reports progress, so this limits silence rather than length. */
 export const silenceMs = 120_000;
+/** A list of refs is the first thing that is asked of a remote, so this is how soon one that hangs is given up. */
+const LISTING_SILENCE_MS = 30_000;
+
+/** A push goes through only if the remote's ref is at `expected`, or with nothing expected does not exist. */
+export interface Lease {
+  ref: string;
+  expected: string | undefined;
+}
 
 /** Git's rule: a scheme, or a colon before any slash, as in `host:path`. */
 export function isUrl(location: string): boolean {
@@ -50,16 +58,25 @@ export async function fetch(place: Place, remote: Remote, refspecs: string[], pr
   await run(reaching(place, remote), args, { silenceMs });
 }
 
-export async function push(place: Place, remote: Remote, refspecs: string[]): Promise<void> {
+export async function push(place: Place, remote: Remote, refspecs: string[], lease?: Lease): Promise<void> {
   if (refspecs.length === 0) return;
   const flags = ["--progress", "--no-verify", "--no-signed", "--no-follow-tags", "--no-recurse-submodules"];
+  if (lease) flags.push(`--force-with-lease=${lease.ref}:${lease.expected ?? ""}`);
   await run(reaching(place, remote), ["push", ...flags, operand(remote.url), ...refspecs.map(operand)], { silenceMs });
 }
 
-/** The refs at a URL that start with `prefix`, and the branch that its HEAD names. */
-export async function listRemote(url: string, prefix: string): Promise<{ refs: Map<string, string>; head?: string }> {
+function lsRemote(url: string, flags: string[], patterns: string[]): Promise<string> {
   const place = reaching({ cwd: "/", env: {} }, { url });
-  const text = await runForLine(place, ["ls-remote", "--symref", operand(url), "HEAD", `${prefix}*`], { silenceMs });
-  const head = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(text)?.[1];
-  return { refs: parseRefs(text.replace(/^ref: .*$/gm, ""), prefix), head };
+  return runForLine(place, ["ls-remote", ...flags, operand(url), ...patterns], { silenceMs: LISTING_SILENCE_MS });
+}
+
+/** The branches and tags at a URL that start with `prefix`. The rest is not asked for: a forge has two refs for each pull request. */
+export async function listRemote(url: string, prefix: string): Promise<Map<string, string>> {
+  const kinds = prefix.startsWith("refs/heads/") ? ["--heads"] : ["--heads", "--tags"];
+  return parseRefs(await lsRemote(url, kinds, [`${prefix}*`]), prefix);
+}
+
+/** The branch that a URL's HEAD names. */
+export async function remoteHead(url: string): Promise<string | undefined> {
+  return /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(await lsRemote(url, ["--symref"], ["HEAD"]))?.[1];
 }

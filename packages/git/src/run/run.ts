@@ -1,4 +1,5 @@
 // Every git process starts here. Any exit but 0, or one that the caller names, is a GitFailure.
+import { AsyncLocalStorage } from "node:async_hooks";
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
@@ -23,6 +24,19 @@ interface Ending {
 }
 
 const STDERR_KEPT = 16 * 1024;
+
+/** A git in a session of its own gets no Ctrl-C, and would wait on a silent remote long after this process has gone. */
+const remoteCommands = new Set<() => void>();
+process.on("exit", () => {
+  for (const kill of remoteCommands) kill();
+});
+
+const remoteSignal = new AsyncLocalStorage<AbortSignal>();
+
+/** Runs `work`. Once `signal` is aborted, its commands that reach a remote are ended; local ones run to their end. */
+export function hangingUpOn<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  return remoteSignal.run(signal, work);
+}
 
 function missingGit(): MissingError {
   return new MissingError(`git is not on PATH. ${INSTALL_GIT}`);
@@ -119,6 +133,14 @@ function start(
       reject(new GitFailure(command, "timeout", `the remote said nothing for ${Number(silenceMs) / 1000} s`));
     };
     const timer = detached ? new AwakeTimer(giveUp, silenceMs) : undefined;
+    const signal = detached ? remoteSignal.getStore() : undefined;
+    const hangUp = (): void => {
+      kill();
+      reject(new GitFailure(command, "other", "it was interrupted"));
+    };
+    if (signal?.aborted) hangUp();
+    signal?.addEventListener("abort", hangUp);
+    if (detached) remoteCommands.add(kill);
     let stderr = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       timer?.refresh();
@@ -128,10 +150,12 @@ function start(
       if (error.code !== "ENOENT") reject(error);
       else reject(existsSync(cwd) ? missingGit() : new GitFailure(command, "not-a-repository", `${cwd} is gone`));
     });
-    child.on("close", (code, signal) => {
+    child.on("close", (code, killedBy) => {
       timer?.clear();
+      signal?.removeEventListener("abort", hangUp);
+      remoteCommands.delete(kill);
       if (code !== null && (code === 0 || answers.includes(code))) resolve({ code, stderr });
-      else reject(failureOf(command, code ?? String(signal), stderr, secrets));
+      else reject(failureOf(command, code ?? String(killedBy), stderr, secrets));
     });
 
     // When git stops reading early, its exit says why.

@@ -6,7 +6,7 @@ import { scratchOver } from "../repo/layout.ts";
 import { listFiles, readFile } from "../repo/objects.ts";
 import { listRefs, resolve } from "../repo/refs.ts";
 import type { Repo } from "../repo/repo.ts";
-import { isUrl, listRemote } from "../repo/transport.ts";
+import { isUrl, listRemote, remoteHead } from "../repo/transport.ts";
 import { branchRef, operand } from "../run/arguments.ts";
 import type { Place } from "../run/environment.ts";
 import { GitFailure, withoutCredentials } from "../run/errors.ts";
@@ -44,13 +44,15 @@ async function isDirty(place: Place): Promise<boolean> {
 
 async function inspectRemote(url: string, branch: string | undefined): Promise<Source> {
   const shown = withoutCredentials(url);
-  const { refs, head } = await listRemote(url, HEADS).catch((error: unknown) => {
-    if (!(error instanceof GitFailure)) throw error;
-    const advice =
-      error.kind === "credentials" ? "\nLoopyard never prompts: set up a credential helper or an ssh key." : "";
-    throw new InputError(`git cannot read ${shown}: ${error.reason}${advice}`);
-  });
-  const chosen = chooseBranch(shown, refs, branch ?? head);
+  const [refs, chosenName] = await Promise.all([listRemote(url, HEADS), branch ?? remoteHead(url)]).catch(
+    (error: unknown) => {
+      if (!(error instanceof GitFailure)) throw error;
+      const advice =
+        error.kind === "credentials" ? "\nLoopyard never prompts: set up a credential helper or an ssh key." : "";
+      throw new InputError(`git cannot read ${shown}: ${error.reason}${advice}`);
+    },
+  );
+  const chosen = chooseBranch(shown, refs, chosenName);
   if (chosen.commit.length !== 40) throw new InputError(NO_SHA256);
   return { root: url, ...chosen, dirty: false };
 }
@@ -97,6 +99,6 @@ export async function everTracked(root: string, branch: string, path: string): P
 }
 
 export async function sourceRefs(location: string, prefix: string): Promise<Map<string, string>> {
-  if (isUrl(location)) return (await listRemote(location, operand(prefix))).refs;
+  if (isUrl(location)) return listRemote(location, operand(prefix));
   return listRefs((await openLocal(location)).place, prefix);
 }

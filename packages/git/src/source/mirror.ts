@@ -9,53 +9,57 @@ import { handOutLfs } from "./lfs/hand-out.ts";
 import { changeLocal, type LocalRepo } from "./local.ts";
 import { handOut } from "./transfer.ts";
 
-/** Passes over a ref that `repo` lacks, and a branch that is checked out or has the user's commits. */
-export async function mirrorRefs(repo: Repo, location: string, refs: string[]): Promise<void> {
+/** Passes over a ref that `repo` lacks. Gives the refs that it left: see `moveOwnRefs`. */
+export async function mirrorRefs(repo: Repo, location: string, refs: string[]): Promise<string[]> {
   const ours = await repo.listRefs("refs/");
   const wanted = new Map<string, string>();
   for (const ref of refs) {
     const commit = ours.get(refName(ref));
     if (commit) wanted.set(ref, commit);
   }
-  if (wanted.size === 0) return;
-  await changeLocal(location, async (local, written) => {
+  if (wanted.size === 0) return [];
+  return changeLocal(location, async (local, written) => {
     await handOutLfs(repo, { local, written }, [...wanted.values()]);
     await handOut(repo, local.place, [...wanted.values()]);
-    await moveOwnRefs(local, wanted);
+    return moveOwnRefs(local, wanted, repo);
   });
 }
 
-export async function deleteSourceRefs(location: string, refs: string[]): Promise<void> {
-  await changeLocal(location, (local) => moveOwnRefs(local, new Map(refs.map((ref) => [refName(ref), null]))));
+/** Gives the refs that it left, as `mirrorRefs` does. */
+export function deleteSourceRefs(location: string, refs: string[]): Promise<string[]> {
+  return changeLocal(location, (local) => moveOwnRefs(local, new Map(refs.map((ref) => [refName(ref), null]))));
 }
 
-/** Gives the refs that it left alone because the user has taken them over. */
-export async function moveOwnRefs(local: LocalRepo, wanted: Map<string, string | null>): Promise<string[]> {
+/** Gives the refs that it left alone, because they are checked out or hold something that would be lost. */
+export async function moveOwnRefs(
+  local: LocalRepo,
+  wanted: Map<string, string | null>,
+  repo?: Repo,
+): Promise<string[]> {
   const [present, inUse] = await Promise.all([listRefs(local.place, "refs/"), checkouts(local)]);
   const updates: RefUpdate[] = [];
   const left: string[] = [];
   for (const [ref, to] of wanted) {
-    const from = present.get(ref) ?? null;
-    if (from === to) continue;
-    const isBranch = ref.startsWith("refs/heads/");
-    if (inUse.has(ref) || (isBranch && from && (await wouldLoseUsersCommits(local, from, to)))) left.push(ref);
-    else updates.push({ ref, from, to });
+    const update = { ref, from: present.get(ref) ?? null, to };
+    if (update.from === to) continue;
+    if (inUse.has(ref) || (await wouldLoseWork(local, update, repo))) left.push(ref);
+    else updates.push(update);
   }
   await updateRefs(local.place, updates);
   return left;
 }
 
-async function wouldLoseUsersCommits({ place }: LocalRepo, from: string, to: string | null): Promise<boolean> {
+/** Whether `repo` has this commit, and Loopyard made it. */
+export async function isOwnCommit(repo: Repo, commit: string): Promise<boolean> {
+  const args = ["rev-list", "--ignore-missing", "--no-commit-header", "--format=%ce", "-1", commit, "--"];
+  return (await runForLine(repo.place, args)) === IDENTITY.email;
+}
+
+async function wouldLoseWork({ place }: LocalRepo, { ref, from, to }: RefUpdate, repo?: Repo): Promise<boolean> {
+  if (!from || (!to && !ref.startsWith("refs/heads/"))) return false;
   if (to && (await isAncestor(place, from, to))) return false;
+  // The run itself has replaced this commit, and keeps it. One that it lacks may be of another home's run of that name.
+  if (repo && (await isOwnCommit(repo, from))) return false;
   const elsewhere = [...(to ? [to] : []), "--exclude=loopyard/*", "--branches"];
-  const committers = await runForLine(place, [
-    "rev-list",
-    "--no-commit-header",
-    "--format=<%ce>",
-    from,
-    "--not",
-    ...elsewhere,
-    "--",
-  ]);
-  return committers.split("\n").some((email) => email !== "" && email !== `<${IDENTITY.email}>`);
+  return (await runForLine(place, ["rev-list", "-1", from, "--not", ...elsewhere, "--"])) !== "";
 }

@@ -3,11 +3,13 @@ import { changes } from "../repo/objects.ts";
 import { isAncestor, listRefs, updateRefs } from "../repo/refs.ts";
 import type { Repo } from "../repo/repo.ts";
 import { branchRef, shellLine } from "../run/arguments.ts";
-import { type Place, withConfig } from "../run/environment.ts";
+import type { Place } from "../run/environment.ts";
 import { GitFailure } from "../run/errors.ts";
-import { run, runForRecords } from "../run/run.ts";
+import { runForRecords } from "../run/run.ts";
 import { type Checkout, checkouts } from "./checkouts.ts";
+import { fastForward } from "./fast-forward.ts";
 import { withoutOwnFilters } from "./filters.ts";
+import { hasInHistory } from "./history.ts";
 import { handOutLfs } from "./lfs/hand-out.ts";
 import { changeLocal, type LocalRepo } from "./local.ts";
 import { moveOwnRefs } from "./mirror.ts";
@@ -17,20 +19,25 @@ import { handOut } from "./transfer.ts";
 const TRIES = 4;
 
 export function publishLocally(repo: Repo, location: string, offer: Offer): Promise<Publication> {
-  const { commit, branch, fallbackBranch } = offer;
+  const { commit, branch, fallbackBranch, lastSeen } = offer;
   const ref = branchRef(branch);
   return changeLocal(location, async (local, written) => {
     const { place } = local;
     const readTip = async (): Promise<string | undefined> => (await listRefs(place, ref)).get(ref);
-    await handOutLfs(repo, { local, written }, [commit], await readTip());
-    await handOut(repo, place, [commit]);
 
     for (let tries = 1; ; tries++) {
       const tip = await readTip();
+      if (lastSeen && !tip) return { kind: "deleted" };
+      if (lastSeen && tip && !(await hasInHistory(place, tip, lastSeen))) return { kind: "rewritten" };
+      if (tries === 1) {
+        // Not before now, so that the objects of a commit that was purged stay out of the repository.
+        await handOutLfs(repo, { local, written }, [commit], tip);
+        await handOut(repo, place, [commit]);
+      }
       if (tip && (await isAncestor(place, commit, tip))) return { kind: "published" };
       const checkout = (await checkouts(local)).get(ref);
       const park = async (kind: "diverged" | "waiting", why: string): Promise<Publication> => {
-        const left = await moveOwnRefs(local, new Map([[branchRef(fallbackBranch), commit]]));
+        const left = await moveOwnRefs(local, new Map([[branchRef(fallbackBranch), commit]]), repo);
         return {
           kind,
           why,
@@ -44,7 +51,7 @@ export function publishLocally(repo: Repo, location: string, offer: Offer): Prom
       if (obstacle) return park("waiting", obstacle);
       try {
         if (checkout) written.add(checkout.path);
-        if (there) await fastForward(there, offer);
+        if (there && tip) await fastForward(there, branch, tip, commit);
         else await updateRefs(place, [{ ref, from: tip ?? null, to: commit }]);
         // The user may have switched branches at that very moment.
         if ((await readTip()) === commit) return { kind: "published" };
@@ -76,20 +83,6 @@ async function obstacleIn(
     (each) => each.status !== "deleted" && deleted.has(each.path),
   );
   return revived && `The result changes ${revived.path}, which you have deleted in ${path}.`;
-}
-
-/** Git refuses this if it would touch a staged, unstaged, untracked or ignored file, and moves the branch by compare-and-swap. */
-async function fastForward(place: Place, { commit, branch }: Offer): Promise<void> {
-  const env = withConfig(place.env, {
-    [`branch.${branch}.mergeOptions`]: "",
-    "pull.twohead": "ort",
-    "submodule.recurse": "false",
-    // All the content that there is has been handed out. A download could only fail halfway through the checkout.
-    "lfs.url": "file:///dev/null",
-    "lfs.skipDownloadErrors": "true",
-  });
-  const flags = ["--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-verify-signatures", "--quiet"];
-  await run({ ...place, env: { ...env, GIT_REFLOG_ACTION: "loopyard" } }, ["merge", ...flags, commit]);
 }
 
 function explain({ reason }: GitFailure): string {

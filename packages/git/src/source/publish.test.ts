@@ -122,6 +122,8 @@ test("Loopyard's branches are moved and deleted, unless the user has taken them 
   await mirror(rewritten);
   const tips = async () => [...(await sourceRefs(root, "refs/heads/loopyard/")).values()];
   expect(await tips()).toEqual([theirs, rewritten, commit]);
+  expect(await deleteSourceRefs(root, refs)).toEqual(refs);
+  user(`git branch kept ${rewritten}`);
   await deleteSourceRefs(root, refs);
   expect(await tips()).toEqual([theirs, commit]);
 });

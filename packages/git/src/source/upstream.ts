@@ -24,7 +24,7 @@ export interface Upstream {
 /** Lists the refs once. `heads` are full names. */
 export async function openUpstream(location: string, heads: string[]): Promise<Upstream> {
   if (isUrl(location)) {
-    const { refs } = await listRemote(location, "refs/");
+    const refs = await listRemote(location, "refs/");
     const listed = select(refs, heads);
     return {
       ...listed,

@@ -1,4 +1,4 @@
-import { InputError, LIMITS, type PassOrder, plural } from "@loopyard/core";
+import { type Head, InputError, LIMITS, type PassOrder, plural } from "@loopyard/core";
 import { openTasks, parsePlan, type Task, vetPlanEdit, vetResolution } from "@loopyard/plans";
 import type { Job } from "../job.ts";
 
@@ -59,11 +59,20 @@ function withoutTick(tree: string, complete: boolean, remarks: string[]): Vetted
 }
 
 /** Resolving a conflict in the plan is no licence to drop or tick the tasks that a person has added. */
-async function vetConflict(job: Job, snapshot: string, file: string, parents: string[]): Promise<VettedSnapshot> {
-  const [resolved, ours, theirs] = await Promise.all([snapshot, ...parents].map((side) => planText(job, side, file)));
+async function vetConflict(
+  job: Job,
+  snapshot: string,
+  file: string,
+  merging: NonNullable<Head["merging"]>,
+): Promise<VettedSnapshot> {
+  const { parents, replanted } = merging;
+  const sides = replanted ? [replanted.head, ...parents, replanted.base] : parents;
+  const [resolved, ours, theirs, oldBase] = await Promise.all(
+    [snapshot, ...sides].map((side) => planText(job, side, file)),
+  );
   // A person has removed or broken the plan, which leaves nothing to hold the agent to.
   if (!ours || !theirs || !tasksIn(file, theirs)) return withoutTick(snapshot, isComplete(file, resolved), []);
-  const text = vetResolution({ file, ours, theirs, resolved });
+  const text = vetResolution({ file, ours, theirs, oldBase, resolved });
   if (text === resolved) return withoutTick(snapshot, isComplete(file, text), []);
   const tree = await job.runCache.repo.editTree(snapshot, [{ path: file, content: text }]);
   const remark = `The resolution of ${file} changed its tasks, so it was replaced by the branch's plan with this loop's ticks.`;
@@ -74,7 +83,7 @@ export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Ve
   const { runCache, order } = job;
   const file = runCache.loopSpec(order.specName).plan?.file;
   if (!file) return withoutTick(snapshot, true, []);
-  if (order.head.merging?.conflicts.includes(file)) return vetConflict(job, snapshot, file, order.head.merging.parents);
+  if (order.head.merging?.conflicts.includes(file)) return vetConflict(job, snapshot, file, order.head.merging);
 
   const start = await runCache.repo.treeOf(order.head.commit);
   const changes = await runCache.changes(start, snapshot);

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { mkdir, rename } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { messageOf } from "@loopyard/core";
 import { removeTree } from "@loopyard/git";
 import type { Tools } from "../job-context.ts";
@@ -33,6 +34,7 @@ export class LocalRuns {
   private readonly once = new Memo<void>(1);
   private readonly forgetting = new Set<string>();
   private owedSince: number | undefined;
+  private recoveries = 0;
 
   constructor(
     private readonly dir: string,
@@ -59,21 +61,43 @@ export class LocalRuns {
   async recover(): Promise<void> {
     const { link, log, engine } = this.tools;
     this.owedSince = undefined;
+    this.recoveries += 1;
     const failed = (error: unknown): void => {
       log.warn({ error: messageOf(error) }, "could not clear up after an interrupted pass");
       this.owe();
     };
     if (this.ids.size > 0) await this.once.get("reap", () => engine.reap()).catch(failed);
     const salvages = [...this.ids].flatMap((runId) => {
-      const loops = join(this.dir, runId, "loops");
-      return namesIn(loops)
-        .filter((loop) => existsSync(join(loops, loop, "unreported.json")))
-        .map(async (loop) => {
-          const loopWorkspace = (await this.get(runId)).loopWorkspaces.get(loop);
-          await loopWorkspace.exclusive(() => loopWorkspace.salvage(link));
-        });
+      return this.unreportedLoops(runId).map(async (loop) => {
+        const loopWorkspace = (await this.get(runId)).loopWorkspaces.get(loop);
+        await loopWorkspace.exclusive(() => loopWorkspace.salvage(link));
+      });
     });
     await Promise.all(salvages.map((salvage) => salvage.catch(failed)));
+    this.recoveries -= 1;
+  }
+
+  /** The runs with work that `recover` has yet to hand in. */
+  unreportedRuns(): string[] {
+    if (this.owedSince === undefined && this.recoveries === 0) return [];
+    return this.runIds().filter((runId) => this.unreportedLoops(runId).length > 0);
+  }
+
+  private unreportedLoops(runId: string): string[] {
+    const loops = join(this.dir, runId, "loops");
+    return namesIn(loops).filter((loop) => existsSync(join(loops, loop, "unreported.json")));
+  }
+
+  /** The controller has cleaned the run, or has lost it, so the files of an unreported pass exist nowhere else. */
+  private async setAsideUnreported(runId: string): Promise<void> {
+    for (const loop of this.unreportedLoops(runId)) {
+      const worktree = join(this.dir, runId, "loops", loop, "worktree");
+      if (!existsSync(worktree)) continue;
+      const kept = join(dirname(this.dir), "unreported", `${runId}-${loop}-${Date.now()}`);
+      await mkdir(dirname(kept), { recursive: true });
+      await rename(worktree, kept);
+      this.tools.log.warn({ run: runId, loop, kept }, "kept the files of a pass that could not be handed in");
+    }
   }
 
   /** Notes that a worktree may hold unreported work. The loop may never come back to this worker to find that work. */
@@ -92,7 +116,10 @@ export class LocalRuns {
     if (gone.length === 0) return false;
     for (const id of gone) this.forgetting.add(id);
     try {
-      for (const id of gone) await removeTree(join(this.dir, id));
+      for (const id of gone) {
+        await this.setAsideUnreported(id);
+        await removeTree(join(this.dir, id));
+      }
       await engine.prune(this.runIds().filter((id) => !this.forgetting.has(id)));
     } catch (error) {
       log.warn({ error: messageOf(error) }, "could not free all of a cleaned run's disk");

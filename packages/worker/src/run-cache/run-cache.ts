@@ -26,7 +26,7 @@ import { type ControllerLink, isControllersFault } from "../link/controller-link
 import { Memo } from "./memo.ts";
 
 const YARD_REFS = [
-  ...["heads", "loopyard", "merging", "upstream"].map((kind) => `+refs/${kind}/*:refs/yard/${kind}/*`),
+  ...["heads", "loopyard", "merging", "replaced", "upstream"].map((kind) => `+refs/${kind}/*:refs/yard/${kind}/*`),
   ...["tags", "submodules"].map((kind) => `+refs/${kind}/*:refs/${kind}/*`),
 ];
 /** These are never pruned, since a pass in hand may have added some. */

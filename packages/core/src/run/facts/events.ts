@@ -2,7 +2,7 @@
 // went. They are stored: add a kind or an optional field, and change anything else only with a migration.
 import type { RunSpec } from "../../spec/spec.ts";
 import type { Report } from "../work/reports.ts";
-import type { Publication, Trouble } from "./facts.ts";
+import type { BranchHeads, Publication, Trouble } from "./facts.ts";
 import type { End, Halt, PlanStatus, Role } from "./loop.ts";
 import type { OutageEvent } from "./outage.ts";
 import type { Attempt } from "./slot.ts";
@@ -35,7 +35,7 @@ export interface Consequences {
 export type DecidedPhase = { kind: "ready" } | { kind: "ended"; end: End };
 
 export type RunEvent =
-  | { type: "created"; id: string; key: string; spec: RunSpec; base: string; file?: string }
+  | { type: "created"; id: string; key: string; spec: RunSpec; base: string; file?: string; branches?: BranchHeads }
   /** `changed`: loops of the manifest, and "@merge", whose verdicts so far mean nothing under the new spec. */
   | { type: "amended"; spec: RunSpec; changed?: string[] }
   | { type: "attended"; trialPasses?: number }
@@ -70,14 +70,14 @@ export type RunEvent =
   | { type: "steered"; loop: string; text: string }
   | { type: "approved"; loop: string; commit: string }
   | { type: "rejected"; loop: string; commit: string; text: string }
-  | { type: "upstream-moved"; heads: string[] }
+  | { type: "upstream-moved"; heads: string[]; branches?: BranchHeads }
   /**
    * The user's branch no longer holds a commit that the run builds on. `removed`: loops whose landing the user took off
    * it. `returned`: loops that were in the result and had not reached the branch.
    */
-  | { type: "branch-rewritten"; head: string; removed: string[]; returned: string[] }
-  | { type: "published"; publication: Publication }
-  | { type: "pulled"; commit: string }
+  | { type: "branch-rewritten"; head: string; removed: string[]; returned: string[]; branches?: BranchHeads }
+  | { type: "published"; publication: Publication; branches?: BranchHeads }
+  | { type: "pulled"; commit: string; branches?: BranchHeads }
   | { type: "mirrored"; loops: { name: string; ticket: number }[] }
   | { type: "notified"; keys: string[] }
   | { type: "notice-failed"; urlEnv: string; text: string; cause: string }

@@ -27,6 +27,15 @@ export type Publication = { commit: string } & (
 export interface Trouble {
   cause: "provider" | "fault" | "branch";
   message: string;
+  /** What mends it, to be run before `resume`. */
+  commands?: string[];
+}
+
+/** The commits at which the user's `branch` and `merge.into` were last seen, or were put by Loopyard. */
+export interface BranchHeads {
+  branch?: string;
+  /** Absent until that branch has existed. */
+  into?: string;
 }
 
 export interface RunFacts extends ProviderFacts {
@@ -44,6 +53,8 @@ export interface RunFacts extends ProviderFacts {
   unseen: { tip: string; loops: string[] }[];
   /** Commits of the user's that the tip lacks. */
   upstream: string[];
+  /** A head that does not descend from these is a rewrite. Format 1 did not store them. */
+  branches?: BranchHeads;
   /** Whether a person has committed since the run began. */
   takenIn: boolean;
   publication?: Publication;

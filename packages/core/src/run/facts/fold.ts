@@ -17,6 +17,7 @@ export function newRun(event: EventOf<"created">): RunFacts {
     base: event.base,
     tip: event.base,
     unseen: [],
+    branches: event.branches,
     upstream: [],
     takenIn: false,
     loops: new Map(),
@@ -45,6 +46,7 @@ export function foldEvents([first, ...rest]: Stamped[]): RunFacts {
 /** Adds an event to the facts, in place. One that is stale or repeated changes nothing that counts. */
 export function applyEvent(run: RunFacts, event: Stamped): void {
   const loop = "loop" in event ? run.loops.get(event.loop ?? "") : undefined;
+  if ("branches" in event && event.branches) run.branches = event.branches;
 
   switch (event.type) {
     case "amended":
@@ -58,7 +60,7 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
       for (const { attempt } of [run.merge, ...run.loops.values()]) if (attempt) attempt.cancel ??= "suspended";
       break;
     case "troubled":
-      run.trouble ??= { cause: event.cause, message: event.message, at: event.at };
+      run.trouble ??= { cause: event.cause, message: event.message, commands: event.commands, at: event.at };
       break;
     case "attempt-started":
       startAttempt(run, loop, event);

@@ -33,7 +33,7 @@ export function attentionOf(run: RunFacts, decision: Decision): Attention[] {
       kind: "paused",
       loop: null,
       message: pause.message,
-      commands: selfHealing ? [] : ["loopyard resume --all"],
+      commands: selfHealing ? [] : [...(run.trouble?.commands ?? []), "loopyard resume --all"],
     });
   }
   for (const { message } of outageMessages(run, decision))

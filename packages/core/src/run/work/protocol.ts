@@ -162,6 +162,8 @@ export const Heartbeat = z.object({
   providers: z.array(Provider),
   /** Runs that have files on the worker's disk. */
   runs: z.array(Name),
+  /** Those of the runs with a pass whose work the worker has yet to hand in. */
+  unreported: z.array(Name).optional(),
   /** The last request to empty its caches that it has carried out. */
   cachesEmptied: z.string().optional(),
   attempts: z.array(

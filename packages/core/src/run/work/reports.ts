@@ -12,7 +12,14 @@ export const Head = z.object({
   base: CommitId,
   checks: z.array(CheckSummary),
   /** Set while the commit holds conflict markers. It stays off the branch, and the first clean commit gets these parents. */
-  merging: z.object({ parents: z.array(CommitId), conflicts: z.array(z.string()) }).optional(),
+  merging: z
+    .object({
+      parents: z.array(CommitId),
+      conflicts: z.array(z.string()),
+      /** If the loop's changes were moved here from a history that the user rewrote: where they came from. */
+      replanted: z.object({ base: CommitId, head: CommitId }).optional(),
+    })
+    .optional(),
 });
 export type Head = z.infer<typeof Head>;
 

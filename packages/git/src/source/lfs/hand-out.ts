@@ -1,15 +1,15 @@
 // The content of the LFS files that agents commit. It has to reach the user before a ref of theirs leads to a pointer.
-import { LFS_REFS } from "../../repo/lfs.ts";
+import { LFS_REFS, type Pointer } from "../../repo/lfs.ts";
 import { EMPTY_TREE } from "../../repo/objects.ts";
 import type { Repo } from "../../repo/repo.ts";
 import type { Remote } from "../../repo/transport.ts";
 import { runForLine } from "../../run/run.ts";
 import { BASE } from "../intake.ts";
-import { type LocalRepo, openLocal } from "../local.ts";
+import { changeLocal, type LocalRepo, openLocal } from "../local.ts";
 import { inBatches, lookUp } from "../transfer.ts";
 import { openLfsClient } from "./client.ts";
 import { type PointerBlob, pointersAmong } from "./pointers.ts";
-import { addToStore, isStored, storeOf } from "./store.ts";
+import { addToStore, isIntact, isStored, storeOf } from "./store.ts";
 
 /** Into a repository on this machine. `tip` is the branch that is about to move. */
 export async function handOutLfs(
@@ -54,6 +54,27 @@ export async function fetchLfsFor(root: string, repo: Repo, yard: Remote): Promi
       refspecs.push(`+${LFS_REFS}${pointer.sha256}*:${LFS_REFS}${pointer.sha256}*`);
   }
   for (const batch of inBatches(refspecs)) await repo.fetch(yard, batch);
+}
+
+/** The content that the commits add to the `known` ones, and that `repo` holds. */
+export async function addedLfs(repo: Repo, commits: string[], known: string[]): Promise<Pointer[]> {
+  const held = await repo.listRefs(LFS_REFS);
+  if (held.size === 0) return [];
+  const pointers = await newPointers(repo, commits, known);
+  return pointers.filter(({ sha256 }) => held.has(LFS_REFS + sha256)).map(({ sha256, size }) => ({ sha256, size }));
+}
+
+/** Copies any of this content that a local repository lacks, or has damaged. */
+export async function restoreLfs(repo: Repo, location: string, pointers: Pointer[]): Promise<void> {
+  if (pointers.length === 0) return;
+  await changeLocal(location, async (local, written) => {
+    const store = await storeOf(local);
+    for (const pointer of pointers) {
+      if (await isIntact(store, pointer)) continue;
+      await addToStore(store, repo, pointer, local.place.owner);
+      written.add(store);
+    }
+  });
 }
 
 /** `tip` if `repo` has it, or else the run's base if the user has that. Nothing in its history needs handing out. */

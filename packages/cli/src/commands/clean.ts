@@ -1,0 +1,26 @@
+import type { CopiesWanted } from "@loopyard/core";
+import { heldBy, holdsLfs, sourceRefs } from "@loopyard/git";
+import { Connection } from "../client/connection.ts";
+import type { OnRun } from "../client/named-run.ts";
+import { EXIT } from "../failure.ts";
+import { say } from "../terminal/output.ts";
+
+export async function clean({ run, caches, force }: OnRun & { caches?: boolean; force?: boolean }): Promise<number> {
+  await using connection = await Connection.open();
+  const { api } = connection;
+  const wanted = await api.json<CopiesWanted[]>(run ? `/clean?runId=${encodeURIComponent(run)}` : "/clean");
+  // Outside a repository nothing is seen, and the controller says what it misses.
+  const copied = await copiesIn(process.cwd(), wanted).catch(() => []);
+  say((await api.post("/clean", { runId: run, caches, force, copied })).message);
+  return EXIT.done;
+}
+
+/** A server cannot look into the user's clone, so this does. A commit counts only with its run's LFS content. */
+async function copiesIn(folder: string, runs: CopiesWanted[]): Promise<string[]> {
+  const refs = [...(await sourceRefs(folder, "refs/")).keys()].filter((ref) =>
+    /^refs\/(heads|tags|loopyard)\//.test(ref),
+  );
+  const commits: string[] = [];
+  for (const run of runs) if (await holdsLfs(folder, run.lfs)) commits.push(...run.commits);
+  return [...(await heldBy(folder, refs, commits))];
+}

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { commitFiles, newRepo, pathsOf, textOf } from "../../../git/test/helpers.ts";
+import { rejoinedHead } from "./rejoin.ts";
+
+/** A loop that edits shared.txt and adds own.txt, on a base whose last commit the user is going to drop. */
+async function newLoop() {
+  const repo = await newRepo();
+  const start = await commitFiles(repo, undefined, { "shared.txt": "start\n" });
+  const dropped = await commitFiles(repo, start, { "secret.txt": "secret\n" });
+  const commit = await commitFiles(repo, dropped, { "shared.txt": "loop\n", "own.txt": "own\n" });
+  const runCache = {
+    repo,
+    spec: { merge: { into: "main", union: [] } },
+    commit: (tree, parents, message) => repo.commit({ tree, parents, message }),
+  };
+  const onto = (base: string, head = { commit, base: dropped }) =>
+    rejoinedHead(runCache, { runId: "run-1", loop: "a", head, replant: true }, base);
+  return { repo, start, dropped, commit, onto };
+}
+
+test("only the loop's own changes move, in a history without the dropped commit", async () => {
+  const { repo, start, onto } = await newLoop();
+  const { commit, merging } = await onto(start);
+  expect([await pathsOf(repo, commit), merging]).toEqual([["own.txt", "shared.txt"], undefined]);
+  expect(await repo.commitsIn([commit], [])).toEqual([commit, start]);
+});
+
+test("a loop that stood on nothing dropped keeps its commits", async () => {
+  const { repo, dropped, commit, onto } = await newLoop();
+  expect((await onto(dropped)).commit).toBe(commit);
+  expect(await repo.isAncestor(commit, (await onto(await commitFiles(repo, dropped, { more: "" }))).commit)).toBe(true);
+});
+
+test("a conflict is left for the agent, and outlasts a second rewrite", async () => {
+  const { repo, start, onto } = await newLoop();
+  const base = await commitFiles(repo, start, { "shared.txt": "user\n" });
+  const head = await onto(base);
+  expect(head.merging).toMatchObject({ parents: [base], conflicts: ["shared.txt"] });
+  expect(await textOf(repo, head.commit, "shared.txt")).toMatch(/^<{7}.*\nloop\n={7}\nuser\n/);
+  const amended = await commitFiles(repo, start, { "shared.txt": "user\n", more: "" });
+  expect((await onto(amended, head)).merging).toMatchObject({ parents: [amended], conflicts: ["shared.txt"] });
+});
+
+test("a loop whose changes the new branch has already is left with nothing to land", async () => {
+  const { repo, start, onto } = await newLoop();
+  const base = await commitFiles(repo, start, { "shared.txt": "loop\n", "own.txt": "own\n" });
+  expect(await onto(base)).toEqual({ commit: base, base });
+});

@@ -1,0 +1,55 @@
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { byPass, fileLoop, outcomes, startLatch, startYard } from "../support/index.ts";
+
+test("an amended commit stays gone, the loops' own changes move, and a moved repository keeps its run", async () => {
+  await using latch = await startLatch();
+  const network = [latch.host];
+  const agent = byPass(`${latch.wait("b")}; echo loop > shared.txt`, "echo loop and person > shared.txt");
+  const conflicting = { name: "b", prompt: "Edit.", agent, network, checks: ["grep loop shared.txt"] };
+  await using yard = await startYard({
+    manifest: { loops: [fileLoop("a", latch.wait("a"), { network }), conflicting] },
+  });
+  const dropped = yard.repo.commit({ "secret.txt": "secret", "shared.txt": "start\n" });
+  const running = yard.startRun();
+  await Promise.all(["a", "b"].map(latch.reached));
+  yard.repo.git("reset", "--hard", "HEAD~");
+  yard.repo.commit({ "shared.txt": "person\n" });
+  for (const name of ["a", "b"]) latch.release(name);
+
+  expect(outcomes((await running.result()).run)).toEqual({ a: "landed: accepted", b: "landed: accepted accepted" });
+  expect(yard.prompt("b", 2)).toContain("- shared.txt");
+  expect(yard.repo.files()).toEqual(["a.txt", "loopyard.yaml", "shared.txt"]);
+  expect(yard.repo.git("rev-list", "--branches")).not.toContain(dropped);
+
+  const moved = join(yard.root, "moved");
+  const clean = (cwd: string) => yard.start(["clean"], { cwd }).ended;
+  renameSync(yard.repo.dir, moved);
+  expect((await clean(yard.root)).stdout).toContain("Kept yard-1");
+  expect((await clean(moved)).stdout).toContain("Cleaned 1 run");
+  renameSync(moved, yard.repo.dir);
+});
+
+test("pull brings back no dropped commit, and a server keeps a run until it is pulled", async () => {
+  await using yard = await startYard({ manifest: { loops: [fileLoop("a")] } });
+  const dropped = yard.repo.commit({ "secret.txt": "secret" });
+  const [, url] = await yard.start(["serve", "--port", "0"]).untilOutput(/serving at (\S+)/);
+  const env = {
+    LOOPYARD_SERVER: url,
+    LOOPYARD_TOKEN: yard.controller()?.token,
+    LOOPYARD_HOME: join(yard.root, "laptop"),
+  };
+  const remote = (...args: string[]) => yard.start(args, { env }).ended;
+  await remote("run");
+  expect((await remote("clean")).stdout).toContain("Kept yard-1");
+
+  yard.repo.git("reset", "--hard", "HEAD~");
+  expect(await remote("pull")).toMatchObject({ code: 1, stdout: expect.stringContaining("loopyard run --continue") });
+  expect(yard.repo.files()).toEqual(["loopyard.yaml"]);
+  await remote("run", "--continue");
+  expect(await remote("pull")).toMatchObject({ code: 0 });
+  expect(yard.repo.files()).toEqual(["a.txt", "loopyard.yaml"]);
+  expect(yard.repo.git("rev-list", "--branches")).not.toContain(dropped);
+  expect((await remote("clean")).stdout).toContain("Cleaned 1 run");
+});
