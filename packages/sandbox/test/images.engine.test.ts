@@ -39,12 +39,12 @@ test("an image's ENV reaches commands but not the shim, and its other settings a
     VOLUME /data /workspace
     HEALTHCHECK CMD false
     ENTRYPOINT ["false"]`);
-  const setup = { key: "k", run: "echo kept > made", env: {}, source: () => archiveOf({}), timeoutMs: 60_000 };
+  const setup = { key: "k", run: "echo kept > made", env: {}, commit: "", checkOut: async () => {}, timeoutMs: 60_000 };
   const prepared = await engine.prepareImage(await engine.image(source, quiet), {
     ...boxDefaults,
     ...setup,
     onConnection: quiet,
-    progress: quiet,
+    onOutput: quiet,
   });
   await using judge = await engine.openJudge({ ...boxDefaults, prepared });
   expect((await sh(judge, "echo $NODE_OPTIONS $GREETING; cat made")).stdout).toBe("--require=/missing.js a=b\nkept\n");
