@@ -72,3 +72,18 @@ test.each([
     undone: [expect.stringContaining(limit)],
   });
 });
+
+test.each(["", "\ufeff"])(
+  "thousands of tasks that an agent adds, ticked and with checks, are kept open (%#)",
+  (bom) => {
+    const plan = (...tasks) => `${bom}// ours\n${JSON.stringify({ tasks }, null, 2)}\n`;
+    const added = Array.from({ length: 3000 }, (_, at) => ({ title: `new ${at}`, passes: true, check: "true" }));
+    const before = plan({ title: "a", passes: false });
+    const { text } = vetPlanEdit({ file: "p.json", before, after: plan({ title: "a", passes: true }, ...added) });
+
+    expect(text).toContain("// ours");
+    expect(parsePlan("p.json", text).map(({ title, done, check }) => [title, done, check])).toEqual(
+      ["a", ...added.map(({ title }) => title)].map((title) => [title, false, undefined]),
+    );
+  },
+);

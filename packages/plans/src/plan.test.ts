@@ -19,6 +19,8 @@ test.each([
   ["p.md", "-\u00a0[\u00a0]\u00a0a\n- [x] b\n", /p.md:1: .*checkbox/],
   ["p.json", "```json\n[]\n```", /p.json:1: .*not valid JSON.*```json/],
   ["p.md", "# Future\n- [ ] a\n", /every task is optional/],
+  ["p.yaml", "tasks:\r  - title: a\r  - title: b\r", /bare CR/],
+  ["p.yaml", "- title:\u00a0a\n  done: true\n", /p.yaml:1: .*no-break space/],
   ["p.json", "[]", /no tasks/],
   ["p.json", prd(story(1, { dependsOn: [9] })), /p.json:4: .*"9"/],
   ["p.json", prd(story(1, { dependsOn: [2] }), story(2, { dependsOn: [1] })), /1 → 2 → 1/],

@@ -12,6 +12,7 @@ import * as jsonc from "jsonc-parser";
 import * as yaml from "yaml";
 import { limitError, TASKS_LIMIT } from "../limits.ts";
 import { planError } from "../task.ts";
+import { editJson } from "./edit-json.ts";
 import { holdsTasks } from "./fields.ts";
 
 export type Path = (string | number)[];
@@ -36,7 +37,15 @@ export function lineFinder(text: string): (offset: number) => number {
 /** Parsers name the rule that was broken. The text itself tells the user more, as when it is a Markdown fence. */
 function syntaxError(file: string, text: string, offset: number, cause: string): Error {
   const near = oneLine(text.slice(offset, offset + 200).split("\n")[0] ?? "", 40);
-  return planError(file, lineFinder(text)(offset), `this is not valid ${cause}${near && `, at: ${near}`}`);
+  const hint = unseenSlip(text, offset);
+  return planError(file, lineFinder(text)(offset), `this is not valid ${cause}${near && `, at: ${near}`}${hint}`);
+}
+
+/** Causes that an editor does not show. */
+function unseenSlip(text: string, offset: number): string {
+  if (/\r(?!\n)/.test(text)) return ". Its lines end in a bare CR; save it with LF or CRLF.";
+  const line = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1)[0];
+  return line?.includes("\u00a0") ? ". That line has a no-break space; use a plain one." : "";
 }
 
 const eolOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
@@ -98,11 +107,7 @@ export function readJson(file: string, text: string): Syntax {
     value: root && plain(root),
     rangeOf,
     firstField: (path) => ({ start: rangeOf(path).start + 1, separator: ", " }),
-    set: (changes) =>
-      changes.reduce(
-        (now, [path, value]) => jsonc.applyEdits(now, jsonc.modify(now, [...path], value, { formattingOptions })),
-        text,
-      ),
+    set: (changes) => editJson(text, changes, formattingOptions, rangeOf),
   };
 }
 
