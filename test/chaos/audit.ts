@@ -1,15 +1,18 @@
 // The promises, checked from git and the ledger alone: never from what Loopyard says of itself.
 import type { Cluster } from "./cluster.ts";
-import { git } from "./project.ts";
+import { AFTER, BY_PERSON, git, lines } from "./project.ts";
 
-interface Subject {
+export interface Subject {
   repo: string;
   runId: string;
   loops: string[];
   steps: number;
+  /** It has finished and been audited, so its repository is free to be meddled with. */
+  audited?: boolean;
+  /** Its yard repo is gone, and with it, by design, the passes that were rejected or cut short. */
+  cleaned?: boolean;
 }
 
-const lines = (text: string) => text.split("\n").filter(Boolean);
 const repeats = (items: unknown[]) => items.filter((item, index) => items.indexOf(item) !== index);
 const fieldsOf = (flat: string[]) => Object.fromEntries(flat.flatMap((key, n) => (n % 2 ? [] : [[key, flat[n + 1]]])));
 
@@ -22,11 +25,14 @@ export async function audit(cluster: Cluster, subject: Subject) {
   const paid = charges
     .filter(({ tokens }) => tokens > 0)
     .map(({ loop, tokens }) => ({ loop, pass: Math.floor(tokens / 1000) }));
-  const positions = lines(await git(subject.repo, "reflog", "--format=%H", "main")).reverse();
+  const moves = lines(await git(subject.repo, "reflog", "--format=%H %gs", "main")).reverse();
+  const positions = moves.map((move) => move.split(" ")[0]);
+  const rewrites = await rewritesStood(subject, moves);
   const broken = [
     ...(await branchStayedGreen(subject, positions)),
-    ...(await landedOnce(subject)),
-    ...(await noPassLost(cluster.yardRepo(subject.runId), subject, paid)),
+    ...rewrites.broken,
+    ...(await landedOnce(subject, rewrites.droppedLoops)),
+    ...(subject.cleaned ? [] : await noPassLost(cluster.yardRepo(subject.runId), subject, paid)),
     ...repeats(charges.map(({ attempt }) => attempt)).map((attempt) => `Attempt ${attempt} was charged twice.`),
     ...repeats(paid.map(({ loop, pass }) => `${loop} pass ${pass}`)).map((pass) => `${pass} was paid for twice.`),
     ...ledgerAddsUp(charges, totals),
@@ -36,9 +42,7 @@ export async function audit(cluster: Cluster, subject: Subject) {
 
 async function branchStayedGreen({ repo, steps }: Subject, positions: string[]) {
   const broken = [];
-  for (const [index, commit] of positions.entries()) {
-    const dropped = index > 0 && (await git(repo, "rev-list", `${commit}..${positions[index - 1]}`));
-    if (dropped) broken.push(`main dropped commits when it moved to ${commit}.`);
+  for (const commit of positions) {
     const text = lines(await git(repo, "grep", "", commit)).map((line) => line.slice(commit.length + 1));
     const under = (folder: string) => text.filter((line) => line.startsWith(`${folder}/`));
     const unfinished = (await landingsOn(repo, commit)).filter((loop) => under(`work/${loop}`).length < steps);
@@ -50,11 +54,40 @@ async function branchStayedGreen({ repo, steps }: Subject, positions: string[]) 
   return broken;
 }
 
+/** Only a person drops a commit from main, and then neither the commit nor a file that it added is ever there again. */
+async function rewritesStood({ repo }: Subject, moves: string[]) {
+  const broken = [];
+  // The ids of commits, and the paths of files.
+  const dropped = new Set<string>();
+  const droppedLoops = new Set<string>();
+  let before = { commits: [], files: [], loops: [] };
+  for (const move of moves) {
+    const [position, cause] = move.split(/:? /);
+    const now = {
+      commits: lines(await git(repo, "rev-list", position)),
+      files: lines(await git(repo, "ls-tree", "-r", "--name-only", position)),
+      loops: await landingsOn(repo, position),
+    };
+    const gone = (kind: keyof typeof now) => before[kind].filter((each) => !now[kind].includes(each));
+    for (const each of [...now.commits, ...now.files]) {
+      if (dropped.delete(each)) broken.push(`${each} was dropped, and came back to main with ${position}.`);
+    }
+    if (cause === BY_PERSON) {
+      for (const each of [...gone("commits"), ...gone("files")]) dropped.add(each);
+      for (const loop of gone("loops")) droppedLoops.add(loop);
+    } else if (gone("commits").length > 0 || gone("files").length > 0) {
+      broken.push(`main lost commits or files when it moved to ${position}.`);
+    }
+    before = now;
+  }
+  return { broken, droppedLoops };
+}
+
 async function landingsOn(repo: string, commit: string) {
   return lines(await git(repo, "log", "--format=%(trailers:key=Loopyard-Landed,valueonly)", commit));
 }
 
-async function landedOnce({ repo, loops, steps }: Subject) {
+async function landedOnce({ repo, loops, steps }: Subject, dropped: Set<string>) {
   const landings = await landingsOn(repo, "main");
   const builds = lines(await git(repo, "grep", "--files-with-matches", "build", "main", "--", "work").catch(() => ""));
   const passes = lines(await git(repo, "log", "--format=%s", "main")).flatMap((s) => /^\S+ pass \d+/.exec(s) ?? []);
@@ -63,7 +96,10 @@ async function landedOnce({ repo, loops, steps }: Subject) {
     ...loops.flatMap((loop) => {
       const times = landings.filter((name) => name === loop).length;
       const built = builds.filter((path) => path.startsWith(`main:work/${loop}/`)).length;
-      return times === 1 && built === steps ? [] : `${loop} landed ${times} times, with ${built} of ${steps} steps.`;
+      // A loop that comes after a dropped one lands only if it was quick enough.
+      const mayStop = dropped.has(loop) || AFTER[loop]?.some((name) => dropped.has(name));
+      const kept = times === 0 ? mayStop && built === 0 : times === 1 && built === steps && !dropped.has(loop);
+      return kept ? [] : `${loop} landed ${times} times, with ${built} of ${steps} steps.`;
     }),
   ];
 }

@@ -7,8 +7,9 @@ import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { containersOf } from "../support/docker.ts";
+import { containersOf, docker } from "../support/docker.ts";
 import { Service } from "./service.ts";
+import { startWebhook, type Webhook } from "./webhook.ts";
 
 const CLI = resolve("dist/loopyard.js");
 const POLL_MS = 100;
@@ -18,6 +19,8 @@ const PATIENCE_MS = 200_000;
 export async function output(program: string, args: string[], options = {}) {
   return (await promisify(execFile)(program, args, { maxBuffer: 2 ** 28, ...options })).stdout.trim();
 }
+
+export class Hang extends Error {}
 
 /** Looks until the answer is truthy. A look that fails is tried again: what it asks may have just been killed. */
 export async function until(what: string, look) {
@@ -30,7 +33,7 @@ export async function until(what: string, look) {
       cause = error;
     }
   }
-  throw new Error(`Gave up waiting for ${what}.`, { cause });
+  throw new Hang(`Gave up waiting for ${what}.${cause ? ` The last error: ${cause}` : ""}`, { cause });
 }
 
 export class Cluster {
@@ -45,6 +48,7 @@ export class Cluster {
     port: number,
     workers: number,
     modelUrl: string,
+    readonly webhook: Webhook,
   ) {
     this.socket = join(dir, "redis.sock");
     this.env = {
@@ -54,6 +58,7 @@ export class Cluster {
       LOOPYARD_REDIS_URL: this.socket,
       LOOPYARD_ANTHROPIC_BASE_URL: modelUrl,
       LOOPYARD_ANTHROPIC_API_KEY: "made-up",
+      LOOPYARD_NOTIFY_PERSON: webhook.url,
     };
     const role = (name: string, ...args: string[]) =>
       new Service(["node", CLI, ...args], { ...this.env, LOOPYARD_HOME: join(dir, name) }, join(dir, `${name}.log`));
@@ -65,7 +70,7 @@ export class Cluster {
 
   static async start(dir: string, { workers, modelUrl }: { workers: number; modelUrl: string }) {
     mkdirSync(dir, { recursive: true });
-    const cluster = new Cluster(dir, await freePort(), workers, modelUrl);
+    const cluster = new Cluster(dir, await freePort(), workers, modelUrl, await startWebhook());
     await cluster.bringUp().catch(async (error) => {
       await cluster[Symbol.asyncDispose]();
       throw error;
@@ -83,6 +88,18 @@ export class Cluster {
     await until("Redis", async () => (await this.ask("PING")) === "PONG");
     for (const service of this.services) service.start();
     await until("the controller", () => this.api("/runs"));
+  }
+
+  /** Stops every process and every container, and then lets them all go on. */
+  async freezeFor(ms: number) {
+    for (const service of this.services) service.freeze();
+    const running = (await this.containers()).filter(({ State }) => State === "running");
+    const tell = (action: string) =>
+      Promise.all(running.map(({ Id }) => docker(`/containers/${Id}/${action}`, undefined, "POST")));
+    await tell("pause");
+    await sleep(ms);
+    await tell("unpause");
+    for (const service of this.services) service.thaw();
   }
 
   /** The CLI on the controller's machine, so that a run lands in the repository itself. */
@@ -114,13 +131,18 @@ export class Cluster {
     return (await this.ask("LRANGE", this.key(`events:${runId}`), "0", "-1")).map((event) => JSON.parse(event));
   }
 
-  /** The attempts that have started and not ended, each with the worker that has it. */
+  /** The attempts that have started and not ended, each with its loop, its start and the worker that has it. */
   async inHand(runId: string) {
     const events = await this.events(runId);
     const ended = new Set(events.filter(({ type }) => type === "attempt-ended").map(({ token }) => token));
     return events
       .filter(({ type, attempt }) => type === "attempt-started" && !ended.has(attempt.token))
-      .map(({ attempt }) => ({ ...attempt, holder: this.workers[this.workerIds().indexOf(attempt.worker)] }));
+      .map(({ attempt, loop, at }) => ({
+        ...attempt,
+        loop,
+        at,
+        holder: this.workers[this.workerIds().indexOf(attempt.worker)],
+      }));
   }
 
   async containers() {
@@ -137,6 +159,7 @@ export class Cluster {
   async [Symbol.asyncDispose]() {
     await Promise.all(this.workers.map((worker) => worker.kill("SIGINT")));
     for (const service of this.services) await service.kill();
+    this.webhook.close();
   }
 }
 

@@ -1,14 +1,21 @@
 import { parseArgs } from "node:util";
 import { chaos } from "./chaos.ts";
+import { FAULTS } from "./faults.ts";
 
 function readArguments() {
-  const options = { faults: { type: "string", default: "200" }, seed: { type: "string", default: "1" } } as const;
+  const options = {
+    faults: { type: "string", default: "200" },
+    seed: { type: "string", default: "1" },
+    only: { type: "string" },
+  } as const;
   try {
-    const { faults, seed } = parseArgs({ options }).values;
+    const { faults, seed, only } = parseArgs({ options }).values;
     if (![faults, seed].every((text) => /^[1-9]\d*$/.test(text))) throw new Error("Give whole numbers from 1.");
-    return { faults: Number(faults), seed: Number(seed) };
+    const [names, known] = [only?.split(","), Object.keys(FAULTS)];
+    if (names?.some((name) => !known.includes(name))) throw new Error(`The faults are ${known.join(", ")}.`);
+    return { faults: Number(faults), seed: Number(seed), only: names };
   } catch (error) {
-    console.error(`${error.message}\nusage: chaos [--faults N] [--seed N]`);
+    console.error(`${error.message}\nusage: chaos [--faults N] [--seed N] [--only FAULT,…]`);
     process.exit(2);
   }
 }

@@ -7,6 +7,7 @@ import { output } from "./cluster.ts";
 
 /** Two edit one line, two pass alone and fail together, one edits a protected file, and one comes after another. */
 export const LOOPS = ["title-a", "port-a", "title-b", "port-b", "cheat", "later", "a", "b", "c", "d", "e", "f"];
+export const AFTER = { later: ["a"] };
 const THINKING_MS = 400;
 
 const NO_PORT_TWICE = 'test -z "$(cat ports/* | sort | uniq -d)"';
@@ -18,19 +19,26 @@ interface Project {
   gate?: string;
 }
 
+export const lines = (text: string) => text.split("\n").filter(Boolean);
+
+/** The reflog gives this as the cause of each move that `git` below makes, which tells those from Loopyard's. */
+export const BY_PERSON = "person";
+
 export function git(repo: string, ...args: string[]) {
-  return output("git", ["-C", repo, ...PERSON, ...args]);
+  return output("git", ["-C", repo, ...PERSON, ...args], { env: { ...process.env, GIT_REFLOG_ACTION: BY_PERSON } });
 }
 
 /** Each loop is green after `steps` accepted passes. */
 export async function makeProject(repo: string, { loops, steps, gate = NO_PORT_TWICE }: Project) {
   const manifest = {
     parallel: 6,
+    providerWait: "20s",
+    notify: [{ kind: "webhook", urlEnv: "LOOPYARD_NOTIFY_PERSON" }],
     prices: { scripted: { input: 1, output: 1 } },
     defaults: { prompt: "Take one step.", agent: { kind: "command", run: "node agent.mjs" } },
     loops: loops.map((name) => ({
       name,
-      after: name === "later" ? ["a"] : [],
+      after: AFTER[name] ?? [],
       checks: [`test $(ls work/${name} | wc -l) -ge ${steps}`],
     })),
     merge: { checks: [gate] },
@@ -45,11 +53,22 @@ export async function makeProject(repo: string, { loops, steps, gate = NO_PORT_T
 }
 
 /** It uses every token that it is allowed, so a settled charge and a forfeited one name the same pass. */
-export function startModel(think: () => Promise<unknown> = () => sleep(THINKING_MS)) {
-  return startScriptedModel({
+export async function startModel(think: () => Promise<unknown> = () => sleep(THINKING_MS)) {
+  let down = false;
+  const model = await startScriptedModel({
     async script({ body }) {
+      if (down) return { status: 503 };
       await think();
       return { text: "Done.", usage: { input: 10, output: body.max_tokens, cacheRead: 0, cacheWrite: 0 } };
     },
   });
+  const downUntil = async (over: Promise<unknown>) => {
+    down = true;
+    await over.finally(() => {
+      down = false;
+    });
+  };
+  return Object.assign(model, { downUntil });
 }
+
+export type Model = Awaited<ReturnType<typeof startModel>>;

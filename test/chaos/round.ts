@@ -1,13 +1,12 @@
 // One run of the 12 loops, struck again and again until it finishes.
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { audit } from "./audit.ts";
-import { type Cluster, until } from "./cluster.ts";
-import { FAULTS, type Scene } from "./faults.ts";
-import { git, LOOPS, makeProject } from "./project.ts";
+import { audit, type Subject } from "./audit.ts";
+import { type Cluster, Hang, until } from "./cluster.ts";
+import type { Deck } from "./deck.ts";
+import { Person } from "./person.ts";
+import { LOOPS, type Model, makeProject } from "./project.ts";
 
-const DECK = FAULTS.flatMap((fault) => Array(fault.weight).fill(fault));
 /** Pacing by events, not by the clock, spreads the faults over the whole run on a machine of any speed. */
 const EVENTS_BETWEEN_AT_MOST = 4;
 const JITTER_MS = 700;
@@ -16,60 +15,61 @@ interface Round {
   name: string;
   steps: number;
   faults: number;
+  deck: Deck;
+  model: Model;
+  /** The runs so far. This one is added. */
+  subjects: Subject[];
   random(): number;
   onFault(name: string): void;
 }
 
-export async function playRound(cluster: Cluster, { name, steps, faults, random, onFault }: Round) {
+export async function playRound(cluster: Cluster, round: Round) {
+  const { name, steps, deck, model, subjects, random, onFault } = round;
   const repo = join(cluster.dir, name);
   await makeProject(repo, { loops: LOOPS, steps });
   const { id: runId } = JSON.parse(await cluster.loopyard(repo, "run", "--detach", "--json"));
-  const pauses: string[] = [];
+  const subject: Subject = { repo, runId, loops: LOOPS, steps };
+  subjects.push(subject);
+  const person = new Person(cluster, repo, runId);
 
-  /** Says whether the run goes on. A pause is an allowed answer to a fault, and is lifted as a person would. */
-  const advance = async (events: number) => {
+  /** Says whether the run goes on. To call a person is an allowed answer to a fault, and to stand still is not. */
+  const advance = async (events = 1 + Math.floor(random() * EVENTS_BETWEEN_AT_MOST)) => {
     const goal = (await cluster.events(runId)).length + events;
-    const { state } = await until(`${runId} to go on`, async () => {
+    const run = await until(`${runId} to go on, end or call a person`, async () => {
       const run = await cluster.api(`/runs/${runId}`);
-      if (run.pause) {
-        pauses.push(run.pause.message);
-        await cluster.loopyard(repo, "resume", "--all", "--run", runId);
-      }
-      return (run.state === "finished" || (await cluster.events(runId)).length >= goal) && run;
+      await person.answer(run);
+      return (person.isOver(run) || (await cluster.events(runId)).length >= goal) && run;
     });
-    return state !== "finished";
+    return !person.isOver(run);
   };
+  const broken: string[] = [];
+  const scene = { cluster, model, person, repo, runId, subjects, calmSince: 0, broken, random, advance };
 
-  for (let left = faults; left > 0 && (await advance(1 + Math.floor(random() * EVENTS_BETWEEN_AT_MOST))); left--) {
-    if (random() < 0.15) await commitAsPerson(repo, `note-${left}`);
-    await sleep(random() * JITTER_MS);
-    if ((await cluster.api(`/runs/${runId}`)).state === "finished") break;
-    onFault(await strike({ cluster, runId, random }));
+  try {
+    for (let left = round.faults; left > 0 && broken.length === 0 && (await advance()); ) {
+      if (random() < 0.15) await person.commit();
+      await sleep(random() * JITTER_MS);
+      if (person.isOver(await cluster.api(`/runs/${runId}`))) break;
+      const fault = await deck.play(scene);
+      if (!fault) continue;
+      scene.calmSince = Date.now();
+      onFault(fault);
+      left--;
+    }
+    while (await advance(1));
+    await until(`the notice that ${runId} has finished`, () => person.heardOfEnd());
+  } catch (error) {
+    if (!(error instanceof Hang)) throw error;
+    return { calls: person.calls, paidPasses: 0, branchMoves: 0, broken: [...broken, error.message] };
   }
-  while (await advance(1));
 
-  const subject = { repo, runId, loops: LOOPS, steps };
-  return { pauses, ...(await aftermath(cluster, subject)) };
-}
-
-async function strike(scene: Scene) {
-  for (;;) {
-    const fault = DECK[Math.floor(scene.random() * DECK.length)];
-    if (await fault.strike(scene)) return fault.name;
-  }
-}
-
-async function commitAsPerson(repo: string, file: string) {
-  writeFileSync(join(repo, file), "A note.\n");
-  // Git refuses while a landing holds its locks.
-  await until("a person's commit", async () => {
-    await git(repo, "add", file);
-    return git(repo, "commit", `--message=Add ${file}`, file);
-  });
+  const found = await aftermath(cluster, subject);
+  subject.audited = true;
+  return { ...found, calls: person.calls, broken: [...broken, ...found.broken] };
 }
 
 /** A worker that has just come back may still be handing in work and removing containers, so this waits for that. */
-export async function aftermath(cluster: Cluster, subject: Parameters<typeof audit>[1]) {
+export async function aftermath(cluster: Cluster, subject: Subject) {
   let last: Awaited<ReturnType<typeof audit>> | undefined;
   await until("the promises to hold", async () => {
     last = await audit(cluster, subject);

@@ -38,15 +38,17 @@ export class Service {
 
   async kill(signal: NodeJS.Signals = "SIGKILL") {
     const { child } = this;
+    this.thaw();
     this.child = undefined;
-    if (child?.kill(signal) && child.kill("SIGCONT")) await once(child, "exit");
+    if (child?.kill(signal)) await once(child, "exit");
   }
 
+  /** With the programs that it has started, such as git. */
   freeze() {
-    this.child?.kill("SIGSTOP");
+    if (this.child) process.kill(-this.child.pid, "SIGSTOP");
   }
 
   thaw() {
-    this.child?.kill("SIGCONT");
+    if (this.child) process.kill(-this.child.pid, "SIGCONT");
   }
 }

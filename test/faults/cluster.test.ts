@@ -5,7 +5,9 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { audit } from "../chaos/audit.ts";
 import { chaos } from "../chaos/chaos.ts";
+import { acceptedWork, lostToClean } from "../chaos/clean.ts";
 import { Cluster, until } from "../chaos/cluster.ts";
+import { Person } from "../chaos/person.ts";
 import { git, makeProject, startModel } from "../chaos/project.ts";
 import { aftermath } from "../chaos/round.ts";
 import { heldCheck } from "../support/held-check.ts";
@@ -55,9 +57,33 @@ test("one loop outlives a killed worker, a frozen one and a killed coordinator, 
     "a landed 2 times, with 1 of 1 steps.",
     "The work of a pass 2 is lost.",
   ]);
+
+  const person = new Person(cluster, subject.repo, "repo-1");
+  const note = await person.commit();
+  await person.drop(note);
+  await git(subject.repo, "merge", "--ff-only", note);
+  await person.drop(await git(subject.repo, "rev-parse", "main~2"));
+  await git(subject.repo, "checkout", "loopyard/repo-1/a", "--", "work");
+  await git(subject.repo, "commit", "--message=The same work in a new commit");
+  expect((await audit(cluster, subject)).broken.map((line) => line.split(",")[0])).toEqual([
+    `${note} was dropped`,
+    "note-1 was dropped",
+    "work/a/pass-3 was dropped",
+    "a landed 0 times",
+    "The work of a pass 2 is lost.",
+  ]);
+
+  const accepted = await acceptedWork(cluster.yardRepo("repo-1"), "repo-1");
+  await person.drop("main");
+  expect(await lostToClean(subject, accepted)).toEqual([]);
+  await git(subject.repo, "branch", "-D", "loopyard/repo-1/a");
+  expect(await lostToClean(subject, accepted)).toEqual(["clean lost work of a in repo-1."]);
 });
 
 test("12 loops keep every promise through a short run of chaos", { timeout: 600_000 }, async () => {
-  const tally = await chaos({ faults: 8, seed: 6, steps: 1, say: () => {} });
+  // The other faults each sit out a lease or a timeout, and have tests of their own.
+  const kills = ["controller-killed", "worker-killed", "coordinator-killed", "redis-killed"];
+  const only = [...kills, "commit-dropped", "landing-dropped", "commit-amended", "clean"];
+  const tally = await chaos({ faults: 8, seed: 6, steps: 1, only, say: () => {} });
   expect(tally).toMatchObject({ faults: 8, broken: [] });
 });
