@@ -83,7 +83,7 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
     health: job.providerHealth,
     patience: patienceFor({
       ...limits,
-      timeoutMs: limits.passTimeoutMs,
+      timeoutMs: Math.min(limits.passTimeoutMs, limits.durationMs ?? Number.POSITIVE_INFINITY),
       providerWaitMs: providerWaitMs(runCache.spec),
     }),
   };

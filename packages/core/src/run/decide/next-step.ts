@@ -6,6 +6,7 @@ import { isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
 import type { Work } from "../facts/slot.ts";
 import type { Stop } from "./breakers.ts";
 import { hasSomethingToLand, mustReadPlan, needsApproval, nextPhase } from "./next-phase.ts";
+import { paidTryDelay } from "./provider-wait.ts";
 
 export type LoopWork = Exclude<Work, { kind: "gate" }>;
 
@@ -102,6 +103,9 @@ function unlessHeld(run: RunFacts, loop: LoopFacts, step: Step, { now, providers
 
   const delays = step.kind === "pass" ? [...providersOf(loop), "tokens" as const].map((key) => run.delays[key]) : [];
   const retry = loop.retry && { until: loop.retry.at, message: loop.retry.message };
-  const wait = [...delays, retry].find((each) => each && each.until > now);
+  const paidTry = step.kind === "pass" ? paidTryDelay(run, loop) : undefined;
+  const [wait] = [...delays, paidTry, retry]
+    .flatMap((each) => (each && each.until > now ? each : []))
+    .sort((a, b) => b.until - a.until);
   return wait ? { kind: "await-time", ...wait } : step;
 }

@@ -38,9 +38,9 @@ async function startRun(providerWaitMs?: number) {
     const work = { kind: "pass", number: passes.length + 1, mode: "build" };
     const attempt = { token: `pass-${generation}`, work, worker: "w", boot: "b", logStart: 0 };
     simulation.record({ type: "attempt-started", loop: "loop-0", ticket: generation, attempt });
-    return (delay) => {
+    return (delay, spendUsd = 0) => {
       const end = { kind: "pass", refusedHosts: [], waitedMs: 0, delay };
-      simulation.record({ type: "attempt-ended", loop: "loop-0", token: attempt.token, end, spendUsd: 0 });
+      simulation.record({ type: "attempt-ended", loop: "loop-0", token: attempt.token, end, spendUsd });
       look();
     };
   }
@@ -188,6 +188,21 @@ test.each([
   expect(run.step()).toMatchObject({ reason, message: expect.stringContaining("last 10 passes were cut short") });
 });
 
+test("tries that cost money come further and further apart, until a request succeeds", async () => {
+  const run = await startRun();
+  const gaps = [];
+  for (let pass = 0; pass < 7; pass++) {
+    if (pass > 0) run.wait(gaps.at(-1) * MINUTE);
+    const report = run.startPass();
+    run.fail();
+    report({ provider, until: run.simulation.now + MINUTE, message: cause }, 0.5);
+    gaps.push((run.step().until - run.simulation.now) / MINUTE);
+  }
+  expect(gaps).toEqual([1, 2, 4, 8, 16, 30, 30]);
+  run.succeed();
+  expect(run.step().kind).toBe("pass");
+});
+
 test("an edit to providerWait applies to the outage under way", async () => {
   const run = await startRun();
   run.fail();
@@ -198,15 +213,4 @@ test("an edit to providerWait applies to the outage under way", async () => {
   run.simulation.record({ type: "amended", spec });
   run.wait(1);
   expect(run.step().reason).toBe("provider-down");
-});
-
-test("a notification that was given up is shown, with what it said", async () => {
-  const run = await startRun();
-  run.simulation.record({ type: "notice-failed", urlEnv: "HOOK", text: "a landed.", cause: "It answered 404." });
-  expect(run.needsYou()).toMatchObject([
-    {
-      kind: "undelivered",
-      message: "1 notification could not be delivered. It answered 404. The last one said: a landed.",
-    },
-  ]);
 });

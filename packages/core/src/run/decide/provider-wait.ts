@@ -27,6 +27,16 @@ export function providersNeeded(run: RunFacts, loop: LoopFacts, named: Provider[
   );
 }
 
+/**
+ * While an outage lasts, tries that cost money come further and further apart. If only a reviewer's provider is down,
+ * each try pays for the agent again, and one a minute would use up the loop's budget.
+ */
+export function paidTryDelay(run: RunFacts, loop: LoopFacts): { until: number; message: string } | undefined {
+  const { provider, paid, asked, passes = 0, message = "" } = loop.caps.cutShort ?? {};
+  if (!provider || !paid || asked || !run.outages.has(provider)) return undefined;
+  return { until: loop.readyAt + Math.min(providerWaitMs(run.spec) / 12, 30_000 * 2 ** passes), message };
+}
+
 /** What the gateways of the run's passes have to know of what other passes were told. */
 export function providerAdvice(run: RunFacts, now: number): ProviderAdvice[] {
   return Provider.options.flatMap((provider) => {

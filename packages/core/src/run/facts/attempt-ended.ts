@@ -60,11 +60,17 @@ function endBaseline(loop: LoopFacts, { head, halt }: BaselineReport): void {
   else unready(loop);
 }
 
-function endPass(run: RunFacts, loop: LoopFacts, attempt: Attempt, report: PassReport, { at, decided }: Ended): void {
+function endPass(
+  run: RunFacts,
+  loop: LoopFacts,
+  attempt: Attempt,
+  report: PassReport,
+  { at, decided, spendUsd }: Ended,
+): void {
   const { refusal, result } = report;
   const { caps, plan, phase } = loop;
   loop.halt ??= report.halt;
-  noteDelay(run, loop, attempt, report);
+  noteDelay(run, loop, attempt, report, spendUsd > 0);
   if (refusal) run.trouble ??= { cause: "provider", message: refusal, at };
   if (!result || attempt.work.kind !== "pass") return;
 
@@ -93,7 +99,7 @@ function endPass(run: RunFacts, loop: LoopFacts, attempt: Attempt, report: PassR
   }
 }
 
-function noteDelay(run: RunFacts, { caps }: LoopFacts, attempt: Attempt, report: PassReport): void {
+function noteDelay(run: RunFacts, { caps }: LoopFacts, attempt: Attempt, report: PassReport, paid: boolean): void {
   const before = report.result?.progress ? undefined : caps.cutShort;
   if (!report.delay) {
     if (report.result && report.result.outcome !== "interrupted") caps.cutShort = undefined;
@@ -101,8 +107,16 @@ function noteDelay(run: RunFacts, { caps }: LoopFacts, attempt: Attempt, report:
   }
   const { provider, until, message, asked } = report.delay;
   delay(run, provider ?? "tokens", { until, message, asked });
-  const ms = (before?.ms ?? 0) + Math.max(0, until - attempt.startedAt);
-  caps.cutShort = { passes: (before?.passes ?? 0) + 1, ms, lastStartedAt: attempt.startedAt, provider, message, asked };
+  const ms = (before?.ms ?? 0) + Math.max(0, until - attempt.startedAt - (attempt.sleptMs ?? 0));
+  caps.cutShort = {
+    passes: (before?.passes ?? 0) + 1,
+    ms,
+    lastStartedAt: attempt.startedAt,
+    paid,
+    provider,
+    message,
+    asked,
+  };
 }
 
 function recordPass(loop: LoopFacts, attempt: Attempt, result: PassResult, endedAt: number): void {

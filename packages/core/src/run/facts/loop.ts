@@ -91,6 +91,8 @@ interface CapFacts {
     passes: number;
     ms: number;
     lastStartedAt: number;
+    /** Whether the last one cost money. */
+    paid: boolean;
     provider?: Provider;
     message: string;
     asked?: boolean;
