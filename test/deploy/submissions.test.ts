@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { VERSION_HEADER } from "../../packages/core/src/index.ts";
 import { outcomes, shell, startLatch, startYard, TestRepo } from "../support/index.ts";
 
 test("a schedule outlives its server, never overlaps itself, and each run builds on the last", async () => {
@@ -29,7 +30,13 @@ test("a schedule outlives its server, never overlaps itself, and each run builds
   expect(await remote("run", "--passes", "2", "--detach")).toMatchObject({ code: 0 });
   await latch.reached("1");
   // A manifest's cron line cannot be quicker than a minute, but the API takes a field for seconds.
-  const spec = await get("/work/runs/yard-1/spec");
+  const specRoute = await yard.api("/work/runs/yard-1/spec");
+  // That route is the workers', who have to be of the version that its reply names.
+  const headers = {
+    authorization: `Bearer ${yard.controller()?.token}`,
+    [VERSION_HEADER]: specRoute.headers.get(VERSION_HEADER),
+  };
+  const spec = await (await fetch(specRoute.url, { headers })).json();
   const submit = (cron: string) => yard.api("/runs", { spec: { ...spec, schedule: cron }, key: schedule.id });
   expect((await submit("at dawn")).status).toBe(400);
   expect((await submit("* * * * * *")).status).toBe(200);
