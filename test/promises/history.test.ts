@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { byPass, fileLoop, outcomes, startLatch, startYard } from "../support/index.ts";
+import { byPass, fileLoop, outcomes, startLatch, startYard, writeFiles } from "../support/index.ts";
 
 test("an amended commit stays gone, the loops' own changes move, and a moved repository keeps its run", async () => {
   await using latch = await startLatch();
@@ -52,4 +52,27 @@ test("pull brings back no dropped commit, and a server keeps a run until it is p
   expect(yard.repo.files()).toEqual(["a.txt", "loopyard.yaml"]);
   expect(yard.repo.git("rev-list", "--branches")).not.toContain(dropped);
   expect((await remote("clean")).stdout).toContain("Cleaned 1 run");
+});
+
+test("a remote that hangs is named, no worker is blamed, and Ctrl-C ends the run", async () => {
+  await using latch = await startLatch();
+  await using yard = await startYard({ files: { "README.md": "" } });
+  const [forge, ssh, hang] = ["project.git", "ssh", "hang"].map((name) => join(yard.root, name));
+  yard.repo.git("clone", "--bare", ".", forge);
+  // In place of ssh, this runs the remote's command on this machine.
+  writeFiles(yard.root, { ssh: `#!/bin/sh\nwhile [ -e ${hang} ]; do sleep 1; done\nexec sh -c "$2"\n` });
+  Object.assign(yard.env, { GIT_SSH_COMMAND: ssh, GIT_SSH_VARIANT: "simple" });
+  const loops = [fileLoop("a", latch.wait("a"), { network: [latch.host] })];
+  yard.repo.write({ "loopyard.yaml": JSON.stringify({ repo: `ssh://example.com${forge}`, loops }) });
+  const running = yard.startRun();
+  await latch.reached("a");
+  writeFiles(yard.root, { hang: "" });
+  latch.release("a");
+
+  const { warnings } = await yard.until((run) => run.warnings.length > 0);
+  expect(warnings).toEqual([expect.stringContaining(`ssh://example.com${forge}`)]);
+  expect(await running.kill("SIGINT")).toMatchObject({ code: 130 });
+  writeFiles(yard.root, { hang: null });
+  const { run } = await yard.run();
+  expect([outcomes(run), run.published]).toEqual([{ a: "landed: accepted" }, true]);
 });
