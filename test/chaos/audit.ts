@@ -1,6 +1,6 @@
 // The promises, checked from git and the ledger alone: never from what Loopyard says of itself.
 import type { Cluster } from "./cluster.ts";
-import { AFTER, BY_PERSON, git, lines } from "./project.ts";
+import { AFTER, BY_PERSON, git, lines, stepsOf } from "./project.ts";
 
 export interface Subject {
   repo: string;
@@ -45,7 +45,9 @@ async function branchStayedGreen({ repo, steps }: Subject, positions: string[]) 
   for (const commit of positions) {
     const text = lines(await git(repo, "grep", "", commit)).map((line) => line.slice(commit.length + 1));
     const under = (folder: string) => text.filter((line) => line.startsWith(`${folder}/`));
-    const unfinished = (await landingsOn(repo, commit)).filter((loop) => under(`work/${loop}`).length < steps);
+    const unfinished = (await landingsOn(repo, commit)).filter(
+      (loop) => under(`work/${loop}`).length < stepsOf(loop, steps),
+    );
     const ports = under("ports").map((line) => line.split(":")[1]);
     if (unfinished.length > 0 || repeats(ports).length > 0) broken.push(`main was red at ${commit}.`);
     if (text.some((line) => /:[<>]{7}/.test(line))) broken.push(`main held conflict markers at ${commit}.`);
@@ -96,10 +98,11 @@ async function landedOnce({ repo, loops, steps }: Subject, dropped: Set<string>)
     ...loops.flatMap((loop) => {
       const times = landings.filter((name) => name === loop).length;
       const built = builds.filter((path) => path.startsWith(`main:work/${loop}/`)).length;
+      const needed = stepsOf(loop, steps);
       // A loop that comes after a dropped one lands only if it was quick enough.
       const mayStop = dropped.has(loop) || AFTER[loop]?.some((name) => dropped.has(name));
-      const kept = times === 0 ? mayStop && built === 0 : times === 1 && built === steps && !dropped.has(loop);
-      return kept ? [] : `${loop} landed ${times} times, with ${built} of ${steps} steps.`;
+      const kept = times === 0 ? mayStop && built === 0 : times === 1 && built === needed && !dropped.has(loop);
+      return kept ? [] : `${loop} landed ${times} times, with ${built} of ${needed} steps.`;
     }),
   ];
 }

@@ -12,7 +12,7 @@ import { playRound } from "./round.ts";
 interface Options {
   faults: number;
   seed: number;
-  /** The accepted passes that each loop needs. */
+  /** The accepted passes that the longest loops need. */
   steps: number;
   /** The names of the faults to deal, each as often as it is to be in a deck. */
   only?: string[];

@@ -22,7 +22,7 @@ export interface Scene {
   broken: string[];
   /** In [0, 1), from the seed. */
   random(): number;
-  /** Lets the run go on for a few events. */
+  /** Lets the run go on for a few attempts. */
   advance(): Promise<boolean>;
 }
 

@@ -8,6 +8,8 @@ import { output } from "./cluster.ts";
 /** Two edit one line, two pass alone and fail together, one edits a protected file, and one comes after another. */
 export const LOOPS = ["title-a", "port-a", "title-b", "port-b", "cheat", "later", "a", "b", "c", "d", "e", "f"];
 export const AFTER = { later: ["a"] };
+/** These need fewer passes than the rest, so that landings are spread over the run, and faults meet them. */
+const QUICK = { c: 1, d: 1, e: 2, f: 2 };
 const THINKING_MS = 400;
 
 const NO_PORT_TWICE = 'test -z "$(cat ports/* | sort | uniq -d)"';
@@ -28,7 +30,9 @@ export function git(repo: string, ...args: string[]) {
   return output("git", ["-C", repo, ...PERSON, ...args], { env: { ...process.env, GIT_REFLOG_ACTION: BY_PERSON } });
 }
 
-/** Each loop is green after `steps` accepted passes. */
+/** The accepted passes after which a loop is green. */
+export const stepsOf = (loop: string, steps: number) => Math.min(steps, QUICK[loop] ?? steps);
+
 export async function makeProject(repo: string, { loops, steps, gate = NO_PORT_TWICE }: Project) {
   const manifest = {
     parallel: 6,
@@ -39,7 +43,7 @@ export async function makeProject(repo: string, { loops, steps, gate = NO_PORT_T
     loops: loops.map((name) => ({
       name,
       after: AFTER[name] ?? [],
-      checks: [`test $(ls work/${name} | wc -l) -ge ${steps}`],
+      checks: [`test $(ls work/${name} | wc -l) -ge ${stepsOf(name, steps)}`],
     })),
     merge: { checks: [gate] },
   };

@@ -7,8 +7,8 @@ import type { Deck } from "./deck.ts";
 import { Person } from "./person.ts";
 import { LOOPS, type Model, makeProject } from "./project.ts";
 
-/** Pacing by events, not by the clock, spreads the faults over the whole run on a machine of any speed. */
-const EVENTS_BETWEEN_AT_MOST = 4;
+/** Pacing by the attempts that end, not by the clock, spreads the faults over the whole run on a machine of any speed. */
+const ATTEMPTS_BETWEEN_AT_MOST = 4;
 const JITTER_MS = 700;
 
 interface Round {
@@ -32,21 +32,27 @@ export async function playRound(cluster: Cluster, round: Round) {
   subjects.push(subject);
   const person = new Person(cluster, repo, runId);
 
+  const attemptsEnded = async () => (await cluster.events(runId)).filter(({ type }) => type === "attempt-ended").length;
+  const few = () => 1 + Math.floor(random() * ATTEMPTS_BETWEEN_AT_MOST);
   /** Says whether the run goes on. To call a person is an allowed answer to a fault, and to stand still is not. */
-  const advance = async (events = 1 + Math.floor(random() * EVENTS_BETWEEN_AT_MOST)) => {
-    const goal = (await cluster.events(runId)).length + events;
+  const advanceTo = async (attempts: number) => {
     const run = await until(`${runId} to go on, end or call a person`, async () => {
       const run = await cluster.api(`/runs/${runId}`);
       await person.answer(run);
-      return (person.isOver(run) || (await cluster.events(runId)).length >= goal) && run;
+      return (person.isOver(run) || (await attemptsEnded()) >= attempts) && run;
     });
     return !person.isOver(run);
   };
+  const advance = async (attempts = few()) => advanceTo((await attemptsEnded()) + attempts);
   const broken: string[] = [];
   const scene = { cluster, model, person, repo, runId, subjects, calmSince: 0, broken, random, advance };
 
   try {
-    for (let left = round.faults; left > 0 && broken.length === 0 && (await advance()); ) {
+    for (
+      let left = round.faults, due = few();
+      left > 0 && broken.length === 0 && (await advanceTo(due));
+      due += few()
+    ) {
       if (random() < 0.15) await person.commit();
       await sleep(random() * JITTER_MS);
       if (person.isOver(await cluster.api(`/runs/${runId}`))) break;
