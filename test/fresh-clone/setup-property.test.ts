@@ -10,7 +10,7 @@ const PASSES = 7;
 /** Each finds its sources in another way. */
 const BUILDS = {
   copy: "cp -r src dist",
-  glob: "for file in src/*.txt; do cat $file || true; done > bundle",
+  glob: "ls src > names; for file in src/*.txt; do cat $file || true; done > bundle",
   list: "mkdir out; for file in $(cat parts.list); do cp $file out/ || true; done",
   probe: "if [ -f local.txt ]; then echo local; else echo plain; fi > mode; [ ! -x docs/c.txt ] || echo x >> mode",
   rewrite: "(cat src/a.txt || true) | tr a-z A-Z > docs/c.txt",
@@ -28,6 +28,7 @@ const edit = fc.oneof(
   { weight: 4, arbitrary: fc.tuple(path, fc.nat(999)).map(([file, n]) => put(file, `echo text${n} >> ${file}`)) },
   path.map((file) => `rm -f ${file}`),
   fc.tuple(path, path).map(([from, to]) => put(to, `mv ${from} ${to}`)),
+  fc.constant("rm -rf src/deep"),
   path.map((file) => `chmod +x ${file}`),
   fc.constant("ln -sf ../docs/c.txt src/b.txt"),
   path.map((file) => `echo ${file} >> parts.list`),
@@ -43,7 +44,14 @@ test("whatever a pass edits, the judge sees the files that a fresh clone has aft
     agent: byPass(...stories[index].map((edits, pass) => `${edits}\necho ${pass} >> journal`)),
     checks: [{ score: OBSERVE, atLeast: 0 }, { approve: true }],
   }));
-  const files = { "src/a.txt": "a\n", "src/b.txt": "b\n", "src/keep": "", "docs/c.txt": "c\n", "docs/keep": "" };
+  const files = {
+    "src/a.txt": "a\n",
+    "src/b.txt": "b\n",
+    "src/deep/d.txt": "d\n",
+    "src/keep": "",
+    "docs/c.txt": "c\n",
+    "docs/keep": "",
+  };
   await using yard = await startYard({
     files: { ...files, "parts.list": "src/a.txt\n", journal: "" },
     manifest: { defaults: { prompt: "Edit.", minPasses: PASSES, limits: { stuckAfter: PASSES + 1 } }, loops },

@@ -1,7 +1,9 @@
 import { readdirSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { byPass, docker, fileLoop, loopOf, outcomes, shell, startLatch, startYard } from "../support/index.ts";
+import { listen } from "../support/listen.ts";
 
 const ranSetup = (log: string) => log.includes("[loopyard] Running setup");
 
@@ -18,11 +20,13 @@ test("a source that setup builds is judged as built: a break is rejected, and a 
     name: "copied",
     setup: "cp -r text out",
     agent: shell("echo right > text/answer"),
-    checks: ["grep right out/answer"],
+    checks: ["grep right out/answer && git diff --exit-code origin/main"],
   };
   await using yard = await startYard({
     files: {
-      "package.json": JSON.stringify({ scripts: { prepare: "git config core.hooksPath .githooks && cp -r src dist" } }),
+      "package.json": JSON.stringify({
+        scripts: { prepare: "git config core.hooksPath .githooks && cp README.md .git/hooks/ && cp -r src dist" },
+      }),
       ".gitignore": "dist\n",
       "README.md": "Sums.\n",
       "src/sum.js": "module.exports = (a, b) => a + b;\n",
@@ -72,7 +76,12 @@ test("a file that setup only asks after, by a name that it computes, neither tur
       agent: byPass("touch poison breaks.txt", "rm poison"),
       checks: ["test -f breaks.txt && grep off state"],
     },
-    { name: "mends", setup: flag("CURE"), agent: byPass("touch cure"), checks: ["grep on state"] },
+    {
+      name: "mends",
+      setup: flag("CURE"),
+      agent: byPass("touch cure"),
+      checks: [{ score: "grep -c on state; true", atLeast: 1 }],
+    },
     {
       name: "needs",
       setup: flag("NEEDED"),
@@ -153,4 +162,52 @@ test("a setup that runs at every pass leaves only its latest results, and `kill`
   expect(outcomes(run).a).toBe("killed: accepted accepted accepted accepted interrupted");
   const filters = encodeURIComponent(JSON.stringify({ label: [`loopyard.installation=${yard.workerId()}`] }));
   await expect.poll(async () => (await docker(`/volumes?filters=${filters}`)).Volumes, { timeout: 60_000 }).toEqual([]);
+});
+
+test("a registry that is down for a while blames no pass, and one that stays down pauses the run", async () => {
+  const answers = [200, 503, 503, 200];
+  const host = await listen(createServer((_, response) => response.writeHead(answers.shift() ?? 503).end()));
+  const setup = { run: `curl -fsS http://${host}/ && cp count built`, timeout: "20s" };
+  const agent = shell('echo "$LOOPYARD_PASS" > count');
+  const loop = { name: "a", prompt: "Count.", setup, network: [host], agent, checks: ["test -f built"], minPasses: 1 };
+  await using yard = await startYard({ files: { count: "0\n" }, manifest: { loops: [loop] } });
+  yard.startRun();
+
+  const run = await yard.until(({ pause }) => pause);
+
+  expect(outcomes(run)).toEqual({ a: "paused: accepted" });
+  expect(run.pause.message).toMatch(/no agent is to blame.*503/);
+  answers.push(200);
+  await yard.cli("resume");
+  expect(outcomes(await yard.until(({ state }) => state === "finished"))).toEqual({ a: "landed: accepted" });
+});
+
+test("generated code can be committed, a shared setup keeps each loop's limits, and a new tag is seen", async () => {
+  await using latch = await startLatch();
+  latch.release("registry");
+  const generates = {
+    name: "generates",
+    setup: "for name in $(ls spec); do mkdir -p gen/$name; cp spec/$name gen/$name/code; done",
+    agent: byPass("echo b > spec/b", "echo helps > gen/b/helper"),
+    checks: ["git ls-files --error-unmatch gen/b/code gen/b/helper"],
+  };
+  const setup = latch.wait("registry");
+  const loops = [
+    fileLoop("barred", ":", { setup }),
+    fileLoop("allowed", ":", { setup, network: [latch.host] }),
+    fileLoop("tagged", ":", { setup: "git describe --tags > version" }),
+  ];
+  await using yard = await startYard({
+    files: { "spec/a": "a\n", "gen/a/code": "a\n" },
+    manifest: { defaults: { prompt: "Work." }, loops: [...loops, generates] },
+  });
+  expect(outcomes((await yard.run()).run)).toMatchObject({
+    generates: "landed: accepted accepted",
+    allowed: "landed: accepted",
+    tagged: "setup-failed:",
+  });
+
+  yard.repo.git("tag", "v1");
+
+  expect(outcomes((await yard.run("--continue")).run).tagged).toBe("landed: accepted");
 });

@@ -7,6 +7,8 @@ export class SetupError extends Error {
   override name = "SetupError";
   /** The end of what setup printed, from whoever took its output. */
   output = "";
+  /** Whether it had made a connection, and so may have failed through no fault of its files. */
+  usedNetwork = false;
 }
 
 export class ProgramMissingError extends Error {

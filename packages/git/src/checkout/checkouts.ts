@@ -56,6 +56,7 @@ export class Checkouts {
     const { settings, heads, submodules } = await gitDirectory(this, commit, branch, {
       location: MOUNTED.gitfile,
       core,
+      origin: true,
     });
     const gitfiles = Object.fromEntries(submodules.map(({ path, gitfile }) => [`${path}/.git`, gitfile]));
     return {

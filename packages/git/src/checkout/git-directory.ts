@@ -31,6 +31,8 @@ interface Options {
   /** The git directory's path in the container. */
   location: string;
   core?: Section;
+  /** Whether it has a remote `origin`, as a clone does. That is the repository itself. */
+  origin?: boolean;
   /** More patterns for the repository at `folder`, which is "" or a submodule's path with a slash at its end. */
   alsoIgnored?: (folder: string) => string[];
 }
@@ -47,7 +49,7 @@ export async function gitDirectory(
   checkouts: Source,
   commit: string,
   branch: string,
-  { location, core, alsoIgnored }: Options,
+  { location, core, origin, alsoIgnored }: Options,
 ): Promise<GitDirectory> {
   const { repo, ignoreRules } = checkouts;
   const ref = branchRef(branch);
@@ -55,7 +57,7 @@ export async function gitDirectory(
   const [root, tags] = await Promise.all([checkouts.translate(commit), run(repo.place, listTags)]);
   const { settings, heads, submodules }: GitDirectory = {
     settings: { HEAD: `ref: ${ref}\n`, "packed-refs": tags.stdout.toString() },
-    heads: { [ref]: `${commit}\n` },
+    heads: { [ref]: `${commit}\n`, ...(origin && { [`refs/remotes/origin/${branch}`]: `${commit}\n` }) },
     submodules: [],
   };
 
@@ -73,7 +75,10 @@ export async function gitDirectory(
       user: IDENTITY,
       gc: { auto: "0" },
       maintenance: { auto: "false" },
+      ...(origin && !folder && { 'remote "origin"': { url: WORKSPACE, fetch: "+refs/heads/*:refs/remotes/origin/*" } }),
     };
+    // Install scripts copy hooks into this folder, and expect it to be there.
+    settings[at("hooks/.keep")] = "";
     settings[at("objects/info/alternates")] = `${MOUNTED.objects}\n`;
     settings[at("info/exclude")] = `${[ignoreRules, ...(alsoIgnored?.(folder) ?? [])].join("\n")}\n`;
     if (translation.rules.usesLfs) {

@@ -24,7 +24,13 @@ const EDITS = {
 function reuse(edits: string[], more = {}, context = {}) {
   const changes = edits.map((edit) => ({ path: edit.slice(1), mode: "100644", oid: "new", ...EDITS[edit[0]] }));
   const text = `node build.js; [ -f extra.conf ]; require("./local")`;
-  return reuseOf({ ...footprint, ...more }, changes, { inputs: ["deps/*.txt"], text, ...context });
+  return reuseOf({ ...footprint, ...more }, changes, {
+    inputs: ["deps/*.txt"],
+    text,
+    sameCommit: true,
+    folders: new Set(footprint.folders),
+    ...context,
+  });
 }
 
 test.for([
@@ -65,4 +71,18 @@ test("where reads cannot be known, any change makes setup run again", () => {
 test("the user gets advice about a source that setup builds, and none about a list of dependencies", () => {
   expect(reuse(["~package.json"])).toEqual({ kind: "stale", why: "it read package.json, which has changed" });
   expect(reuse(["~package.json", "~src/a.js"])).toMatchObject({ advice: expect.stringMatching(/src\/a\.js.*faster/) });
+});
+
+test("a folder that goes with its last file is gone from the listing of the folder above it", () => {
+  expect(reuse(["-src/unseen/last.js"]).kind).toBe("likely");
+  expect(reuse(["-src/unseen/last.js"], {}, { folders: new Set(["", "src"]) })).toMatchObject({
+    why: "src/unseen/last.js was deleted, and it listed src",
+  });
+});
+
+test("the same files in another commit may not do for a setup that asked git about the commit", () => {
+  expect([true, false].map((readHistory) => reuse([], { readHistory }, { sameCommit: false }).kind)).toEqual([
+    "likely",
+    "certain",
+  ]);
 });

@@ -19,6 +19,9 @@ interface Context {
   inputs: string[];
   /** Setup's command and the text of the files that it read. Absent if that is too much to search. */
   text: string | undefined;
+  sameCommit: boolean;
+  /** The folders of the tree that is to be judged. They are looked at only if a file was deleted. */
+  folders: Set<string>;
 }
 
 /** Files that package managers and build tools look for by name. */
@@ -31,7 +34,7 @@ const EVERY_PASS = "Setup has to run again at every pass";
 
 /** `changes` lead from the tree that setup ran on to the one that is to be judged. */
 export function reuseOf(footprint: Footprint, changes: Change[], context: Context): Reuse {
-  if (changes.length === 0) return { kind: "certain" };
+  if (changes.length === 0) return { kind: footprint.readHistory && !context.sameCommit ? "likely" : "certain" };
   const stale = changedInput(changes, context) ?? changedSource(footprint, changes);
   if (stale) return stale;
   const visible = changes.filter(showsWithoutReading);
@@ -75,13 +78,14 @@ function changedSource({ traced, readHistory, usedFiles }: Footprint, changes: C
   };
 }
 
-function noticedName(footprint: Footprint, changes: Change[], { text }: Context): Stale | undefined {
-  const folders = new Set(footprint.folders);
+function noticedName(footprint: Footprint, changes: Change[], { text, folders: now }: Context): Stale | undefined {
+  const before = new Set(footprint.folders);
   const listed = new Set(footprint.listedFolders);
   const outputs = new Set(footprint.outputs);
   const searched = new Set<string>();
   for (const { path, status } of changes) {
-    // The path itself and its new folders: the entries that come or go. The last one is in a folder that setup saw.
+    // The path itself and the folders that come or go with it. The last of these entries is in a folder that stays.
+    const folders = status === "deleted" ? now : before;
     const above = foldersAbove(path);
     const entries = [path, ...above.filter((folder) => !folders.has(folder))];
     const folder = above.find((each) => folders.has(each)) ?? "";

@@ -6,6 +6,7 @@ import { digest } from "../digest.ts";
 import { Cancelled, type Job } from "../job.ts";
 import { checkOut, moveCheckout, placeFiles } from "../run-cache/checkout.ts";
 import { cachesOf, isUsersOwn, ownerOf, referenceMounts } from "../run-cache/containers.ts";
+import { SetupOutage } from "../setup/outage.ts";
 import type { Tolerance } from "../setup/setups.ts";
 import type { GroupResult, Judges } from "./judges.ts";
 import { notRun } from "./run-check.ts";
@@ -49,7 +50,7 @@ export class ContainerJudges implements Judges, AsyncDisposable {
     return pRetry(() => this.runGroupOnce(group, commit), {
       retries: 5,
       signal: this.job.signal,
-      shouldRetry: ({ error }) => !(error instanceof Cancelled || error instanceof ImageError),
+      shouldRetry: ({ error }) => ![Cancelled, ImageError, SetupOutage].some((kind) => error instanceof kind),
       onFailedAttempt: ({ error }) => this.job.log.warn({ error: messageOf(error) }, "a judge failed"),
     });
   }

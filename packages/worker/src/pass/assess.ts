@@ -10,6 +10,7 @@ import {
   type Verdict,
 } from "@loopyard/core";
 import type { Protection } from "@loopyard/runners";
+import { SetupError } from "@loopyard/sandbox";
 import type { Session } from "../agent/session.ts";
 import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
@@ -115,10 +116,15 @@ async function tampering(
 async function secondLook(job: Job<PassOrder>, judges: Judges, remarks: string[]): Promise<Verdict> {
   const { verdict: previous, head } = job.order;
   const red = previous.filter(({ summary }) => summary.status === "red");
-  if (red.length === 0 || red.some(({ summary }) => summary.kind !== "command")) return previous;
+  if (red.length === 0 || red.some(({ summary }) => summary.kind === "review")) return previous;
   const subject = { commit: head.commit, previous, editedPaths: [], ratchet: false };
+  // A second try would only let a noisy score, or a guess at the hidden tests, get lucky.
+  const mayBeFlaky = red.every(({ summary }) => summary.kind === "command");
+  if (!mayBeFlaky && !(await restsOnGuess(job))) return previous;
   const { verdict } = await judgeLoop(job, judges, subject);
-  if (!verdict.every(isGreen) && judges.stopGuessing()) return (await judgeLoop(job, judges, subject)).verdict;
+  if ((!mayBeFlaky || !verdict.every(isGreen)) && judges.stopGuessing())
+    return (await judgeLoop(job, judges, subject)).verdict;
+  if (!mayBeFlaky) return previous;
   const flaky = verdict.filter(
     (result) => isGreen(result) && red.some(({ summary }) => summary.id === result.summary.id),
   );
@@ -128,6 +134,18 @@ async function secondLook(job: Job<PassOrder>, judges: Judges, remarks: string[]
     remarks.push(`${summary.label} was red and is green on the same commit, so it is flaky.`);
   }
   return verdict;
+}
+
+/** Whether the head's verdict comes of a setup that ran on another tree, and is only likely to hold. */
+async function restsOnGuess(job: Job<PassOrder>): Promise<boolean> {
+  const { environment } = job.runCache.loopSpec(job.order.specName);
+  return job.setups.imageFor(job, environment, job.order.head, "likely").then(
+    ({ guessed }) => guessed,
+    (error: unknown) => {
+      if (error instanceof SetupError) return false;
+      throw error;
+    },
+  );
 }
 
 async function openConflicts(

@@ -54,7 +54,15 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
     protectedMounts(job, protection),
   ]);
   const branch = loopBranch(order.runId, loop);
-  const workspace = await layOut(runCache, worktree, { commit: head.commit, branch }, prepared, spec.environment);
+  const usual = prepared.setup && (await job.setups.outputsOnBase(job, spec.environment, head.base));
+  const workspace = await layOut(
+    runCache,
+    worktree,
+    { commit: head.commit, branch },
+    prepared,
+    spec.environment,
+    usual,
+  );
 
   const text =
     order.mode === "plan"

@@ -8,7 +8,7 @@ import { placeFiles } from "../run-cache/checkout.ts";
 import type { RunCache } from "../run-cache/run-cache.ts";
 
 export interface Workspace {
-  /** The manifest's `files`, and setup's outputs but for its own inputs. */
+  /** The manifest's `files`, and those of setup's outputs that are not the agent's to commit. */
   neverCommitted: string[];
   /** What the snapshot leaves out, once the agent has ended. */
   exclusions(): Promise<string[]>;
@@ -22,12 +22,15 @@ export async function layOut(
   { commit, branch }: { commit: string; branch: string },
   prepared: PreparedImage,
   environment: Environment,
+  outputsOnBase?: string[],
 ): Promise<Workspace> {
   const { setup, files = [] } = environment;
   const isInput = pathMatcher(setup?.inputs ?? []);
   const keep = [...(prepared.setup?.outputs ?? []), ...files.map(({ at }) => at)];
-  // Such as a lockfile that setup made because the commit has none.
-  const committable = prepared.setup?.outputs.filter((path) => isInput(path)) ?? [];
+  // Such as a lockfile that setup made because the commit has none, or code that it generated from the agent's own
+  // sources. A new path at the root is more likely a folder of dependencies.
+  const isGenerated = (path: string): boolean => path.includes("/") && outputsOnBase?.includes(path) === false;
+  const committable = prepared.setup?.outputs.filter((path) => isInput(path) || isGenerated(path)) ?? [];
   const neverCommitted = keep.filter((path) => !committable.includes(path));
   const checkout = (): Promise<void> => worktree.checkout(commit, { branch, keep, ignore: neverCommitted });
 

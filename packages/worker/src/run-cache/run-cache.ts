@@ -33,6 +33,7 @@ const YARD_REFS = [
 const LFS_REFS = ["+refs/lfs/*:refs/lfs/*"];
 /** Kept on disk, since work that a crash left behind is committed before any spec is fetched. */
 const IGNORE_RULES = "ignore-rules";
+const REPOSITORIES_KEPT = 64;
 /** About a minute. A transfer that fails in git itself, at either end, may never work. */
 const GIT_RETRIES = 30;
 /** About ten seconds. Work that is not pushed stays in its worktree, to be salvaged. */
@@ -52,7 +53,10 @@ export class RunCache {
   private readonly fetching = pLimit(1);
   private readonly present = new LRUCache<string, true>({ max: 4_000 });
   private readonly listings = new Memo<TreeEntry[]>(4);
-  private readonly repositories = new Memo<GitFiles>(64);
+  private repositories = new Memo<GitFiles>(REPOSITORIES_KEPT);
+  /** How many have begun. Orders that arrive together share one. */
+  private fetches = 0;
+  private tags: string | undefined;
   private readonly diffs = new Memo<Change[]>(64);
   private readonly protections = new Memo<Protection>(128);
   private readonly paths = new Memo<string>(1_000);
@@ -88,6 +92,7 @@ export class RunCache {
   /** Fetches the order's spec and commits, unless they are here already. */
   catchUp(order: Order): Promise<void> {
     const { revision } = order;
+    const fetchesBefore = this.fetches;
     return this.fetching(async () => {
       if ((this.known?.revision ?? -1) < revision) {
         const spec = await this.link.spec(this.runId);
@@ -95,14 +100,16 @@ export class RunCache {
         if (ignoreRules !== this.checkouts.ignoreRules) {
           await writeFileAtomic(join(this.dir, IGNORE_RULES), ignoreRules);
           this.checkouts = new Checkouts(this.repo, { ignoreRules });
+          this.forgetCheckouts();
         }
         this.known = { revision, spec };
         this.checks = bindChecks(spec);
       }
       const unsure = [...new Set(commitsOf(order))].filter((commit) => !this.present.has(commit));
       const found = await Promise.all(unsure.map((commit) => this.repo.has(commit)));
-      // A new tag brings no commit, and the gate must see what a fresh clone would.
-      if (found.includes(false) || order.kind === "gate") await this.link.persist(() => this.fetch(), GIT_RETRIES);
+      // A new tag brings no commit, and a baseline or the gate must see what a fresh clone would.
+      const mayLackTags = order.kind !== "pass" && this.fetches === fetchesBefore;
+      if (found.includes(false) || mayLackTags) await this.link.persist(() => this.fetch(), GIT_RETRIES);
       for (const commit of unsure)
         if (!found.includes(false) || (await this.repo.has(commit))) this.present.set(commit, true);
     });
@@ -110,8 +117,18 @@ export class RunCache {
 
   private async fetch(): Promise<void> {
     const remote = this.link.remote(this.runId);
+    this.fetches += 1;
     await this.repo.fetch(remote, YARD_REFS, { prune: true });
     await this.repo.fetch(remote, LFS_REFS);
+    const tags = digest([...(await this.repo.listRefs("refs/tags/"))]);
+    if (tags !== this.tags) this.forgetCheckouts();
+    this.tags = tags;
+  }
+
+  /** The same commit now makes another checkout. */
+  private forgetCheckouts(): void {
+    this.repositories = new Memo(REPOSITORIES_KEPT);
+    this.greens.clear();
   }
 
   async commit(tree: string, parents: string[], message: string): Promise<string> {

@@ -1,4 +1,5 @@
 // One run of a setup. Jobs that need the same one share it, and each shows its output.
+import { isDeepStrictEqual } from "node:util";
 import { proxyEnv } from "@loopyard/agents";
 import { awakeMs, type Environment, type SetupSpec, unlessAborted } from "@loopyard/core";
 import { openChannel } from "@loopyard/gateway";
@@ -8,7 +9,7 @@ import { LiveOutput, outputDecoder } from "../link/live-output.ts";
 import { checkOut, placeFiles } from "../run-cache/checkout.ts";
 import { ownerOf, referenceMounts } from "../run-cache/containers.ts";
 
-const DEFAULT_TIMEOUT_MS = 30 * 60_000;
+export const DEFAULT_TIMEOUT_MS = 30 * 60_000;
 const TAIL_CHARS = 16_000;
 
 export interface SetupRequest extends Pick<Setup, "key" | "commit" | "caches"> {
@@ -24,8 +25,12 @@ export class SetupRun {
   private readonly abandon = new AbortController();
   private readonly refusedHosts = new Map<string, string>();
   private tail = "";
+  private usedNetwork = false;
 
-  constructor(job: JobContext, request: SetupRequest) {
+  constructor(
+    job: JobContext,
+    private readonly request: SetupRequest,
+  ) {
     this.prepared = this.run(job, request);
     // The jobs that wait for it may all have been cancelled by the time that it fails.
     this.prepared.catch(() => {});
@@ -34,6 +39,11 @@ export class SetupRun {
   /** Every job that waited for it was cancelled, and so it is being stopped. */
   get abandoned(): boolean {
     return this.abandon.signal.aborted;
+  }
+
+  /** Whether it may reach the same hosts as this setup, for as long. If not, its failure says nothing of this one. */
+  hasLimitsOf({ network, timeoutMs }: SetupSpec): boolean {
+    return isDeepStrictEqual([network, timeoutMs], [this.request.setup.network, this.request.setup.timeoutMs]);
   }
 
   async waitFor(job: JobContext): Promise<PreparedImage> {
@@ -76,13 +86,16 @@ export class SetupRun {
           await checkOut(runCache, workspace, request.commit);
           await placeFiles(runCache, environment, (tar) => workspace.apply({ remove: [], tar }));
         },
-        onConnection: (socket) => channel.accept(socket),
+        onConnection: (socket) => {
+          this.usedNetwork = true;
+          channel.accept(socket);
+        },
         onOutput: (chunk, stream) => this.print(decode(chunk, stream)),
         timeoutMs: setup.timeoutMs ?? DEFAULT_TIMEOUT_MS,
         signal: this.abandon.signal,
       });
     } catch (error) {
-      if (error instanceof SetupError) error.output = this.tail;
+      if (error instanceof SetupError) Object.assign(error, { output: this.tail, usedNetwork: this.usedNetwork });
       throw error;
     } finally {
       await channel.close();

@@ -1,14 +1,16 @@
 // Which setup result a commit gets: a stored result, or a new one.
-import { type Environment, pathMatcher, type SetupSpec } from "@loopyard/core";
+import { randomUUID } from "node:crypto";
+import { type Environment, foldersAbove, pathMatcher, type SetupSpec } from "@loopyard/core";
 import { type Reuse, reuseOf, type Stale, showsWithoutReading } from "@loopyard/runners";
-import type { Image, PreparedImage } from "@loopyard/sandbox";
+import { type Image, type PreparedImage, SetupError } from "@loopyard/sandbox";
 import { digest } from "../digest.ts";
 import type { JobContext } from "../job-context.ts";
 import { bareImage, cachesOf, imageOf, isUsersOwn, type Subject } from "../run-cache/containers.ts";
 import { Memo } from "../run-cache/memo.ts";
 import type { RunCache } from "../run-cache/run-cache.ts";
 import { HeldResults } from "./held-results.ts";
-import { type SetupRequest, SetupRun } from "./setup-run.ts";
+import { outlastOutage } from "./outage.ts";
+import { DEFAULT_TIMEOUT_MS, type SetupRequest, SetupRun } from "./setup-run.ts";
 
 const SEARCHED_BYTES = 16 * 1024 * 1024;
 
@@ -23,6 +25,8 @@ export interface ImageChoice {
   /** Whether it is another tree's result, and only likely to hold. */
   guessed: boolean;
 }
+
+type CacheUse = NonNullable<SetupRequest["caches"]>["use"];
 
 interface Wanted extends Subject {
   job: JobContext;
@@ -39,6 +43,8 @@ export class Setups {
   private readonly running = new Map<string, SetupRun>();
   private readonly texts = new Memo<string | undefined>(8);
   private readonly advice = new Map<string, string>();
+  /** The attempts, by their logs, in which setup has just passed on the base. */
+  private readonly baseWasSound = new WeakSet<object>();
 
   /** Throws a SetupError if setup fails on this commit. */
   async imageFor(
@@ -47,17 +53,25 @@ export class Setups {
     subject: Subject,
     tolerance: Tolerance,
   ): Promise<ImageChoice> {
-    const { setup, env, references, files } = environment;
+    const { setup } = environment;
     if (!setup || (await lacksInputs(job.runCache, setup, subject))) {
+      if (setup) job.output.say("Setup is skipped, since none of its `inputs` exists yet.");
       return { prepared: await bareImage(job, environment), guessed: false };
     }
     const image = await imageOf(job, environment);
-    const recipe = digest(job.runCache.spec.source, image.id, setup.run, env, references, files);
+    const recipe = recipeOf(job, environment, image);
     const wanted = { ...subject, job, environment, setup, image, recipe };
     const exact = tolerance === "none" || subject.commit === subject.base;
     const { key, ...found } = exact ? await this.onCommit(wanted) : await this.forPass(wanted, tolerance);
     this.held.hold(job, recipe, key, found.prepared);
     return found;
+  }
+
+  /** The paths that setup adds to the base. Nothing if it has not run there. */
+  async outputsOnBase(job: JobContext, environment: Environment, base: string): Promise<string[] | undefined> {
+    const image = await imageOf(job, environment);
+    const key = await commitKey({ job, recipe: recipeOf(job, environment, image) }, base);
+    return (await job.engine.findPrepared(image, key, job.order.runId))?.setup?.outputs;
   }
 
   /** What to tell the user of a loop whose setup keeps running again. The first cause stands, so that it is said once. */
@@ -83,9 +97,9 @@ export class Setups {
   /** A result that was made from a loop's files serves that loop alone. */
   private async forPass(wanted: Wanted, tolerance: Tolerance): Promise<ImageChoice & { key: string }> {
     const { job, image, recipe } = wanted;
-    const { order, runCache, engine } = job;
+    const { order, engine } = job;
     const loop = order.kind === "gate" ? "" : order.loop;
-    const own = digest(recipe, order.runId, loop, await runCache.repo.treeOf(wanted.commit));
+    const own = digest(recipe, order.runId, loop, wanted.commit);
     let likely: (ImageChoice & { key: string }) | undefined;
     let stale: Stale | undefined;
     for (const key of new Set([...this.held.keysOf(job, recipe), own, await commitKey(wanted, wanted.base)])) {
@@ -120,14 +134,43 @@ export class Setups {
     const changes = await runCache.changes(then, now);
     const needsText = changes.some(showsWithoutReading);
     const read = needsText ? await this.texts.get(prepared.key, () => textOf(runCache, then, usedFiles)) : "";
-    return reuseOf(prepared.setup, changes, { inputs: setup.inputs, text: read?.concat("\n", setup.run) });
+    const remaining = changes.some(({ status }) => status === "deleted") ? await runCache.filesAt(now) : [];
+    return reuseOf(prepared.setup, changes, {
+      inputs: setup.inputs,
+      text: read?.concat("\n", setup.run),
+      sameCommit: prepared.setup.commit === commit,
+      folders: new Set(remaining.flatMap(({ path }) => foldersAbove(path))),
+    });
   }
 
-  private async run(
-    wanted: Wanted,
-    key: string,
-    use: NonNullable<SetupRequest["caches"]>["use"],
-  ): Promise<PreparedImage> {
+  private run(wanted: Wanted, key: string, use: CacheUse): Promise<PreparedImage> {
+    return outlastOutage(wanted.job, {
+      run: () => this.runOnce(wanted, key, use),
+      baseFailsNow: () => this.baseFailsNow(wanted),
+      timeoutMs: wanted.setup.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    });
+  }
+
+  private async baseFailsNow(wanted: Wanted): Promise<boolean> {
+    const { job, image, base } = wanted;
+    const { engine, order } = job;
+    if (
+      this.baseWasSound.has(job.output) ||
+      !(await engine.findPrepared(image, await commitKey(wanted, base), order.runId))
+    )
+      return false;
+    job.output.say("Setup failed, so it is tried on the base, to see whether this commit is the cause.");
+    try {
+      engine.release(await this.runOnce({ ...wanted, commit: base }, randomUUID(), "read"), order.runId);
+      this.baseWasSound.add(job.output);
+      return false;
+    } catch (error) {
+      if (error instanceof SetupError) return true;
+      throw error;
+    }
+  }
+
+  private async runOnce(wanted: Wanted, key: string, use: CacheUse): Promise<PreparedImage> {
     const { job, environment, setup, image, commit } = wanted;
     const caches = { scope: cachesOf(job, environment, await job.engine.prepareImage(image)), use };
     if (this.running.get(key)?.abandoned) await Promise.allSettled([this.running.get(key)?.prepared]);
@@ -138,12 +181,20 @@ export class Setups {
       const forget = (): boolean => this.running.delete(key);
       run.prepared.then(forget, forget);
     }
-    return run.waitFor(job);
+    if (run.hasLimitsOf(setup)) return run.waitFor(job);
+    return run.waitFor(job).catch((error: unknown) => {
+      if (error instanceof SetupError) return this.runOnce(wanted, key, use);
+      throw error;
+    });
   }
 }
 
+function recipeOf({ runCache }: JobContext, { setup, env, references, files }: Environment, image: Image): string {
+  return digest(runCache.spec.source, image.id, setup?.run, env, references, files);
+}
+
 /** A new tag on the same commit makes another checkout. */
-async function commitKey({ job, recipe }: Wanted, commit: string): Promise<string> {
+async function commitKey({ job, recipe }: Pick<Wanted, "job" | "recipe">, commit: string): Promise<string> {
   return digest(recipe, await job.runCache.gitFiles(commit));
 }
 
@@ -152,9 +203,8 @@ async function lacksInputs(runCache: RunCache, { inputs }: SetupSpec, { commit, 
   if (inputs.length === 0) return false;
   const isInput = pathMatcher(inputs);
   const [before, after] = await Promise.all([runCache.repo.treeOf(base), runCache.repo.treeOf(commit)]);
-  const edited = (await runCache.changes(before, after)).filter(({ path }) => isInput(path));
-  if (edited.some(({ status }) => status !== "deleted")) return false;
-  return (await runCache.filesAt(base)).filter(({ path }) => isInput(path)).length === edited.length;
+  const changes = await runCache.changes(before, after);
+  return ![...changes, ...(await runCache.filesAt(base))].some(({ path }) => isInput(path));
 }
 
 /** The files' names and content together. Nothing if there is too much. */

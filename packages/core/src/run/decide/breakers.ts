@@ -69,7 +69,7 @@ function noProgress(loop: LoopFacts): Stop | undefined {
     return stuck(`The same ${plural(failed, "test")} failed in ${which}.`);
   }
   const rejection = last.findLast((pass) => pass.rejection)?.rejection;
-  return stuck(`There was no progress in ${which}.${rejection ? ` Last refused: ${oneLine(rejection)}` : ""}`);
+  return stuck(`There was no progress in ${which}.${rejection ? ` Last rejected: ${oneLine(rejection)}` : ""}`);
 }
 
 function noTaskCanStart(open: number, parked: number): string {

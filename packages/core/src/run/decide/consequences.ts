@@ -2,6 +2,7 @@
 import type { AttemptEnd, Consequences } from "../facts/events.ts";
 import { type RunFacts, slotOf } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
+import { SETUP_OUTAGE } from "../work/reports.ts";
 
 /** With the back-off below, about a minute: long enough for an engine to restart. */
 const FAULTS_BEFORE_PAUSE = 8;
@@ -13,8 +14,8 @@ export function consequencesOf(run: RunFacts, name: string | null, end: AttemptE
   const fault = "fault" in end ? end.fault : undefined;
   const decided: Consequences = {};
   if (fault) decided.retryAt = now + Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** (faults - 1));
-  const diskIsFull = /ENOSPC|no space left on device/i.test(fault ?? "");
-  if ((fault || end.kind === "lost") && (faults >= FAULTS_BEFORE_PAUSE || diskIsFull)) decided.pauseRun = true;
+  const isLasting = /ENOSPC|no space left on device/i.test(fault ?? "") || fault?.startsWith(SETUP_OUTAGE);
+  if ((fault || end.kind === "lost") && (faults >= FAULTS_BEFORE_PAUSE || isLasting)) decided.pauseRun = true;
   const loop = run.loops.get(name ?? "");
   if (loop && end.kind === "pass" && end.result?.progress === false && givesUpOnTask(loop)) decided.park = true;
   return decided;

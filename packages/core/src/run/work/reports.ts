@@ -40,6 +40,9 @@ export const PassResult = z.object({
 });
 export type PassResult = z.infer<typeof PassResult>;
 
+/** How a fault starts that no retry will mend, since the worker has tried for long enough already. */
+export const SETUP_OUTAGE = "Setup now fails on the base too, where it had passed, so no agent is to blame.";
+
 /** A pass that the machine cut short, before anything was known of it. */
 export const LOST_PASS: PassResult = {
   outcome: "interrupted",

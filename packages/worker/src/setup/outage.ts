@@ -1,0 +1,36 @@
+// A setup that runs at every pass needs its registry at every pass, and no agent is to blame when that is down.
+import { setTimeout as sleep } from "node:timers/promises";
+import { deadline, formatDuration, oneLine, SETUP_OUTAGE, unlessAborted } from "@loopyard/core";
+import { SetupError } from "@loopyard/sandbox";
+import type { JobContext } from "../job-context.ts";
+
+const FIRST_WAIT_MS = 2_000;
+const LONGEST_WAIT_MS = 120_000;
+
+/** The attempt is given up as the machine's fault, and the run pauses. */
+export class SetupOutage extends Error {}
+
+interface Setup<T> {
+  run(): Promise<T>;
+  /** Runs it anew on the base, and says whether it fails there though it once passed. */
+  baseFailsNow(): Promise<boolean>;
+  timeoutMs: number;
+}
+
+/** Tries again for as long as a failure is not the commit's doing, up to `timeoutMs`. */
+export async function outlastOutage<T>(job: JobContext, { run, baseFailsNow, timeoutMs }: Setup<T>): Promise<T> {
+  const isLate = deadline(timeoutMs);
+  for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS)) {
+    try {
+      return await run();
+    } catch (error) {
+      if (!(error instanceof SetupError && error.usedNetwork && (await baseFailsNow()))) throw error;
+      const said = oneLine(error.output.trimEnd().split("\n").at(-1) ?? "") || error.message;
+      if (isLate()) throw new SetupOutage(`${SETUP_OUTAGE} Is a registry down? It last said: ${said}`);
+      const text = `${SETUP_OUTAGE} It is tried again in ${formatDuration(waitMs)}.`;
+      job.output.say(text);
+      job.show({ text });
+      await unlessAborted(sleep(waitMs, undefined, { ref: false }), job.signal);
+    }
+  }
+}
