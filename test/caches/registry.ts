@@ -20,7 +20,7 @@ export async function startRegistry() {
       const page = pages.get(decodeURIComponent(url));
       if (!page) return response.writeHead(404).end();
       if (page.logAs && method === "GET") log.push(page.logAs);
-      response.writeHead(200, page.headers).end(page.body);
+      response.writeHead(200, { ...page.headers, "content-length": Buffer.byteLength(page.body) }).end(page.body);
     }),
   );
   const url = `http://${host}`;

@@ -24,6 +24,9 @@ export function acceptConnections(channel: Channel, onConnection: (socket: Duple
         });
         // A reset stream stays undestroyed for as long as it holds unread bytes.
         stream.once("aborted", () => stream.destroy());
+        // Node 20 frees the text in a batched HTTP/2 write too early if an empty write follows, as one does at the end
+        // of an HTTP/1 reply with a Content-Length. The container would get other memory in place of the status line.
+        Object.assign(stream, { _writev: undefined });
         onConnection(stream);
         refill();
       });
