@@ -25,7 +25,7 @@ test("a source that setup builds is judged as built: a break is rejected, and a 
   await using yard = await startYard({
     files: {
       "package.json": JSON.stringify({
-        scripts: { prepare: "git config core.hooksPath .githooks && cp README.md .git/hooks/ && cp -r src dist" },
+        scripts: { prepare: "git config core.hooksPath .githooks && cp .gitignore .git/hooks/ && cp -r src dist" },
       }),
       ".gitignore": "dist\n",
       "README.md": "Sums.\n",

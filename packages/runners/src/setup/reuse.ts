@@ -58,10 +58,18 @@ function changedSource({ traced, readHistory, usedFiles }: Footprint, changes: C
     const why = "the file system of Docker's volumes does not record every read";
     return { kind: "stale", why, advice: `${EVERY_PASS}, since ${why}. ext4 does, unless it is mounted with noatime.` };
   }
+  const split = "have `setup` install only the dependencies, and build the project in the check";
+  // This comes first, since git reads every tracked file to tell whether the tree is clean.
+  if (readHistory) {
+    return {
+      kind: "stale",
+      why: "it asked git about the commit",
+      advice: `${EVERY_PASS}, since it asks git about the commit. To make passes faster, give it a fixed version in \`env\` (such as SETUPTOOLS_SCM_PRETEND_VERSION), or ${split}.`,
+    };
+  }
   const used = new Set(usedFiles);
   const paths = changes.map(({ path }) => path).filter((path) => used.has(path));
   const source = paths.find((path) => !TOOL_FILE.test(nameOf(path)));
-  const split = "have `setup` install only the dependencies, and build the project in the check";
   if (source) {
     return {
       kind: "stale",
@@ -69,13 +77,7 @@ function changedSource({ traced, readHistory, usedFiles }: Footprint, changes: C
       advice: `${EVERY_PASS} that changes a source which it reads, such as ${oneLine(source, 100)}. To make passes faster, ${split}.`,
     };
   }
-  if (paths[0]) return { kind: "stale", why: `it read ${oneLine(paths[0])}, which has changed` };
-  if (!readHistory) return undefined;
-  return {
-    kind: "stale",
-    why: "it asked git about the commit",
-    advice: `${EVERY_PASS}, since it asks git about the commit. To make passes faster, give it a fixed version in \`env\` (such as SETUPTOOLS_SCM_PRETEND_VERSION), or ${split}.`,
-  };
+  return paths[0] ? { kind: "stale", why: `it read ${oneLine(paths[0])}, which has changed` } : undefined;
 }
 
 function noticedName(footprint: Footprint, changes: Change[], { text, folders: now }: Context): Stale | undefined {
