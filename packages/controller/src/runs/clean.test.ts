@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { commitFiles, sh } from "../../../git/test/helpers.ts";
 import { startRun } from "../../test/repository.ts";
-import { giveUp } from "../work/deliver.ts";
+import { giveUp, salvage } from "../work/deliver.ts";
 import { wantedBeforeClean } from "./clean.ts";
 
 const B = "loopyard/run-1/b";
@@ -22,6 +22,19 @@ async function withStoppedLoop(options = {}, meanwhile = (_yard: object): unknow
 function commandIn(message: string) {
   return /`(git .*?)`/.exec(message)[1];
 }
+
+test("the work of every pass that was cut short stays", async () => {
+  const { context, run, repo, user, order, carryOut, kill, clean } = await startRun();
+  await carryOut(await order("a"));
+  for (const name of ["1", "2", "3", "4"]) {
+    const { head, token } = await order("a");
+    const commit = await commitFiles(repo, head.commit, { [name]: "" });
+    await salvage(context, run, token, { loop: "a", commit, filesChanged: 1 });
+  }
+  await kill();
+  await clean();
+  expect(user(OWN_REFS).match(/pass-\d/g)).toEqual(["pass-1", "pass-2", "pass-3", "pass-4"]);
+});
 
 test("what is on the target goes, with the rolled-back passes, and the rest stays", async () => {
   const { user, repo, head, clean } = await withStoppedLoop();

@@ -1,14 +1,11 @@
 import type { LoopFacts } from "../facts/loop.ts";
 import { passRef } from "../work/refs.ts";
 
-const SHOWN = 3;
-
-/** The latest passes that were cut short with some work done, unless an accepted pass has come since. */
+/** The passes that were cut short with some work done, unless an accepted pass has come since. */
 export function unfinishedPasses({ passes }: LoopFacts): { number: number; commit: string }[] {
   return passes
     .slice(passes.findLastIndex(({ outcome }) => outcome === "accepted") + 1)
-    .flatMap(({ number, commit, outcome }) => (outcome === "interrupted" && commit ? { number, commit } : []))
-    .slice(-SHOWN);
+    .flatMap(({ number, commit, outcome }) => (outcome === "interrupted" && commit ? { number, commit } : []));
 }
 
 /** Empty if the loop has no unfinished work. */
