@@ -62,7 +62,7 @@ export function failsOnce(): string {
 export async function localRun(manifest: Parameters<typeof specOf>[0], files: Files = { "a.txt": "a\n" }) {
   const spec = await specOf(manifest);
   const dir = tempDir();
-  const run = await openRun("run-1", dir, { spec: async () => spec });
+  const run = await openRun("run-1", dir, { spec: async () => spec, persist: async () => {} });
   const { repo } = run.runCache;
   const base = await commitFiles(repo, undefined, files);
   const common = { runId: "run-1", token: "token", revision: 0, runBase: base };
@@ -113,6 +113,7 @@ export async function localRun(manifest: Parameters<typeof specOf>[0], files: Fi
         state: "state",
         candidates,
         required: [],
+        rewritten: false,
         ...more,
       }),
     /** A loop that comes to the gate with these edits to the base, and with its verdict on them. */
@@ -121,7 +122,8 @@ export async function localRun(manifest: Parameters<typeof specOf>[0], files: Fi
       const specName = more.specName ?? name;
       const verdict = await verdictOn(specName, head);
       const role = { kind: "whole" as const };
-      return { name, specName, role, head, verdict, promised: [], greenAtBase: [], message: `Land ${name}`, ...more };
+      const standing = { verdict, promised: [], heldToBranch: false, greenAtBase: [] };
+      return { name, specName, role, head, ...standing, message: `Land ${name}`, ...more };
     },
   };
 }

@@ -27,6 +27,23 @@ test.each([
   expect([...(await repo.listRefs("refs/replaced/a/")).values()]).toContain(oldHead);
 });
 
+test("a landing that was rebased is still landed, though a later commit edits its lines", async () => {
+  const { user, land, settle, ends } = await startRun();
+  await land("a");
+  user("echo more >> a.txt; git commit -qam Tweak; git rebase -q --onto HEAD~3 HEAD~2");
+  await settle();
+  expect(ends()).toEqual(BOTH);
+});
+
+test("no pass is paid for on a branch that was deleted while the run was at rest", async () => {
+  const { run, user, order, carryOut } = await startRun();
+  await carryOut(await order("a"));
+  user("git switch -q --detach; git branch -qD main");
+  await run.note({ type: "attended" });
+  expect(await order("a")).toBeUndefined();
+  expect(run.facts.trouble.cause).toBe("branch");
+});
+
 test("a commit that was taken in later is dropped from a run that format 1 stored", async () => {
   const { user, work, settle, run } = await startRun({ old: true });
   user(ADD);

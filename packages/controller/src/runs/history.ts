@@ -3,6 +3,9 @@ import { type BranchHeads, type RunEvent, type RunFacts, resultBranch } from "@l
 import { droppedFrom, isOwnCommit, type Repo, replant, shellLine } from "@loopyard/git";
 import { sourceName } from "./source-name.ts";
 
+/** How many of a rewrite's new commits are searched for the changes of a landing. */
+const COMMITS_SEARCHED = 100;
+
 type Troubled = Extract<RunEvent, { type: "troubled" }>;
 type Rewritten = Required<Extract<RunEvent, { type: "branch-rewritten" }>>;
 
@@ -115,10 +118,11 @@ export async function startOver(
   if (!head) throw new Error("A branch that was rewritten has a head.");
   const removed: string[] = [];
   const returned: string[] = [];
+  const rewritten = new Set([head, ...(await repo.commitsIn([head], former)).slice(0, COMMITS_SEARCHED)]);
   for (const { name, commit, seen } of landingsOf(facts)) {
     if (await isInAny(repo, commit, [head])) continue;
     if (!seen && !(await isInAny(repo, commit, former))) returned.push(name);
-    else if (!(await hasChangesOf(repo, head, commit))) removed.push(name);
+    else if (!(await hasChangesOf(repo, rewritten, commit))) removed.push(name);
   }
   await repo.updateRefs([
     { ref: `refs/replaced/_result/${facts.tip}`, to: facts.tip },
@@ -128,11 +132,17 @@ export async function startOver(
   return { question, rewritten: { type: "branch-rewritten", head, removed, returned, branches } };
 }
 
-/** A landing that was rebased, squashed or reworded has another commit, and is on the branch all the same. */
-async function hasChangesOf(repo: Repo, head: string, landing: string): Promise<boolean> {
+/**
+ * A landing that was rebased, squashed or reworded has another commit, and is on the branch all the same. A later
+ * commit may have edited its lines, so it is looked for in each.
+ */
+async function hasChangesOf(repo: Repo, commits: Set<string>, landing: string): Promise<boolean> {
   const base = (await repo.resolve(`${landing}^`)) ?? landing;
-  const { tree, conflicts } = await replant(repo, { base, head: landing }, head, []);
-  return conflicts.length === 0 && tree === (await repo.treeOf(head));
+  for (const commit of commits) {
+    const { tree, conflicts } = await replant(repo, { base, head: landing }, commit, []);
+    if (conflicts.length === 0 && tree === (await repo.treeOf(commit))) return true;
+  }
+  return false;
 }
 
 /** Only a person may rewrite `merge.into`, so they are asked if it has a commit that they dropped from the other branch. */

@@ -39,7 +39,8 @@ async function offer(
     if (reading.kind !== "deleted") return undefined;
     if (spec.source.kind === "local") await mirrorRefs(repo, location, [`refs/heads/${fallbackBranch}`]);
     const { message, commands = [] } = reading.trouble;
-    return { commit, kind: "waiting", why: message, command: [...commands, resumeCommand(run)].join(" && ") };
+    const command = [...commands, resumeCommand(run)].join(" && ");
+    return { commit, kind: "waiting", why: message, command, unsent: spec.source.kind !== "local" };
   };
 
   // The compare-and-swap knows nothing of the other branch, nor of a landing that came and went unseen.
@@ -66,7 +67,7 @@ async function offer(
 
 function failure(run: Run, commit: string, error: unknown): Publication {
   const why = `What has landed could not be published to ${sourceName(run.facts.spec)}: ${messageOf(error)}`;
-  return { commit, kind: "waiting", why, command: `loopyard pull ${run.id}` };
+  return { commit, kind: "waiting", why, command: `loopyard pull ${run.id}`, unsent: true };
 }
 
 function resumeCommand(run: Run): string {

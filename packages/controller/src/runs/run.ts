@@ -38,6 +38,8 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   facts: RunFacts;
   spend: Spend = { totalUsd: 0, byLoop: {} };
   secrets: Secrets = {};
+  /** After a rest, the user's branch may have been rewritten or deleted. No pass is paid for before it has been read. */
+  branchUnread = true;
   /** Why facts cannot be stored just now. A full disk cannot be recorded as one. */
   private storageFault: string | undefined;
   private outsideStall: string | undefined;
@@ -165,6 +167,7 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
     applyEvent(this.facts, stamped);
     // Neither Ctrl-C nor `kill` waits for a remote. A publication that is still wanted is tried again.
     if (event.type === "suspended" || event.type === "halted") this.source.hangUp();
+    if (event.type === "resumed" || event.type === "attended") this.branchUnread = true;
     this.emit("recorded");
     this.emit("changed");
   }

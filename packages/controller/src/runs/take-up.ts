@@ -37,7 +37,7 @@ export async function continueRun(run: Run, spec: RunSpec): Promise<string[]> {
   const before = run.decide();
   const amendment = continuation(run.facts, spec);
   if (amendment.event) await run.record(amendment.event);
-  const revival = revivalOnContinue(run.facts, before);
+  const revival = revivalOnContinue(run.facts, before, spec);
   if (revival.event) await run.record(revival.event);
   return [...amendment.notices, ...revival.notices];
 }

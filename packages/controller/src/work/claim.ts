@@ -18,7 +18,8 @@ export async function claim(context: Context, { job, worker, boot, waitedMs }: C
   if (waitedMs < AFFINITY_MS && hasBetterWorker(context, run, job, worker)) return { kind: "defer" };
   const step = `start work on ${job.loop ?? "the gate"}`;
   return context.failures.watch(run, step, async () => {
-    if (wanted.kind !== "pass") await refreshUpstream(context, run);
+    if (wanted.kind !== "pass" || run.branchUnread) await refreshUpstream(context, run);
+    run.branchUnread = false;
     return startAttempt(context, run, { job, worker, boot });
   });
 }

@@ -17,6 +17,9 @@ import {
 } from "@loopyard/core";
 import type { Run } from "../runs/run.ts";
 
+/** How many of its unfinished passes an agent is told of. */
+const UNFINISHED_TOLD = 3;
+
 export async function orderFor(run: Run, name: string | null, work: Work, token: string): Promise<Order> {
   const { facts, files } = run;
   const { tip, upstream } = facts;
@@ -31,6 +34,7 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
       state: work.state,
       candidates,
       required: await requiredResults(run, work.guards),
+      rewritten: facts.merge.rewritten === true,
     };
   }
 
@@ -72,7 +76,7 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
       failures: await files.failures({ loop: loop.name, pass: last.number }),
     },
     gateFailure: loop.gate.failure,
-    unfinished: unfinishedPasses(loop),
+    unfinished: unfinishedPasses(loop).slice(-UNFINISHED_TOLD),
     gateFailures: await gateFailuresOf(run, loop),
     rejected: loop.person.approved === loop.head?.commit ? undefined : loop.person.rejected?.text,
   };
@@ -109,6 +113,7 @@ async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
     head: head.commit,
     verdict,
     promised: loop.gate.promised ? await run.files.verdict(loop.gate.promised) : [],
+    heldToBranch: loop.role.kind === "task" && loop.gate.rebuilt === true,
     greenAtBase: (loop.baseChecks ?? []).filter(({ status }) => status === "green").map(({ id }) => id),
     message: landingMessage(run.id, loop, loopSpendUsd(run.spend, loop.name)),
   };

@@ -77,7 +77,7 @@ export class Person {
     const loops = spec.loops.map((loop) => (loop.name === edited.name ? { ...loop, checks } : loop));
     const before = simulation.decide();
     simulation.record(continuation(simulation.run, { ...spec, loops }).event);
-    const { event } = revivalOnContinue(simulation.run, before);
+    const { event } = revivalOnContinue(simulation.run, before, spec);
     for (const name of event?.loops ?? []) simulation.killed.delete(name);
     simulation.record(event);
   }

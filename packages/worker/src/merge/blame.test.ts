@@ -47,6 +47,24 @@ test("a check that is red on the branch may stay red, but may not get worse", as
   });
 });
 
+test("a task whose work was moved may not break what passes on the branch, though its own verdict is red", async () => {
+  const run = await localRun({ loops: [{ name: "one", checks: [TESTS] }] }, results("adds parses!"));
+  const moved = (cases: string) => run.candidate("one", { ...results(cases), one: "" }, { heldToBranch: true });
+  expect((await gate(run, [await moved("adds parses!")])).kind).toBe("green");
+  expect(await gate(run, [await moved("adds! parses!")])).toMatchObject({
+    kind: "at-fault",
+    failures: [{ id: "one#1", problem: expect.stringContaining("adds"), mayBeRed: true }],
+  });
+});
+
+test("a test that a rewrite took off the branch is no longer required", async () => {
+  const run = await localRun({ loops: [{ name: "one", checks: [TESTS] }, { name: "two" }] }, results("adds"));
+  const required = await run.verdictOn("one", await run.commit(results("adds dropped")));
+  const two = await run.candidate("two", { two: "" });
+  expect((await gate(run, [two], { required })).kind).toBe("branch-red");
+  expect((await gate(run, [two], { required, rewritten: true })).kind).toBe("green");
+});
+
 test("a flaky check blames nobody", async () => {
   const run = await localRun({ loops, merge: { checks: [failsOnce()] } });
   expect((await gate(run, [await run.candidate("one", { one: "" })])).kind).toBe("green");

@@ -3,7 +3,7 @@ import { type Candidate, type GateOrder, type GateReport, oneLine, type Verdict 
 import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
 import type { Finding } from "../judge/verdict.ts";
-import { type Demand, demandsOf, runGate, tryBranch } from "./gate.ts";
+import { type Demand, demandsOf, runGate, tryBranch, withPromises } from "./gate.ts";
 
 type Result<Kind> = Extract<GateReport["result"], { kind: Kind }>;
 
@@ -12,13 +12,15 @@ type BatchResult =
 
 const failedIn = <F extends Finding>(findings: F[]): F[] => findings.filter(({ shortfall }) => shortfall !== undefined);
 
-/** `commit` is the candidates merged onto `judges.base`. A loop is blamed only alone, and on a sound branch. */
+/** `commit` is the batch merged onto `judges.base`. A loop is blamed only alone, and on a sound branch. */
 export async function judgeBatch(
   job: Job<GateOrder>,
   judges: Judges,
   commit: string,
-  candidates: Candidate[],
+  batch: Candidate[],
 ): Promise<BatchResult> {
+  const candidates: Candidate[] = [];
+  for (const candidate of batch) candidates.push(await withPromises(job, judges, candidate));
   let findings = await runGate(job, judges, commit, demandsOf(job, job.order.required, candidates));
   if (failedIn(findings).length === 0) return green(findings);
   if (candidates.length > 1) return { kind: "red", loops: candidates.map(({ name }) => name) };

@@ -55,6 +55,15 @@ export async function runGate(
   return examine(job, judges, demands, { commit, editedPaths: edits.flat().map(({ path }) => path), shortfallOf });
 }
 
+/** A task that is held to the branch has promised what its checks say there. */
+export async function withPromises(job: Job<GateOrder>, judges: Judges, candidate: Candidate): Promise<Candidate> {
+  if (!candidate.heldToBranch) return candidate;
+  const own = demandsOf(job, [], [{ ...candidate, promised: [] }]).filter(({ own }) => own);
+  const asked = own.map((demand) => ({ ...demand, previous: undefined, mustBeGreen: false }));
+  const onBranch = await runGate(job, judges, judges.base, asked);
+  return { ...candidate, promised: [...candidate.promised, ...onBranch.map(({ result }) => result)] };
+}
+
 interface BranchState {
   /** What is wrong with the branch by itself. */
   problems: string[];
@@ -70,7 +79,7 @@ export async function tryBranch(
   greenAtBase: string[],
 ): Promise<BranchState> {
   const { order } = job;
-  const personCommitted = judges.base !== order.tip;
+  const personCommitted = judges.base !== order.tip || order.rewritten;
   const demands = failed.flatMap((demand) => {
     const { own, bound, mustBeGreen } = demand;
     const startsAfresh = personCommitted && mustBeGreen && bound.check.kind === "command";

@@ -27,6 +27,15 @@ test("resuming one loop of an interrupted run starts only that one and what come
   expect(fates(simulation)).toEqual(["landed", "landed", "landed"]);
 });
 
+test("a second loop of an interrupted run can be resumed too, with what comes after it", async () => {
+  const simulation = await Simulation.start([honest(), honest(), honest({ after: 1 }), honest()]);
+  simulation.record({ type: "suspended" });
+  resume(simulation, "loop-0");
+  resume(simulation, "loop-1");
+  simulation.settle(atRest(simulation));
+  expect(fates(simulation)).toEqual(["landed", "landed", "landed", "paused"]);
+});
+
 test("a run's budget that is raised through one loop frees all that it stopped, and no other", async () => {
   const simulation = await Simulation.start([honest(), honest(), honest(), honest()]);
   const broke = (loops: string[], scope: string) => ({
@@ -64,6 +73,37 @@ test.each([
   expect(viewOf(simulation).loops).toMatchObject([{ reason: "landed", passesUsed: passes }]);
 });
 
+test("a steer is heard though the branch is rewritten before the pass", async () => {
+  const simulation = await Simulation.start([{ nature: "confesses", steps: 1 }]);
+  simulation.settle();
+  simulation.record({ type: "steered", loop: "loop-0", text: "Do it properly." });
+  resume(simulation, "loop-0");
+  simulation.person.drop(undefined, 0);
+  simulation.settle();
+  expect(viewOf(simulation).loops).toMatchObject([{ reason: "landed", passesUsed: 2 }]);
+});
+
+test("a blocked task hears the steer of its plan's loop", async () => {
+  const simulation = await Simulation.start([{ nature: "confesses", steps: 1, plan: "split" }]);
+  simulation.settle();
+  simulation.record({ type: "steered", loop: "loop-0", text: "Do it properly." });
+  resume(simulation, "loop-0-t0");
+  expect(simulation.decide().steps.get("loop-0-t0").kind).toBe("pass");
+});
+
+test("--continue gives a blocked loop another pass, and leaves a loop that the manifest has lost", async () => {
+  const simulation = await Simulation.start([
+    { nature: "confesses", steps: 1 },
+    { nature: "idle", steps: 1 },
+  ]);
+  simulation.settle();
+  const { run } = simulation;
+  const { event, notices } = revivalOnContinue(run, simulation.decide(), { ...run.spec, loops: [run.spec.loops[0]] });
+  simulation.record(event);
+  expect([...simulation.decide().steps.values()].map(({ kind }) => kind)).toEqual(["pass", "stopped"]);
+  expect(notices).toEqual(["Left stopped, since the manifest no longer has them: loop-1."]);
+});
+
 test("a loop is said to have landed on main only once it has been seen there", async () => {
   const simulation = await Simulation.start([honest()]);
   const { run } = simulation;
@@ -73,7 +113,11 @@ test("a loop is said to have landed on main only once it has been seen there", a
     noticesDue(run, simulation.decide(), spend).flatMap(({ event, text }) => (event === "landed" ? text : []));
   expect(told()).toEqual([]);
 
-  simulation.record({ type: "published", publication: { commit: run.tip, kind: "waiting", why: "", command: "" } });
+  const publication = { commit: run.tip, kind: "waiting", why: "", command: "" };
+  simulation.record({ type: "published", publication: { ...publication, unsent: true } });
+  expect(viewOf(simulation).loops[0].detail).toBe("It passed the gate, and is not on main yet.");
+
+  simulation.record({ type: "published", publication });
   const waiting = "passed the gate, and is not on main yet: its work is on loopyard/run-1-landed.";
   expect([viewOf(simulation).loops[0].detail, ...told()]).toEqual([`It ${waiting}`, `loop-0 ${waiting}`]);
 
@@ -103,7 +147,7 @@ test("--continue gives a new baseline only to a loop whose verdicts no longer ho
   const before = simulation.decide();
   const amendment = continuation(run, edited);
   simulation.record(amendment.event);
-  const revival = revivalOnContinue(run, before);
+  const revival = revivalOnContinue(run, before, edited);
   simulation.record(revival.event);
 
   expect([...simulation.decide().steps.values()].map(({ kind }) => kind)).toEqual([

@@ -2,7 +2,7 @@
 import { InputError } from "../../errors.ts";
 import { formatUsd, plural } from "../../text.ts";
 import type { Raise, RunEvent } from "../facts/events.ts";
-import { isAtGate, type RunFacts } from "../facts/facts.ts";
+import { isAtGate, type RunFacts, withFollowers } from "../facts/facts.ts";
 import { isDismissed, type LoopFacts } from "../facts/loop.ts";
 import { passLimit, poolSpendUsd, type Spend } from "./caps.ts";
 import type { Decision } from "./decide.ts";
@@ -21,11 +21,10 @@ export function pauseEvent(run: RunFacts, loops: LoopFacts[]): RunEvent {
  */
 export function keepOthersPaused(run: RunFacts, { steps }: Decision, chosen: LoopFacts[]): RunEvent[] {
   if (!run.suspended) return [];
-  const going = new Set(namesOf(chosen));
-  const loops = [...run.loops.values()];
-  for (const name of going)
-    for (const loop of loops) if ([...loop.spec.after, ...loop.waitsFor].includes(name)) going.add(loop.name);
-  const others = loops.filter(({ name }) => !going.has(name) && !/^(done|stopped)$/.test(steps.get(name)?.kind ?? ""));
+  const going = withFollowers(run, chosen);
+  const others = [...run.loops.values()].filter(
+    (loop) => !going.has(loop) && !/^(done|stopped)$/.test(steps.get(loop.name)?.kind ?? ""),
+  );
   return others.length > 0 ? [{ type: "paused", loops: namesOf(others), withRun: true }] : [];
 }
 

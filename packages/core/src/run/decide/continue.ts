@@ -60,11 +60,20 @@ function hasLanded(loop: LoopFacts | undefined): boolean {
  * Lets stopped loops go on, once the run has the new spec. `before` is the decision from before that, since a loop
  * that gets a new baseline no longer looks stopped.
  */
-export function revivalOnContinue(run: RunFacts, before: Decision): { event?: RunEvent; notices: string[] } {
-  const open = [...run.loops.values()].filter(({ name }) => before.steps.get(name)?.kind !== "done");
+export function revivalOnContinue(
+  run: RunFacts,
+  before: Decision,
+  edited: RunSpec,
+): { event?: RunEvent; notices: string[] } {
+  const listed = new Set(edited.loops.map(({ name }) => name));
+  const undone = [...run.loops.values()].filter(({ name }) => before.steps.get(name)?.kind !== "done");
+  const open = undone.filter(({ spec }) => listed.has(spec.name));
+  const unlisted = stoppedAmong(undone, before).filter((loop) => !open.includes(loop));
   const stopped = stoppedAmong(open, before);
   const wanted = revivedWithRun(open, stopped);
   const revived = wanted.filter(({ halt }) => halt?.reason !== "budget");
+  // Only a person who resumes a loop accepts work that its agent has called unfinished.
+  const blocked = revived.filter(({ halt }) => halt?.reason === "blocked");
   const names = (loops: LoopFacts[]): string => listOf(loops.map(({ name }) => name));
   const dismissed = stopped.filter((loop) => !wanted.includes(loop));
   const broke = wanted.filter((loop) => !revived.includes(loop));
@@ -72,13 +81,15 @@ export function revivalOnContinue(run: RunFacts, before: Decision): { event?: Ru
     ...(dismissed.length > 0
       ? [`Left stopped, since a person ended them: ${names(dismissed)}. \`loopyard resume LOOP\` brings one back.`]
       : []),
+    ...(unlisted.length > 0 ? [`Left stopped, since the manifest no longer has them: ${names(unlisted)}.`] : []),
     ...(broke.length > 0 ? [`Still out of money: ${names(broke)}. Raise \`budgetUsd\` in the manifest.`] : []),
     ...revived
-      .filter((loop) => loop.caps.passesUsed >= passLimit(loop) && !goalMet(loop))
+      .filter((loop) => loop.caps.passesUsed >= passLimit(loop) && (blocked.includes(loop) || !goalMet(loop)))
       .map(
         (loop) =>
           `${loop.name} has used its ${plural(passLimit(loop), "pass", "passes")}. To allow more, raise \`limits.passes\`.`,
       ),
   ];
-  return { event: revived.length > 0 ? { type: "resumed", raise: {}, ...revival(revived) } : undefined, notices };
+  const event: RunEvent = { type: "resumed", raise: {}, ...revival(revived), owePass: blocked.map(({ name }) => name) };
+  return { event: revived.length > 0 ? event : undefined, notices };
 }

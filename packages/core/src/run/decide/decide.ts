@@ -7,7 +7,7 @@ import { type GateStep, nextBatch } from "./next-batch.ts";
 import { nextStep, type Step } from "./next-step.ts";
 import { providersNeeded } from "./provider-wait.ts";
 
-/** All that should happen next in a run. The reconcile tick carries it out, and the views describe it. */
+/** All that should happen next in a run. The controller carries it out, and the views describe it. */
 export interface Decision {
   steps: Map<string, Step>;
   /** The changes of phase that have yet to be stored. */

@@ -25,8 +25,11 @@ export function endAttempt(run: RunFacts, stored: EventOf<"attempt-ended">): voi
   if (message && decided.pauseRun) run.trouble ??= { cause: "fault", message, at };
 
   const loop = run.loops.get(event.loop ?? "");
-  if (loop) endLoopAttempt(run, loop, attempt, event);
-  else if (end.kind === "overtaken") run.merge.overtaken += 1;
+  if (loop) {
+    endLoopAttempt(run, loop, attempt, event);
+    // Format 1 put no bound on these, so what it stored must not use one up.
+    if (!stored.decided) loop.caps.cutShort = undefined;
+  } else if (end.kind === "overtaken") run.merge.overtaken += 1;
   else if (end.kind === "gate" && !attempt.cancel) endGate(run, attempt, end);
 }
 

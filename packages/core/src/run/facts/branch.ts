@@ -18,7 +18,7 @@ export function rewrite(run: RunFacts, { head, removed, returned }: EventOf<"bra
   const { merge } = run;
   Object.assign(run, { tip: head, unseen: [], upstream: [], takenIn: true, pulled: head });
   run.publication = { commit: head, kind: "published" };
-  Object.assign(merge, { suspects: [], overtaken: 0, caughtUp: undefined });
+  Object.assign(merge, { suspects: [], overtaken: 0, caughtUp: undefined, rewritten: true });
   if (merge.attempt) merge.attempt.cancel = "killed";
   const gone = loopsIn(run, [...removed, ...returned]);
   merge.voided = [...new Set([...merge.voided, ...gone.map(({ spec }) => spec.name)])];

@@ -2,7 +2,7 @@
 import type { RunSpec } from "../../spec/spec.ts";
 import { passLimit } from "../decide/caps.ts";
 import type { EventOf } from "./events.ts";
-import { isAtGate, loopsIn, type RunFacts } from "./facts.ts";
+import { isAtGate, loopsIn, type RunFacts, withFollowers } from "./facts.ts";
 import { type Halt, type LoopFacts, newLoop } from "./loop.ts";
 import { endOverdueOutages } from "./outage.ts";
 import { prepareAgain, reconsider, unready } from "./phase.ts";
@@ -70,9 +70,22 @@ export function pause(run: RunFacts, { loops, cancelGate, withRun }: EventOf<"pa
   if (cancelGate && run.merge.attempt) run.merge.attempt.cancel = "killed";
 }
 
+/** A pause that came only from the run's interruption ends for these loops, and for those that follow them. */
+export function goOnWith(run: RunFacts, loops: LoopFacts[]): void {
+  for (const { person } of withFollowers(run, loops)) if (person.paused === "with-run") person.paused = undefined;
+}
+
+/** The parts of a split plan hear their parent's steer, unless they have their own. */
+export function steer(run: RunFacts, loop: LoopFacts, text: string): void {
+  const parts = loop.role.kind === "parent" ? loopsIn(run, loop.waitsFor).filter(({ person }) => !person.steer) : [];
+  loop.person.steer = text || undefined;
+  for (const { person } of [loop, ...parts]) person.steerIsNew = text !== "";
+}
+
 export function resume(run: RunFacts, { loops, revive, raise, runBudgetUsd, owePass }: EventOf<"resumed">): void {
   liftRunPause(run);
   run.raisedBudgetUsd = runBudgetUsd ?? run.raisedBudgetUsd;
+  goOnWith(run, loopsIn(run, loops));
   for (const loop of loopsIn(run, loops)) {
     const { caps, plan } = loop;
     reconsider(loop);

@@ -16,11 +16,14 @@ interface MergeFacts extends Slot {
   verdict?: string;
   /** Loops of the manifest, and "@merge", whose part of that verdict no longer counts. */
   voided: string[];
+  /** Whether a person has rewritten the branch since that verdict. */
+  rewritten?: boolean;
 }
 
 export type Publication = { commit: string } & (
   | { kind: "published" }
-  | { kind: "diverged" | "waiting"; why: string; command: string }
+  /** `unsent`: the commit is not on the result branch of the user's repository either. */
+  | { kind: "diverged" | "waiting"; why: string; command: string; unsent?: boolean }
 );
 
 /** Why the whole run waits for a person. */
@@ -80,6 +83,14 @@ export function slotOf(run: RunFacts, loop: string | null): Slot | undefined {
 
 export function loopsIn(run: RunFacts, names: string[]): LoopFacts[] {
   return names.flatMap((name) => run.loops.get(name) ?? []);
+}
+
+/** The loops, and all that wait for one of them to land. */
+export function withFollowers(run: RunFacts, loops: LoopFacts[]): Set<LoopFacts> {
+  const found = new Set(loops);
+  for (const { name } of found)
+    for (const loop of run.loops.values()) if ([...loop.spec.after, ...loop.waitsFor].includes(name)) found.add(loop);
+  return found;
 }
 
 /** Names what the gate would merge onto. It changes when a loop lands or a person commits. */

@@ -1,6 +1,6 @@
 import { endAttempt } from "./attempt-ended.ts";
 import { rewrite, see } from "./branch.ts";
-import { amend, halt, join, pause, resume } from "./control.ts";
+import { amend, goOnWith, halt, join, pause, resume, steer } from "./control.ts";
 import type { EventOf, Stamped } from "./events.ts";
 import { loopsIn, type RunFacts, slotOf } from "./facts.ts";
 import { type LoopFacts, newLoop } from "./loop.ts";
@@ -96,17 +96,19 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
       resume(run, event);
       break;
     case "steered":
-      if (loop) Object.assign(loop.person, { steer: event.text || undefined, steerIsNew: event.text !== "" });
+      if (loop) steer(run, loop, event.text);
       break;
     case "approved":
       if (!loop) break;
       loop.person.approved = event.commit;
       loop.readyAt = event.at;
+      goOnWith(run, [loop]);
       break;
     case "rejected":
       if (!loop) break;
       loop.person.rejected = { commit: event.commit, text: event.text };
       unready(loop);
+      goOnWith(run, [loop]);
       break;
     case "branch-rewritten":
       rewrite(run, event);

@@ -38,6 +38,7 @@ function land(run: RunFacts, { token, work }: Attempt, result: Extract<GateRepor
   run.upstream = run.upstream.filter((head) => !result.takenIn.includes(head));
   merge.verdict = token;
   merge.voided = [];
+  merge.rewritten = false;
   for (const { loop: name, commit } of result.landed) {
     const loop = run.loops.get(name);
     if (!loop || loop.gate.inResult) continue;

@@ -128,6 +128,8 @@ interface GateFacts {
   tolerated: string[];
   /** For a task that was sent back: the attempt whose verdict it first came to the gate with, and must live up to. */
   promised?: string;
+  /** Its last baseline was of its own work on another history or manifest, so no verdict shows what that work broke. */
+  rebuilt?: boolean;
   /** Something has landed, without this loop's checks, since its baseline began. */
   outdated: boolean;
   /** The loop is ready, but this state of the branch fails the gate by itself. */

@@ -6,7 +6,7 @@
 //       └──── sent back by the gate; new manifest or history ────┘
 //
 // Any open phase can end with a stop, and a loop that is resumed goes on where it was.
-import type { End, LoopFacts, OpenPhase } from "./loop.ts";
+import { type End, hasWork, type LoopFacts, type OpenPhase } from "./loop.ts";
 
 export function openPhaseOf({ phase }: LoopFacts): OpenPhase {
   return phase.kind === "ended" ? phase.before : phase;
@@ -33,12 +33,14 @@ export function unready(loop: LoopFacts): void {
 /** What the gate has said of the loop no longer holds, and it needs a new baseline. A stopped loop gets it once resumed. */
 export function prepareAgain(loop: LoopFacts, how: { replant: true } | { afresh: true }): void {
   const open = openPhaseOf(loop);
-  // A rejection must still be answered, though the commit that it names is replaced.
-  const owesPass = loop.head !== undefined && loop.person.rejected?.commit === loop.head.commit;
+  // A person must still be answered, though the commit that they spoke of is replaced.
+  const rejected = loop.head !== undefined && loop.person.rejected?.commit === loop.head.commit;
+  const owesPass =
+    rejected || ("owesPass" in open && !!open.owesPass && (open.kind === "working" || loop.person.steerIsNew));
   const preparing: OpenPhase = { owesPass, ...(open.kind === "preparing" && open), kind: "preparing", ...how };
   const stopped = loop.phase.kind === "ended" && "message" in loop.phase.end;
   loop.phase = loop.phase.kind === "ended" && stopped ? { ...loop.phase, before: preparing } : preparing;
   if (loop.attempt) loop.attempt.superseded = true;
   const { visits, passed } = loop.gate;
-  loop.gate = { visits, passed, inherited: [], tolerated: [], outdated: false, seen: false };
+  loop.gate = { visits, passed, inherited: [], tolerated: [], outdated: false, seen: false, rebuilt: hasWork(loop) };
 }

@@ -20,6 +20,9 @@ export function isSeen(run: RunFacts, loop: LoopFacts): boolean {
 export function landingSentence(run: RunFacts, loop: LoopFacts, subject: string): string {
   const { merge, source } = run.spec;
   if (isSeen(run, loop)) return `${subject} landed on ${merge.into}.`;
-  const where = source.kind === "pushed" ? "the server" : resultBranch(run.id);
-  return `${subject} passed the gate, and is not on ${merge.into} yet: its work is on ${where}.`;
+  const waits = `${subject} passed the gate, and is not on ${merge.into} yet`;
+  if (source.kind === "pushed") return `${waits}: its work is on the server.`;
+  const { publication } = run;
+  const sent = publication?.commit === run.tip && publication.kind !== "published" && !publication.unsent;
+  return sent ? `${waits}: its work is on ${resultBranch(run.id)}.` : `${waits}.`;
 }

@@ -85,6 +85,8 @@ export interface Candidate {
   verdict: Verdict;
   /** For a task that was sent back, the verdict that it first came with. */
   promised: Verdict;
+  /** For a task whose work was moved onto other history or checks: it may break nothing that passes on the branch. */
+  heldToBranch: boolean;
   /** Ids of its checks that were green before it began. */
   greenAtBase: string[];
   /** The message of its merge commit. */
@@ -99,6 +101,8 @@ export interface GateOrder extends OrderBase {
   candidates: Candidate[];
   /** What the checks of the loops that are done last said. The merged tree must do no worse. */
   required: Verdict;
+  /** A person has rewritten the branch since, and may have dropped tests that `required` knows. */
+  rewritten: boolean;
 }
 
 export type Order = BaselineOrder | PassOrder | GateOrder;
