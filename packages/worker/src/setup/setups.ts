@@ -152,13 +152,11 @@ export class Setups {
   }
 
   private async baseFailsNow(wanted: Wanted): Promise<boolean> {
-    const { job, image, base } = wanted;
+    const { job, image, base, commit } = wanted;
     const { engine, order } = job;
-    if (
-      this.baseWasSound.has(job.output) ||
-      !(await engine.findPrepared(image, await commitKey(wanted, base), order.runId))
-    )
-      return false;
+    // A result that the base has gained meanwhile is another loop's, which may reach other hosts.
+    if (commit === base || this.baseWasSound.has(job.output)) return false;
+    if (!(await engine.findPrepared(image, await commitKey(wanted, base), order.runId))) return false;
     job.output.say("Setup failed, so it is tried on the base, to see whether this commit is the cause.");
     try {
       engine.release(await this.runOnce({ ...wanted, commit: base }, randomUUID(), "read"), order.runId);
