@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { agentCommand, agentModel, packageOf, Transcript } from "@loopyard/agents";
-import { openChannel, upstreamsFrom } from "@loopyard/gateway";
+import { openChannel, ProviderHealth, patienceFor, upstreamsFrom } from "@loopyard/gateway";
 import { Engine, GATEWAY_URL, sandboxUser } from "@loopyard/sandbox";
 import { startScriptedModel } from "@loopyard/scripted-model";
 import { afterAll, describe, expect, test } from "vitest";
@@ -14,6 +14,7 @@ const KEY = `canary-${randomUUID()}`;
 const PROMPT = 'Greet the 🚂, "quoted", with `ticks` and $(no expansion).';
 const FAREWELL = "I wrote the greeting, and this message is long enough to arrive in several pieces.";
 const ELSEWHERE = "http://127.0.0.1:9";
+const PATIENCE = patienceFor({ providerWaitMs: 3600_000, idleTimeoutMs: 600_000, timeoutMs: 3600_000 });
 
 /** Each CLI's way for a repository to name another base URL, where nothing listens. */
 const REDIRECTS = {
@@ -63,7 +64,7 @@ async function runAgent(spec, { files, script, network = [] }) {
   const channel = openChannel({
     network,
     selfUrl: GATEWAY_URL,
-    inference: { upstreams, prices: {}, budget, account },
+    inference: { upstreams, prices: {}, budget, account, health: new ProviderHealth(), patience: PATIENCE },
     onEvent,
     log,
   });
