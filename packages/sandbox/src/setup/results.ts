@@ -88,7 +88,12 @@ export class Results {
       if (!keepRuns.some((run) => existsSync(join(this.#root, key, "runs", keyOf(run))))) await this.#remove(key);
     }
     // A setup that was cut short between its two commits leaves an image with no tag. An old one is no setup's in hand.
-    await docker.pruneImages({ filters: { label: filters.label, dangling: ["true"], until: ["1h"] } });
+    await docker
+      .pruneImages({ filters: { label: filters.label, dangling: ["true"], until: ["1h"] } })
+      .catch((error) => {
+        // The engine allows one prune at a time, whoever asks. The next one finds the image.
+        if (statusOf(error) !== 409) throw error;
+      });
   }
 
   async #remove(key: string): Promise<void> {
