@@ -8,7 +8,7 @@ import { passLimit, poolSpendUsd, type Spend } from "./caps.ts";
 import type { Decision } from "./decide.ts";
 import { goalMet } from "./next-phase.ts";
 
-const namesOf = (loops: LoopFacts[]): string[] => loops.map(({ name }) => name);
+export const namesOf = (loops: LoopFacts[]): string[] => loops.map(({ name }) => name);
 
 /** A gate that is judging one of the loops would land it, so that gate is cancelled. */
 export function pauseEvent(run: RunFacts, loops: LoopFacts[]): RunEvent {
@@ -71,7 +71,7 @@ export function resumeEvents(
 }
 
 /** A loop that is green gets another pass if a person has steered it since, so that their words are not passed over. */
-export function revival(loops: LoopFacts[]): { loops: string[]; revive: true; owePass: string[] } {
+function revival(loops: LoopFacts[]): { loops: string[]; revive: true; owePass: string[] } {
   const steered = loops.filter(({ person, halt }) => person.steerIsNew && halt?.reason === "blocked");
   return { loops: namesOf(loops), revive: true, owePass: namesOf(steered) };
 }

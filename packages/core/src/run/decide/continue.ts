@@ -4,7 +4,7 @@ import { plural } from "../../text.ts";
 import type { RunEvent } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
-import { revival, revivedWithRun, stoppedAmong } from "./actions.ts";
+import { namesOf, revivedWithRun, stoppedAmong } from "./actions.ts";
 import { compareSpecs, listOf, same } from "./amend-spec.ts";
 import { passLimit } from "./caps.ts";
 import type { Decision } from "./decide.ts";
@@ -74,7 +74,7 @@ export function revivalOnContinue(
   const revived = wanted.filter(({ halt }) => halt?.reason !== "budget");
   // Only a person who resumes a loop accepts work that its agent has called unfinished.
   const blocked = revived.filter(({ halt }) => halt?.reason === "blocked");
-  const names = (loops: LoopFacts[]): string => listOf(loops.map(({ name }) => name));
+  const names = (loops: LoopFacts[]): string => listOf(namesOf(loops));
   const dismissed = stopped.filter((loop) => !wanted.includes(loop));
   const broke = wanted.filter((loop) => !revived.includes(loop));
   const notices = [
@@ -90,6 +90,12 @@ export function revivalOnContinue(
           `${loop.name} has used its ${plural(passLimit(loop), "pass", "passes")}. To allow more, raise \`limits.passes\`.`,
       ),
   ];
-  const event: RunEvent = { type: "resumed", raise: {}, ...revival(revived), owePass: blocked.map(({ name }) => name) };
+  const event: RunEvent = {
+    type: "resumed",
+    raise: {},
+    loops: namesOf(revived),
+    revive: true,
+    owePass: namesOf(blocked),
+  };
   return { event: revived.length > 0 ? event : undefined, notices };
 }
