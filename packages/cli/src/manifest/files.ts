@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { agentModel } from "@loopyard/agents";
 import { type Attachment, InputError, LIMITS, type Manifest, type ManifestFiles, type TreeEntry } from "@loopyard/core";
 import { refuseUnknownModel } from "@loopyard/gateway";
-import { committedAt, everTracked, readSource, topLevel } from "@loopyard/git";
+import { committedAt, everTracked, readSource, topLevel, usersIdentity } from "@loopyard/git";
 import { addBlob, type Blob, tarOf, walk, withoutTimes } from "./blobs.ts";
 import { contextPaths } from "./build-context.ts";
 import { inside } from "./inside.ts";
@@ -100,6 +100,8 @@ export function filesOf(manifest: Manifest, { folder, local, blobs, warnings }: 
       const paths = await contextPaths(join(root, dockerfile), hiddenFolders);
       return { kind: "build", dockerfile, context: await addBlob(blobs, root, () => tarOf(root, paths)) } as const;
     }),
+
+    identity: () => usersIdentity(local?.root),
 
     async vetAgent(agent): Promise<void> {
       const used = agentModel(agent);

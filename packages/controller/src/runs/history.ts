@@ -1,6 +1,6 @@
 // What a person has done to the branches that a run builds on, and the events that follow from it.
 import { type BranchHeads, type RunEvent, type RunFacts, resultBranch } from "@loopyard/core";
-import { droppedFrom, isOwnCommit, type Repo, replant, shellLine } from "@loopyard/git";
+import { droppedFrom, type Repo, replant, shellLine } from "@loopyard/git";
 import { sourceName } from "./source-name.ts";
 
 /** How many of a rewrite's new commits are searched for the changes of a landing. */
@@ -151,7 +151,7 @@ async function stillOnInto(repo: Repo, { spec, branches }: RunFacts, now: Branch
   if (!branches?.branch || !now.branch || !now.into || merge.into === branch) return undefined;
   const gone = new Set(await repo.commitsIn([branches.branch], [now.branch, now.into]));
   for (const commit of await repo.commitsIn([branches.branch], [now.branch])) {
-    if (gone.has(commit) || (await isOwnCommit(repo, commit))) continue;
+    if (gone.has(commit) || (await repo.isOwnCommit(commit))) continue;
     const message =
       `${commit.slice(0, 10)} was dropped from ${branch}, but ${merge.into} still has it, and Loopyard never rewrites a branch. ` +
       `Take it off ${merge.into} too and resume, or just resume to leave it there.`;

@@ -1,7 +1,7 @@
 // Reading the user's repository.
 import { join } from "node:path";
 import { type BranchHeads, messageOf, oneLine, type PullGuard, type RunSpec } from "@loopyard/core";
-import { failedWith, isOwnCommit, Repo, takeIn } from "@loopyard/git";
+import { failedWith, Repo, takeIn } from "@loopyard/git";
 import type { Context } from "../context.ts";
 import { type BranchChange, branchChange, inferHeads, newCommits, startOver } from "./history.ts";
 import type { Run } from "./run.ts";
@@ -108,7 +108,7 @@ export function pullGuard(context: Context, run: Run): Promise<PullGuard> {
       pulled && heads.into && spec.source.kind === "pushed" ? [{ branch: spec.merge.into, commit: pulled }] : [];
     for (const [branch, commit] of [[spec.branch, heads.branch] as const, [spec.merge.into, heads.into] as const]) {
       // A scheduled run starts from what the one before it landed, which may not have been pulled.
-      const unpulled = spec.source.kind === "pushed" && commit && (await isOwnCommit(await run.repo(), commit));
+      const unpulled = spec.source.kind === "pushed" && commit && (await (await run.repo()).isOwnCommit(commit));
       if (commit && !unpulled) seen.push({ branch, commit });
     }
     return { seen, rewritten };

@@ -2,6 +2,7 @@ import { InputError } from "../errors.ts";
 import type {
   AgentSpec,
   Attachment,
+  Author,
   Check,
   Environment,
   ImageSpec,
@@ -23,6 +24,8 @@ export interface ManifestFiles {
   untracked(entry: FileEntry): Promise<Attachment>;
   build(dockerfile: string): Promise<ImageSpec>;
   vetAgent(agent: AgentSpec): Promise<void>;
+  /** The user's own git identity. */
+  identity(): Promise<Author>;
 }
 
 type Origin = Pick<RunSpec, "name" | "source" | "branch" | "manifestPath" | "ignoreRules">;
@@ -39,6 +42,8 @@ export async function buildSpec(manifest: Manifest, origin: Origin, files: Manif
     files,
     within(manifest.report, "defaults"),
   );
+  const named = manifest.settings.author;
+  const author = named === "me" ? await attempt(files.identity(), manifest.report, "author") : named;
   manifest.throwIfProblems();
   const gate = {
     checks: checks.filter((check) => check.kind === "command" || check.kind === "score"),
@@ -53,6 +58,7 @@ export async function buildSpec(manifest: Manifest, origin: Origin, files: Manif
     budgetUsd,
     tokensPerHour,
     ...(providerWaitMs && { providerWaitMs }),
+    ...(author && { author }),
     schedule,
     prices,
     loops,
@@ -97,7 +103,11 @@ async function loopOf(entry: LoopEntry, files: ManifestFiles, report: ReportProb
     environment: await environmentOf(entry, files, report),
     limits: limitsOf(entry),
     checks: await checksOf(entry.checks, agent, files, report),
-    protect: entry.protect?.map(({ path, allowNew = false }) => ({ path, allowNew })),
+    protect: entry.protect?.map(({ path, allowEdits, allowNew = allowEdits ?? false }) => ({
+      path,
+      allowNew,
+      ...(allowEdits && { allowEdits }),
+    })),
     plan: plan?.file ? { file: plan.file, split: plan.split ?? false } : undefined,
     planner: planner && {
       when: planner.when ?? "start",
@@ -122,7 +132,8 @@ function limitsOf({ limits = {} }: Defaults): LoopLimits {
 }
 
 async function environmentOf(entry: Defaults, files: ManifestFiles, report: ReportProblem): Promise<Environment> {
-  const { image, setup, start, env = {}, limits } = entry;
+  const { image, setup, start, env = {}, limits, credentials = [], runtime } = entry;
+  const services = Object.entries(entry.services ?? {}).map(([name, service]) => [name, { env: {}, ...service }]);
   const references: Environment["references"] = [];
   for (const [index, { from, at }] of (entry.references ?? []).entries()) {
     references.push({ at, blob: (await attempt(files.reference(from), report, "references", index, "from")) ?? "" });
@@ -144,6 +155,9 @@ async function environmentOf(entry: Defaults, files: ManifestFiles, report: Repo
     env,
     memoryBytes: limits?.memory ?? 4 * 1024 ** 3,
     cpus: limits?.cpus,
+    services: services.length > 0 ? Object.fromEntries(services) : undefined,
+    credentials: credentials.length > 0 ? credentials : undefined,
+    runtime,
   };
 }
 

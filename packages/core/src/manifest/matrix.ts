@@ -1,9 +1,11 @@
+import { oneLine } from "../text.ts";
 import type { Size } from "../yaml-limits.ts";
 import { isRaw } from "./document.ts";
 import { type Path, type ReportProblem, suggest } from "./problems.ts";
 
-type Matrix = Record<string, string[]>;
-type Values = Map<string, string>;
+type Matrix = Record<string, unknown[]>;
+/** By what follows `matrix.` in a reference: a key, or the path to a field of its value. */
+type Values = Map<string, unknown>;
 
 const REFERENCE = /\$\(\s*matrix\.([^()\s]*)\s*\)/gi;
 
@@ -15,41 +17,64 @@ export function sizeOf(matrix: Matrix): number {
   return Object.values(matrix).reduce((product, values) => product * values.length, 1);
 }
 
+/** A value, and each field of it, under the names that refer to them. */
+function named(name: string, value: unknown): [string, unknown][] {
+  const fields = isRaw(value) ? Object.entries(value).flatMap(([key, item]) => named(`${name}.${key}`, item)) : [];
+  return [[name, value], ...fields];
+}
+
+/** Adds what `value` holds to `size`, and calls `onText` with each text in it. */
+function measure(value: unknown, size: Size, onText?: (text: string) => void): Size {
+  if (typeof value === "string") {
+    size.characters += value.length;
+    onText?.(value);
+  } else if (typeof value === "object" && value !== null) {
+    for (const item of Object.values(value)) {
+      size.values++;
+      measure(item, size, onText);
+    }
+  }
+  return size;
+}
+
 /** How much a loop comes to in all its combinations, found without writing any of them out. */
 export function expandedSize(loop: unknown, matrix: Matrix): Size {
-  const meanLengths = new Map(Object.entries(matrix).map(([key, all]) => [key, all.join("").length / all.length]));
-  const one = { values: meanLengths.size, characters: 0 };
-  const add = (value: unknown): void => {
-    if (typeof value === "string") {
-      one.characters += value.length;
-      for (const [reference, key = ""] of value.matchAll(REFERENCE))
-        one.characters += (meanLengths.get(key) ?? 0) - reference.length;
-    } else if (typeof value === "object" && value !== null) {
-      for (const item of Object.values(value)) {
-        one.values++;
-        add(item);
-      }
+  const one = { values: Object.keys(matrix).length, characters: 0 };
+  const uses = new Map<string, number>();
+  measure(loop, one, (text) => {
+    for (const [reference, name = ""] of text.matchAll(REFERENCE)) {
+      one.characters -= reference.length;
+      uses.set(name, (uses.get(name) ?? 0) + 1);
     }
-  };
-  add(loop);
+  });
+  for (const [key, all] of Object.entries(matrix)) {
+    for (const [name, value] of all.flatMap((each) => named(key, each))) {
+      const share = (uses.get(name) ?? 0) / all.length;
+      if (share === 0) continue;
+      const { values, characters } = measure(value, { values: 0, characters: 0 });
+      one.values += values * share;
+      one.characters += characters * share;
+    }
+  }
   return { values: one.values * sizeOf(matrix), characters: one.characters * sizeOf(matrix) };
 }
 
 /** The last key varies fastest. */
 export function combinations(matrix: Matrix): Values[] {
-  const entries = Object.entries(matrix);
+  const entries = Object.entries(matrix).map(([key, all]) => all.map((value) => named(key, value)));
   const size = sizeOf(matrix);
   return Array.from({ length: size }, (_, index) => {
     let period = size;
     return new Map(
-      entries.map(([key, values]) => {
-        period /= values.length;
-        return [key, values[Math.floor(index / period) % values.length] ?? ""];
+      entries.flatMap((all) => {
+        period /= all.length;
+        return all[Math.floor(index / period) % all.length] ?? [];
       }),
     );
   });
 }
 
+/** A reference that is a whole value may stand for a list or a map. One inside a text must stand for text. */
 export function substitute(value: unknown, values: Values, report: ReportProblem, path: Path = []): unknown {
   if (Array.isArray(value)) return value.map((item, index) => substitute(item, values, report, [...path, index]));
   if (isRaw(value)) {
@@ -58,9 +83,24 @@ export function substitute(value: unknown, values: Values, report: ReportProblem
     );
   }
   if (typeof value !== "string") return value;
-  return value.replace(REFERENCE, (_reference, key: string) => {
-    if (!values.has(key))
-      report(path, `unknown matrix key "${key}".${suggest(key, [...values.keys()]) || " There is no matrix here."}`);
-    return values.get(key) ?? key;
+  const [first] = value.matchAll(REFERENCE);
+  if (first?.[0] === value && values.has(first[1] ?? "")) return values.get(first[1] ?? "");
+  return value.replace(REFERENCE, (_reference, name: string) => {
+    const found = values.get(name);
+    if (typeof found === "string") return found;
+    report(path, whyNotText(name, values));
+    return name;
   });
+}
+
+function whyNotText(name: string, values: Values): string {
+  const found = values.get(name);
+  if (isRaw(found))
+    return `matrix.${name} is a map; name a field, as in $(matrix.${name}.${Object.keys(found)[0] ?? "FIELD"})`;
+  if (found === null) return `matrix.${name} has no value; give one, or "" for none`;
+  if (found !== undefined) return `matrix.${name} is a list, so it cannot stand inside a text`;
+  const owner = name.slice(0, Math.max(0, name.lastIndexOf(".")));
+  if (values.has(owner))
+    return `matrix.${owner} has no "${name.slice(owner.length + 1)}" in its value ${oneLine(JSON.stringify(values.get(owner)), 80)}`;
+  return `unknown matrix key "${name}".${suggest(name, [...values.keys()]) || " There is no matrix here."}`;
 }

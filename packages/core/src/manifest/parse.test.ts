@@ -17,6 +17,24 @@ loops:
   expect(all[4].after).toEqual(["t-a-3.9", "t-a-3.10", "t-b-3.9", "t-b-3.10"]);
 });
 
+test("a matrix's values may be maps, whose fields may be lists", () => {
+  const all = loops(`
+loops:
+  - name: port-$(matrix.to.name)
+    matrix:
+      to: [{ name: go, image: "golang:1.26", hosts: [a.example.com] }, { name: py, image: "python:3.13", hosts: [] }]
+    image: $(matrix.to.image)
+    network: $(matrix.to.hosts)
+    prompt: p
+    checks: [x]
+  - { name: last, prompt: p, checks: [x], after: ["port-$(matrix.to.name)"] }`);
+  expect(all).toMatchObject([
+    { name: "port-go", image: { name: "golang:1.26" }, network: ["a.example.com"] },
+    { name: "port-py", image: { name: "python:3.13" }, network: [] },
+    { after: ["port-go", "port-py"] },
+  ]);
+});
+
 test("maps merge with the defaults, but not another kind of agent or prompt", () => {
   const [entry] = loops(`defaults: { agent: { kind: claude, model: m }, promptFile: P.md, limits: { memory: 2GB } }
 ${loop("agent: { kind: codex }, limits: { duration: 1h30m }")}`);
@@ -52,6 +70,19 @@ test.each([
   ["set by Loopyard", loop("env: { HTTPS_PROXY: x }")],
   ["needs a `plan`", loop("planner: { when: start }")],
   ["unknown matrix key", loop("start: $(matrix.x)")],
+  ['has no "b" in its value {"a":"2"}', loop("matrix: { x: [{ a: 2 }] }, start: $(matrix.x.b)")],
+  ["as in $(matrix.x.a)", loop("matrix: { x: [{ a: 2 }] }, start: echo $(matrix.x)")],
+  ["must be text or a map", loop("matrix: { x: [[a]] }")],
+  ['passes: unknown key. Did you mean "limits.passes"?', loop("passes: 5")],
+  ['timeout: unknown key. Did you mean "limits.passTimeout"?', loop("timeout: 5m")],
+  ['model: unknown key. Did you mean "agent.model"?', loop("model: m")],
+  ["Put it under `defaults`", `setup: npm ci\n${loop("")}`],
+  ["at the top of the manifest", loop("parallel: 2")],
+  ["must be `me` or", `author: Someone\n${loop("")}`],
+  ["not an email address", `author: { name: a, email: b }\n${loop("")}`],
+  ["share one localhost", loop("services: { a: { image: a, port: 1 }, b: { image: b, port: 1 } }")],
+  ["starts with LOOPYARD_SECRET_", loop("credentials: [{ host: example.com, tokenEnv: NPM_TOKEN }]")],
+  ["must be one host", loop("credentials: [{ host: '*.example.com', tokenEnv: LOOPYARD_SECRET_A }]")],
   ["with a tab", "loops:\n\t- name: a"],
   ["no-break space", "loops:\n  - name:\u00a0a\n    prompt: p"],
   ["duplicate key", loop("name: b")],

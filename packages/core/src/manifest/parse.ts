@@ -4,6 +4,7 @@ import { passedLimit } from "../yaml-limits.ts";
 import { isRaw, type Raw, readDocument } from "./document.ts";
 import { inherit, isOwn } from "./inherit.ts";
 import { combinations, expandedSize, sizeOf, substitute, usesMatrix } from "./matrix.ts";
+import { misplacedAtTop, misplacedInLoop } from "./misplaced.ts";
 import { type Named, resolveOrder } from "./order.ts";
 import { Problems, type ReportProblem, validate } from "./problems.ts";
 import { vetCheck, vetLoop, within } from "./rules.ts";
@@ -34,7 +35,12 @@ export function parseManifest(file: string, text: string): Manifest {
   }
 
   const { loops: entries, defaults: rawDefaults = {}, ...rest } = data;
-  const settings = validate(Settings, { ...(substitute(rest, new Map(), report) as Raw), loops: entries }, report);
+  const settings = validate(
+    Settings,
+    { ...(substitute(rest, new Map(), report) as Raw), loops: entries },
+    report,
+    misplacedAtTop,
+  );
   const gate = MergeEntry.safeParse(data.merge).data?.checks ?? [];
   gate.forEach((check, index) => {
     const here = within(report, "merge", "checks", index);
@@ -55,11 +61,27 @@ export function parseManifest(file: string, text: string): Manifest {
 
 function readDefaults(raw: unknown, hasGate: boolean, report: ReportProblem): Defaults | undefined {
   if (!isRaw(raw)) return validate(Defaults, raw, report);
-  for (const key of ["image", "setup", "start", "references", "files", "network", "env"]) {
+  for (const key of [
+    "image",
+    "setup",
+    "start",
+    "references",
+    "files",
+    "network",
+    "env",
+    "services",
+    "credentials",
+    "runtime",
+  ]) {
     if (hasGate && usesMatrix(raw[key]))
       report([key], "cannot use a matrix, since `merge.checks` run with it too; move it to the loop");
   }
-  return validate(Defaults, Object.fromEntries(Object.entries(raw).filter(([, value]) => !usesMatrix(value))), report);
+  return validate(
+    Defaults,
+    Object.fromEntries(Object.entries(raw).filter(([, value]) => !usesMatrix(value))),
+    report,
+    misplacedInLoop,
+  );
 }
 
 function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem): (Named & { entry?: LoopEntry })[] {
@@ -112,7 +134,7 @@ function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem):
         });
         return whole ? name : String(one);
       });
-      const entry = validate(LoopEntry, filled, report);
+      const entry = validate(LoopEntry, filled, report, misplacedInLoop);
       if (entry) vetLoop(entry, report);
       return {
         name: typeof filled.name === "string" ? filled.name : "",

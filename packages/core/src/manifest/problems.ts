@@ -68,13 +68,19 @@ const TYPES: Record<string, string> = {
   array: "a list, such as [a, b]",
 };
 
-/** The parsed value, or undefined once each fault has been reported. */
-export function validate<T>(schema: z.ZodType<T>, value: unknown, report: ReportProblem): T | undefined {
+/** The parsed value, or undefined once each fault has been reported. `misplaced` knows keys of other levels. */
+export function validate<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  report: ReportProblem,
+  misplaced?: (path: Path, key: string) => string | undefined,
+): T | undefined {
   const result = schema.safeParse(value, { reportInput: true });
   for (const issue of result.error?.issues ?? []) {
     const { path, input } = issue;
     if (issue.code === "unrecognized_keys") {
-      for (const key of issue.keys) report([...path, key], `unknown key.${suggest(key, issue.message.split(" "))}`);
+      for (const key of issue.keys)
+        report([...path, key], `unknown key.${misplaced?.(path, key) ?? suggest(key, issue.message.split(" "))}`);
     } else if (input === undefined || input === null) {
       report(path, input === null ? "has no value; give one or remove it" : "is missing");
     } else if (issue.code === "invalid_type") {

@@ -74,7 +74,27 @@ export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
       "an approval alone cannot tell when there is work to approve; add another check, a `plan` or `minPasses`",
     );
   }
+  vetServices(loop, within(report, "services"));
+  vetCredentials(loop, within(report, "credentials"));
   loop.references?.forEach(({ at }, index, all) => {
     if (all.findIndex((other) => other.at === at) < index) report(["references", index, "at"], `${at} is used twice`);
+  });
+}
+
+function vetServices({ services = {} }: LoopEntry, report: ReportProblem): void {
+  const owners = new Map<number, string>();
+  for (const [name, { port }] of Object.entries(services)) {
+    if (port === undefined) continue;
+    const other = owners.get(port);
+    if (other) report([name, "port"], `${other} has port ${port} too, and all services share one localhost`);
+    owners.set(port, name);
+  }
+}
+
+function vetCredentials({ credentials = [] }: LoopEntry, report: ReportProblem): void {
+  credentials.forEach(({ host, user, header }, index) => {
+    if (user && header) report([index, "header"], "give `user` or `header`, not both");
+    if (credentials.findIndex((other) => other.host === host) < index)
+      report([index, "host"], `${host} has a credential already`);
   });
 }

@@ -54,6 +54,29 @@ const file = v.orText(
 );
 export type FileEntry = z.output<typeof file>;
 
+const service = v.orText(
+  "image",
+  v.map({
+    image: v.imageName.describe("The service's image."),
+    env: opt(z.record(v.variableName, z.string().meta(v.anyScalar)), "Variables for the service. Not for secrets."),
+    port: opt(v.port, "The port that it listens on. It is ready once that accepts a connection."),
+    command: opt(z.array(z.string().meta(v.anyScalar)).min(1, "is empty"), "Arguments in place of the image's own."),
+    ready: opt(v.command, "A command, run in the service, that exits with 0 once it is ready."),
+  }),
+);
+
+const credential = v.map({
+  host: v.oneHost.describe("The private host, with an optional :port. `network` must allow it."),
+  tokenEnv: v.secretName.describe("The variable that holds the token."),
+  user: opt(v.userName, "Send the token as this user's password. Default: as a bearer token."),
+  header: opt(v.headerName, "Send the token as the value of this header."),
+});
+
+const author = z.union(
+  [v.oneOf(["me"]), v.map({ name: v.personName, email: v.email })],
+  "must be `me` or a name and an address, such as { name: Night shift, email: bots@example.com }",
+);
+
 const prompts = {
   prompt: opt(v.text, "The prompt itself."),
   promptFile: opt(v.text, "A file with the prompt, relative to the manifest."),
@@ -62,8 +85,8 @@ const prompts = {
 export const Defaults = v.map({
   ...prompts,
   matrix: opt(
-    z.record(z.string(), z.array(z.string().meta(v.anyScalar)).min(1, "needs a value")),
-    "One loop for each combination. $(matrix.KEY) stands for its value.",
+    z.record(z.string(), z.array(v.matrixValue).min(1, "needs a value")),
+    "One loop for each combination. $(matrix.KEY) stands for its value, and $(matrix.KEY.FIELD) for a field of a map.",
   ),
   after: opt(z.array(v.text), "Loops that must land before this one starts."),
   agent: opt(agent, "The agent that does the work."),
@@ -72,7 +95,7 @@ export const Defaults = v.map({
       "name",
       v
         .map({
-          name: opt(z.string().regex(/^\w[\w.:/@-]*$/, "is not an image's name"), "An image with glibc, git and sh."),
+          name: opt(v.imageName, "An image with glibc, git and sh."),
           build: opt(v.text, "A Dockerfile, relative to the manifest. Its folder is the context."),
         })
         .refine((image) => !image.name !== !image.build, "needs either a name or `build`"),
@@ -101,6 +124,12 @@ export const Defaults = v.map({
   start: opt(v.command, "Runs first in every sandbox and judge."),
   references: opt(z.array(v.map({ from: v.text, at: v.mountPoint })), "Read-only exports of other repositories' HEAD."),
   network: opt(v.hosts, "Hosts that the agent and setup may reach. Default: none."),
+  credentials: opt(z.array(credential), "Tokens that the gateway adds to the reads of private hosts."),
+  services: opt(z.record(name, service), "Containers, such as a database, on localhost of each sandbox and judge."),
+  runtime: opt(
+    z.string().regex(/^\w[\w.-]*$/, "is not a runtime's name"),
+    "The engine's runtime for the loop's containers, such as runsc for gVisor.",
+  ),
   env: opt(
     z.record(v.envName, z.string().meta(v.anyScalar)),
     "Variables for the agent, setup and checks. Not for secrets.",
@@ -143,7 +172,16 @@ export const Defaults = v.map({
     "Accepted changes needed even if the base is green.",
   ),
   protect: opt(
-    z.array(v.orText("path", v.map({ path: v.repoGlob, allowNew: opt(v.flag, "New files may be added.") }))),
+    z.array(
+      v.orText(
+        "path",
+        v.map({
+          path: v.repoGlob,
+          allowNew: opt(v.flag, "New files may be added."),
+          allowEdits: opt(v.flag, "Files may be added and changed. The base's version of each must pass too."),
+        }),
+      ),
+    ),
     "What the agent may not change. Default: the base's test files.",
   ),
   unprotect: opt(z.array(v.repoGlob), "Exceptions to what is protected."),
@@ -179,6 +217,7 @@ export const Settings = v.map({
   tokensPerHour: opt(v.count, "A cap on the whole run's rate."),
   providerWait: opt(v.duration, "How long a model provider may be unusable before its loops stop. Default: 6h."),
   schedule: opt(v.cron, "A cron line that starts the run, on a server."),
+  author: opt(author, "Whose name is on the commits: `me` for your git identity. Default: Loopyard's."),
   prices: opt(z.record(z.string(), price), "Dollars for a million tokens, by model."),
   // These two are validated once they are merged and expanded.
   defaults: z.unknown().optional(),

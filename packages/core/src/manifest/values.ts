@@ -91,6 +91,11 @@ function isHost(entry: string): boolean {
   if (/^[\d.*]+$/.test(host)) return z.ipv4().safeParse(host).success;
   return /^(\*\.)?[\w-]+(\.[\w-]+)*$/.test(host);
 }
+export const oneHost = z
+  .string()
+  .toLowerCase()
+  .refine((v) => isHost(v) && !v.includes("*"), "must be one host, with an optional :port; no scheme, path or *");
+export const port = numeric(z.int().min(1, "must be from 1 to 65535").max(65535, "must be from 1 to 65535"));
 export const hosts = z.array(
   z
     .string()
@@ -102,6 +107,26 @@ export const variableName = z.string().regex(/^[A-Za-z_]\w*$/, "must be the name
 const RESERVED =
   /^(LOOPYARD_\w*|HOME|(HTTPS?|ALL|NO)_PROXY|(https?|all|no)_proxy|(ANTHROPIC|OPENAI|GEMINI|GOOGLE_GEMINI)_(BASE_URL|API_KEY|AUTH_TOKEN)|OPENCODE_CONFIG_CONTENT)$/;
 export const envName = variableName.refine((v) => !RESERVED.test(v), "is set by Loopyard itself; remove it");
+
+export const secretName = z
+  .string()
+  .regex(/^LOOPYARD_SECRET_\w+$/, "must be the name of a variable that starts with LOOPYARD_SECRET_, not the token");
+
+export const imageName = z.string().regex(/^\w[\w.:/@-]*$/, "is not an image's name");
+export const headerName = z.string().regex(/^[\w-]+$/, "must be a header's name alone, such as PRIVATE-TOKEN");
+export const userName = z.string().regex(/^[^:\p{Cc}]+$/u, "cannot be empty or hold a colon");
+export const personName = z
+  .string()
+  .refine(
+    (v) => /[\p{L}\p{N}]/u.test(v) && !/[<>\p{Cc}]/u.test(v),
+    "must be one line with a letter or digit, and no < or >",
+  );
+export const email = z.string().regex(/^[^\s<>@\p{Cc}]+@[^\s<>@\p{Cc}]+$/u, "is not an email address");
+
+export const matrixValue = z.union(
+  [z.string().meta(anyScalar), z.record(z.string(), z.unknown())],
+  "must be text or a map",
+);
 
 export function isGitUrl(repo: string): boolean {
   return /^[a-z][a-z+]*:\/\/|^[\w.-]+@[\w.-]+:/i.test(repo);

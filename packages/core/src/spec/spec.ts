@@ -46,6 +46,28 @@ const SetupSpec = z.object({
 });
 export type SetupSpec = z.infer<typeof SetupSpec>;
 
+/** A container beside each sandbox and judge, on their `localhost`. */
+const ServiceSpec = z.object({
+  image: z.string(),
+  env: z.record(z.string(), z.string()),
+  port: z.number().optional(),
+  /** In place of the image's own. */
+  command: z.array(z.string()).optional(),
+  /** A shell command, run in the service, that exits with 0 once the service is ready. */
+  ready: z.string().optional(),
+});
+export type ServiceSpec = z.infer<typeof ServiceSpec>;
+
+/** A token that the gateway adds to the reads of one host. It is a bearer token, unless `user` or `header` is given. */
+const Credential = z.object({
+  /** In lower case, with an optional port. */
+  host: z.string(),
+  tokenEnv: z.string(),
+  user: z.string().optional(),
+  header: z.string().optional(),
+});
+export type Credential = z.infer<typeof Credential>;
+
 /** Everything about a container that can change what a check says. */
 export const Environment = z.object({
   image: ImageSpec,
@@ -58,6 +80,10 @@ export const Environment = z.object({
   env: z.record(z.string(), z.string()),
   memoryBytes: z.number().positive(),
   cpus: z.number().positive().optional(),
+  services: z.record(z.string(), ServiceSpec).optional(),
+  credentials: z.array(Credential).optional(),
+  /** Absent: the engine's default. */
+  runtime: z.string().optional(),
 });
 export type Environment = z.infer<typeof Environment>;
 
@@ -106,7 +132,7 @@ export const Check = z.discriminatedUnion("kind", [
 ]);
 export type Check = z.infer<typeof Check>;
 
-export const ProtectRule = z.object({ path: z.string(), allowNew: z.boolean() });
+export const ProtectRule = z.object({ path: z.string(), allowNew: z.boolean(), allowEdits: z.boolean().optional() });
 export type ProtectRule = z.infer<typeof ProtectRule>;
 
 export const LoopLimits = z.object({
@@ -167,6 +193,9 @@ export const Source = z.discriminatedUnion("kind", [
 ]);
 export type Source = z.infer<typeof Source>;
 
+const Author = z.object({ name: z.string(), email: z.string() });
+export type Author = z.infer<typeof Author>;
+
 export const RunSpec = z.object({
   name: Name,
   source: Source,
@@ -178,6 +207,8 @@ export const RunSpec = z.object({
   /** Absent: six hours. */
   providerWaitMs: timeoutMs.optional(),
   schedule: z.string().optional(),
+  /** Whose name is on the run's commits. Absent: Loopyard's. */
+  author: Author.optional(),
   prices: z.record(z.string(), Price),
   /** The manifest's path in the repository, if it lies there. */
   manifestPath: z.string().optional(),

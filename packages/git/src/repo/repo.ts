@@ -2,10 +2,10 @@ import { join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import type { Change, TreeEntry } from "@loopyard/core";
 import { LRUCache } from "lru-cache";
-import { operand } from "../run/arguments.ts";
 import type { Place } from "../run/environment.ts";
 import { exclusively } from "../run/exclusively.ts";
-import { byteStream, run, runForLine } from "../run/run.ts";
+import { byteStream, run } from "../run/run.ts";
+import * as commits from "./commits.ts";
 import { editTree, type TreeEdit } from "./edit-tree.ts";
 import { exportTo, tar } from "./export.ts";
 import { createOrRecover, placeOf } from "./layout.ts";
@@ -97,11 +97,15 @@ export class Repo {
     return editTree(this.place, treeish, edits);
   }
 
-  async commit({ tree, parents, message }: { tree: string; parents: string[]; message: string }): Promise<string> {
-    const args = ["commit-tree", ...parents.flatMap((parent) => ["-p", operand(parent)]), operand(tree)];
-    const commit = await runForLine(this.place, args, { input: `${message.replaceAll("\0", "").trimEnd()}\n` });
-    this.#trees.set(commit, tree).set(tree, tree);
+  async commit(given: commits.NewCommit): Promise<string> {
+    const commit = await commits.commit(this.place, given);
+    this.#trees.set(commit, given.tree).set(given.tree, given.tree);
     return commit;
+  }
+
+  /** Whether this repository has the commit, and Loopyard made it. */
+  isOwnCommit(commit: string): Promise<boolean> {
+    return commits.isOwnCommit(this.place, commit);
   }
 
   /** Conflicted files hold markers. Those that match `union` keep both sides instead. */

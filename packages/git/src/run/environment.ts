@@ -1,3 +1,5 @@
+import type { Author } from "@loopyard/core";
+
 export interface Owner {
   uid: number;
   gid: number;
@@ -74,14 +76,15 @@ export function sealedEnvironment(): Record<string, string> {
     GIT_CONFIG_GLOBAL: "/dev/null",
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_ATTR_NOSYSTEM: "1",
-    GIT_AUTHOR_NAME: IDENTITY.name,
-    GIT_AUTHOR_EMAIL: IDENTITY.email,
-    GIT_COMMITTER_NAME: IDENTITY.name,
-    GIT_COMMITTER_EMAIL: IDENTITY.email,
+    ...identityVariables(IDENTITY),
   };
   return withConfig(env, { ...ALWAYS, "core.attributesFile": "/dev/null", "core.excludesFile": "/dev/null" });
 }
 
 export function withVariables(place: Place, variables: Record<string, string>): Place {
   return { ...place, env: { ...place.env, ...variables } };
+}
+
+export function identityVariables({ name, email }: Author): Record<string, string> {
+  return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
 }

@@ -3,9 +3,9 @@ import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError } from "@loopyard/core";
-import { type Place, usersEnvironment } from "../run/environment.ts";
-import { runForLine, runForRecords } from "../run/run.ts";
-import { openLocal } from "./local.ts";
+import type { Place } from "../run/environment.ts";
+import { runForRecords } from "../run/run.ts";
+import { openLocal, usersConfigPlace } from "./local.ts";
 
 const MAX_BYTES = 1024 ** 2;
 
@@ -15,10 +15,7 @@ const MAX_BYTES = 1024 ** 2;
  */
 export async function usersIgnoreRules(root?: string): Promise<string | undefined> {
   const local = root === undefined ? undefined : await openLocal(root);
-  const gitDir = local ? await runForLine(local.place, ["rev-parse", "--absolute-git-dir"]) : "/dev/null";
-  // Not `local.place`, which has no global config when root acts for the repository's owner. `git config` runs nothing.
-  const place = { cwd: local?.place.cwd ?? "/", env: { ...usersEnvironment(), GIT_DIR: gitDir } };
-  const files = [await excludesFile(place), local && join(local.commonDir, "info/exclude")];
+  const files = [await excludesFile(await usersConfigPlace(local)), local && join(local.commonDir, "info/exclude")];
   const rules = await Promise.all(files.map((file) => (file ? rulesIn(file) : [])));
   return rules.flat().join("") || undefined;
 }

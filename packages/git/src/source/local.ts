@@ -7,7 +7,7 @@ import { operand } from "../run/arguments.ts";
 import { type Owner, type Place, usersEnvironment, withConfig } from "../run/environment.ts";
 import { failedWith, GitFailure } from "../run/errors.ts";
 import { exclusively } from "../run/exclusively.ts";
-import { git } from "../run/run.ts";
+import { git, runForLine } from "../run/run.ts";
 
 export interface LocalRepo {
   /** Its `cwd` is the top level, or the repository itself if that is bare. */
@@ -76,4 +76,11 @@ export async function changeLocal<T>(
       }
     }
   });
+}
+
+/** Where `git config` gives the user's own settings: those of the repository, or with none, the global ones. */
+export async function usersConfigPlace(local?: LocalRepo): Promise<Place> {
+  const gitDir = local ? await runForLine(local.place, ["rev-parse", "--absolute-git-dir"]) : "/dev/null";
+  // Not `local.place`, which has no global config when root acts for the repository's owner. `git config` runs nothing.
+  return { cwd: local?.place.cwd ?? "/", env: { ...usersEnvironment(), GIT_DIR: gitDir } };
 }

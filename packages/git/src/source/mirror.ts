@@ -2,7 +2,6 @@
 import { isAncestor, listRefs, type RefUpdate, updateRefs } from "../repo/refs.ts";
 import type { Repo } from "../repo/repo.ts";
 import { refName } from "../run/arguments.ts";
-import { IDENTITY } from "../run/environment.ts";
 import { runForLine } from "../run/run.ts";
 import { checkouts } from "./checkouts.ts";
 import { handOutLfs } from "./lfs/hand-out.ts";
@@ -49,17 +48,11 @@ export async function moveOwnRefs(
   return left;
 }
 
-/** Whether `repo` has this commit, and Loopyard made it. */
-export async function isOwnCommit(repo: Repo, commit: string): Promise<boolean> {
-  const args = ["rev-list", "--ignore-missing", "--no-commit-header", "--format=%ce", "-1", commit, "--"];
-  return (await runForLine(repo.place, args)) === IDENTITY.email;
-}
-
 async function wouldLoseWork({ place }: LocalRepo, { ref, from, to }: RefUpdate, repo?: Repo): Promise<boolean> {
   if (!from || (!to && !ref.startsWith("refs/heads/"))) return false;
   if (to && (await isAncestor(place, from, to))) return false;
   // The run itself has replaced this commit, and keeps it. One that it lacks may be of another home's run of that name.
-  if (repo && (await isOwnCommit(repo, from))) return false;
+  if (await repo?.isOwnCommit(from)) return false;
   const elsewhere = [...(to ? [to] : []), "--exclude=loopyard/*", "--branches"];
   return (await runForLine(place, ["rev-list", "-1", from, "--not", ...elsewhere, "--"])) !== "";
 }

@@ -4,7 +4,6 @@ import { branchRef, shellLine } from "../run/arguments.ts";
 import { failedWith, withoutCredentials } from "../run/errors.ts";
 import { hasInHistory } from "./history.ts";
 import { pushLfs } from "./lfs/hand-out.ts";
-import { isOwnCommit } from "./mirror.ts";
 import type { Offer, Publication } from "./publication.ts";
 
 const SEEN = "refs/publishing/seen";
@@ -47,7 +46,7 @@ export async function publishRemotely(repo: Repo, url: string, offer: Offer): Pr
 async function pushFallback(repo: Repo, url: string, { commit, fallbackBranch }: Offer): Promise<void> {
   const ref = branchRef(fallbackBranch);
   const expected = (await listRemote(url, ref)).get(ref);
-  const untouched = expected !== undefined && (await isOwnCommit(repo, expected));
+  const untouched = expected !== undefined && (await repo.isOwnCommit(expected));
   await repo.push({ url }, [`${commit}:${ref}`], untouched ? { ref, expected } : undefined);
 }
 

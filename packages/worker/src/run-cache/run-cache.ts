@@ -132,7 +132,7 @@ export class RunCache {
   }
 
   async commit(tree: string, parents: string[], message: string): Promise<string> {
-    const commit = await this.repo.commit({ tree, parents, message });
+    const commit = await this.repo.commit({ tree, parents, message, author: this.known?.spec.author });
     this.present.set(commit, true);
     return commit;
   }

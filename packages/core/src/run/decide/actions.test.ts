@@ -157,7 +157,7 @@ test("--continue gives a new baseline only to a loop whose verdicts no longer ho
     "stopped",
   ]);
   expect([...amendment.notices, ...revival.notices]).toEqual([
-    "Applied from the edited manifest: network of loop-2; image, setup, files or env of loop-1.",
+    "Applied from the edited manifest: network of loop-2; image, setup, services, files or env of loop-1.",
     "These keep their commits, and get a new baseline: loop-1.",
     expect.stringMatching(/^Not applied.* of loop-0\./),
     expect.stringMatching(/^Left stopped.*loop-3\./),

@@ -15,6 +15,7 @@ const SAFE_RUN_KEYS = [
   "prices",
   "notify",
   "schedule",
+  "author",
 ] as const;
 const SAFE_LOOP_KEYS = ["prompt", "agent", "network", "limits", "planner"] as const;
 
@@ -44,7 +45,7 @@ export function compareSpecs(current: RunSpec, edited: RunSpec): { spec: RunSpec
       const isSafe = safe.includes(key);
       if (isSafe) result[key] = to[key];
       (isSafe ? applied : refused).push(
-        `${key === "environment" ? "image, setup, files or env" : key.replace(/Ms$/, "")}${where}`,
+        `${key === "environment" ? "image, setup, services, files or env" : key.replace(/Ms$/, "")}${where}`,
       );
     }
     return result;
@@ -80,11 +81,11 @@ function withReach(loop: LoopSpec, next: LoopSpec): LoopSpec {
   return { ...loop, environment: reaching(loop.environment, next.environment) };
 }
 
-/** Setup's hosts and timeout, and the limits on memory and CPU, are as safe to change as any limit. */
+/** Setup's hosts and timeout, the credentials, and the limits on memory and CPU, are as safe to change as any limit. */
 function reaching(from: LoopSpec["environment"], to: LoopSpec["environment"]): LoopSpec["environment"] {
   const setup =
     from.setup && to.setup ? { ...from.setup, network: to.setup.network, timeoutMs: to.setup.timeoutMs } : from.setup;
-  return { ...from, setup, memoryBytes: to.memoryBytes, cpus: to.cpus };
+  return { ...from, setup, memoryBytes: to.memoryBytes, cpus: to.cpus, credentials: to.credentials };
 }
 
 export function same(a: unknown, b: unknown): boolean {
