@@ -1,4 +1,5 @@
 import { awakeTimeout, clip, type Notice, type NotifyTarget, plainText } from "@loopyard/core";
+import { NetworkSettingsError, send as sendRequest } from "@loopyard/network";
 import type { Notification } from "@loopyard/store";
 
 const TIMEOUT_MS = 10_000;
@@ -33,24 +34,20 @@ function messageFor(kind: NotifyTarget["kind"], { event, runId, loop, text: raw 
 
 /** The queue stores the message of an error, so none here holds the URL. */
 export async function send({ notice, target }: Notification, address: string | undefined): Promise<void> {
-  if (!address || !URL.canParse(address)) throw new Error(`${target.urlEnv} is not set to a URL.`);
-  const url = new URL(address);
+  if (!address || !/^\s*https?:/i.test(address) || !URL.canParse(address))
+    throw new Error(`${target.urlEnv} is not set to a URL.`);
+  const service = `The ${target.kind} at ${target.urlEnv}`;
   const { headers, body } = messageFor(target.kind, notice);
-  if (url.username || url.password) {
-    headers.authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
-    Object.assign(url, { username: "", password: "" });
-  }
   const request = {
     method: "POST",
-    headers,
+    headers: { "content-type": "text/plain; charset=utf-8", "user-agent": "loopyard", ...headers },
     body,
-    redirect: "manual" as const,
     signal: awakeTimeout(TIMEOUT_MS),
   };
-  const response = await fetch(url, request).catch(() => undefined);
-  await response?.body?.cancel();
-  if (!response?.ok)
-    throw new Error(
-      `The ${target.kind} at ${target.urlEnv} ${response ? `answered ${response.status}` : "did not answer"}.`,
-    );
+  const reply = await sendRequest(address, request).catch((error: unknown) => {
+    const why = error instanceof NetworkSettingsError ? `cannot be reached. ${error.message}` : "did not answer.";
+    throw new Error(`${service} ${why}`);
+  });
+  reply.destroy();
+  if ((reply.statusCode ?? 502) >= 300) throw new Error(`${service} answered ${reply.statusCode}.`);
 }

@@ -1,0 +1,14 @@
+import { MissingError } from "@loopyard/core";
+
+/**
+ * A proxy or a certificate stands in the way, and waiting will not help. The message is whole sentences that say what
+ * to set. It quotes no URL, since one may hold a secret, so the caller adds what it tried to reach.
+ */
+export class NetworkSettingsError extends MissingError {
+  override name = "NetworkSettingsError";
+}
+
+/** `code` is what callers show of an error that may pass, as they do for the system's own. */
+export function passingError(code: string, message: string): NodeJS.ErrnoException {
+  return Object.assign(new Error(message), { code });
+}
