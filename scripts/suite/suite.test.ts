@@ -35,14 +35,17 @@ test("only the processes that bear a run's mark are ended", async () => {
   onTestFinished(() => rmSync(root, { recursive: true }));
   const [ours, theirs] = [join(root, "run"), join(root, "run-2")];
   const { PATH } = process.env;
-  const start = (cwd: string, env: NodeJS.ProcessEnv) => {
+  const start = async (cwd: string, env: NodeJS.ProcessEnv) => {
     mkdirSync(cwd, { recursive: true });
-    const child = spawn("/bin/sleep", ["600"], { cwd, env, stdio: "ignore" });
+    const child = spawn("/bin/cat", { cwd, env });
     onTestFinished(() => void child.kill());
+    // Linux shows a process's variables only once its program has started.
+    child.stdin.write("\n");
+    await once(child.stdout, "data");
     return child;
   };
-  const left = [start(root, { PATH, TMPDIR: ours }), start(join(ours, "home/redis"), {})];
-  const others = [start(theirs, {}), start(root, { PATH, TMPDIR: theirs }), start(ours, { PATH })];
+  const left = await Promise.all([start(root, { PATH, TMPDIR: ours }), start(join(ours, "home/redis"), {})]);
+  const others = await Promise.all([start(theirs, {}), start(root, { PATH, TMPDIR: theirs }), start(ours, { PATH })]);
   const ended = Promise.all(left.map((child) => once(child, "exit")));
 
   const pidsOf = (processes) => processes.map(({ pid }) => pid).sort();

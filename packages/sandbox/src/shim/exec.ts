@@ -12,6 +12,7 @@ import { openStdio, type Stdio } from "./stdio.ts";
 
 const GRACE_MS = 400;
 const LINGER_MS = 20;
+const DYING_MS = 5000;
 /** The most that a pipe can be made to hold, and what Node has read ahead. */
 const PIPE_BYTES = 1_200_000;
 const KILLED_IN_A_SHELL = 137;
@@ -38,11 +39,12 @@ export async function abort(id: number): Promise<void> {
   await child.exited;
 }
 
-export function kill(pid: number, signal: NodeJS.Signals): void {
+/** False if nothing was left to kill. */
+export function kill(pid: number, signal: NodeJS.Signals): boolean {
   try {
-    process.kill(pid, signal);
+    return process.kill(pid, signal);
   } catch {
-    // Nothing was left to kill.
+    return false;
   }
 }
 
@@ -65,8 +67,17 @@ async function run({ id, argv, env, background }: ExecRequest, stdio: Stdio): Pr
   running.delete(id);
   if (!background) kill(-pid, "SIGKILL");
   const killed = signal === "SIGKILL" || code === KILLED_IN_A_SHELL;
-  if (killed && outOfMemoryKills() > killsBefore) return { kind: "out-of-memory" };
+  if (killed && outOfMemoryKills() > killsBefore) {
+    // The kernel may have picked the shell, and its child still holds the memory that the next command needs.
+    if (!background) await groupGone(pid);
+    return { kind: "out-of-memory" };
+  }
   return signal ? { kind: "signal", signal } : { kind: "exit", code };
+}
+
+/** Only a parent is told when a process ends, so the rest of a group has to be polled. */
+async function groupGone(leader: number): Promise<void> {
+  for (let waited = 0; waited < DYING_MS && kill(-leader, "SIGKILL"); waited += LINGER_MS) await setTimeout(LINGER_MS);
 }
 
 /**
