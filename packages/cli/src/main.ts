@@ -66,8 +66,14 @@ command("init", "write a manifest for this repository").action(
 );
 command("doctor", "check this machine").action(does(async () => (await import("./commands/doctor.ts")).doctor()));
 command("validate [file]", "check a manifest, and show it expanded")
+  .option("--try", "also run setup and the checks on the base, with no key and no agent")
   .option(...JSON_FLAG)
-  .action(does(async (file, options) => (await import("./commands/validate.ts")).validate(file, options)));
+  .action(
+    does(async (file, options) => {
+      const signal = options.try ? interruption() : undefined;
+      return (await import("./commands/validate.ts")).validate(file, options, signal);
+    }),
+  );
 command("tasks <file>", "print a task file as it is understood")
   .option(...JSON_FLAG)
   .action(does(async (file, options) => (await import("./commands/tasks.ts")).tasks(file, options)));

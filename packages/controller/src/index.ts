@@ -1,1 +1,2 @@
 export { type Controller, startController } from "./controller.ts";
+export { takeInBase } from "./runs/submit.ts";

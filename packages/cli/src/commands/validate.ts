@@ -6,15 +6,46 @@ import {
   formatUsd,
   type LoopSpec,
   oneLine,
-  plainText,
   plural,
+  unlessAborted,
 } from "@loopyard/core";
 import { protectionFor } from "@loopyard/runners";
+import { EXIT } from "../failure.ts";
 import { loadManifest } from "../manifest/load.ts";
-import { printJson } from "../terminal/output.ts";
+import type { Manifest } from "../run/submit.ts";
+import { printJson, say, tell } from "../terminal/output.ts";
+import { rows } from "../terminal/rows.ts";
+import { renderTried } from "../try/render.ts";
 
-export async function validate(given: string | undefined, options: { json?: boolean }): Promise<number> {
-  const { file, spec, warnings, baseFiles } = await loadManifest(given, process.cwd());
+interface ValidateOptions {
+  json?: boolean;
+  try?: boolean;
+}
+
+export async function validate(
+  given: string | undefined,
+  options: ValidateOptions,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<number> {
+  try {
+    const manifest = await unlessAborted(loadManifest(given, process.cwd()), signal);
+    const { document, lines } = expand(manifest);
+    if (!options.json) say(lines.join("\n"));
+    const tried = options.try
+      ? await (await import("../try/try-manifest.ts")).tryManifest(manifest, signal)
+      : undefined;
+    if (options.json) printJson({ ...document, try: tried });
+    else if (tried) say(renderTried(tried).join("\n"));
+    return tried?.ok === false ? EXIT.short : EXIT.done;
+  } catch (error) {
+    // A failure after Ctrl-C is its doing: git gets the signal too.
+    if (!signal.aborted) throw error;
+    tell("Interrupted before the trial was over. Nothing was changed.");
+    return EXIT.interrupted;
+  }
+}
+
+function expand({ file, spec, warnings, baseFiles }: Manifest): { document: object; lines: string[] } {
   const { name, branch, merge } = spec;
   const loops = spec.loops.map((loop) => ({
     ...loop,
@@ -24,11 +55,7 @@ export async function validate(given: string | undefined, options: { json?: bool
     spec.budgetUsd ?? Number.POSITIVE_INFINITY,
     loops.reduce((sum, loop) => sum + loop.limits.budgetUsd, 0),
   );
-  if (options.json) {
-    const run = { file, name, branch, into: merge.into, parallel: spec.parallel, maxSpendUsd };
-    printJson({ ...run, loops: loops.map(loopDocument), warnings });
-    return 0;
-  }
+  const run = { file, name, branch, into: merge.into, parallel: spec.parallel, maxSpendUsd };
   const lines = [
     `${name}: ${plural(loops.length, "loop")} from ${branch}, landing on ${merge.into}, up to ${spec.parallel} at once`,
     ...loops.flatMap((loop) => ["", loop.name, ...describeLoop(loop), ...rows("protected", loop.protected)]),
@@ -45,8 +72,7 @@ export async function validate(given: string | undefined, options: { json?: bool
     ...warnings.map((warning) => `Warning: ${warning}`),
     `The manifest is valid. The run can spend at most ${formatUsd(maxSpendUsd)}.`,
   ];
-  console.log(plainText(lines.join("\n")));
-  return 0;
+  return { document: { ...run, loops: loops.map(loopDocument), warnings }, lines };
 }
 
 /** A loop in `validate --json`. Fields may be added, never changed, so the spec itself stays out. */
@@ -64,12 +90,6 @@ function loopDocument({ name, after, agent, plan, limits, checks, environment }:
 
 function pathsOf({ files = [] }: Environment): string[] {
   return files.map(({ at }) => at);
-}
-
-function rows(label: string, values: (string | false | undefined)[]): string[] {
-  return values
-    .filter(Boolean)
-    .map((value, index) => `  ${(index === 0 ? label : "").padEnd(11)}${oneLine(String(value), 1000)}`);
 }
 
 function describeLoop({ agent, environment, limits, plan, planner, ...loop }: LoopSpec): string[] {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { providersOf } from "@loopyard/agents";
 import {
+  type BranchHeads,
   InputError,
   MissingError,
   messageOf,
@@ -123,19 +124,29 @@ async function createRun(context: Context, key: string, spec: RunSpec, file?: st
   await removeTree(dir);
   try {
     const repo = await Repo.open(join(dir, "yard.git"));
-    const branches = await fetchBranches(context.home, repo, spec);
-    const { branch, into } = branches;
-    if (!branch) throw new InputError(`The repository has no branch "${spec.branch}".`);
-    const base = into && (await repo.isAncestor(branch, into)) ? into : branch;
-    await refuseCaseCollisions(repo, base, context.home);
-    await refuseBadPlans(repo, base, spec);
-    refuseTrackedFiles(spec, await repo.listFiles(base));
-    await repo.updateRefs([{ ref: "refs/upstream/base", to: base }]);
+    const { base, branches } = await takeInBase(context.home, repo, spec);
     return await context.runs.create({ type: "created", id, key, file, spec, base, branches, at: Date.now() });
   } catch (error) {
     await removeTree(dir);
     throw error;
   }
+}
+
+/** Fills a new yard repo, and finds the commit that a run of this spec starts from. Refuses one that it cannot start from. */
+export async function takeInBase(
+  home: string,
+  repo: Repo,
+  spec: RunSpec,
+): Promise<{ base: string; branches: BranchHeads }> {
+  const branches = await fetchBranches(home, repo, spec);
+  const { branch, into } = branches;
+  if (!branch) throw new InputError(`The repository has no branch "${spec.branch}".`);
+  const base = into && (await repo.isAncestor(branch, into)) ? into : branch;
+  await refuseCaseCollisions(repo, base, home);
+  await refuseBadPlans(repo, base, spec);
+  refuseTrackedFiles(spec, await repo.listFiles(base));
+  await repo.updateRefs([{ ref: "refs/upstream/base", to: base }]);
+  return { base, branches };
 }
 
 /** Another home may have left branches in the same repository, so their numbers are taken too. */

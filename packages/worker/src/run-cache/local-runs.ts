@@ -7,7 +7,7 @@ import type { Tools } from "../job-context.ts";
 import { Setups } from "../setup/setups.ts";
 import { LoopWorkspaces } from "./loop-workspace.ts";
 import { Memo } from "./memo.ts";
-import { RunCache } from "./run-cache.ts";
+import { RunCache, type RunSupplier } from "./run-cache.ts";
 
 const RECOVER_AGAIN_MS = 5_000;
 
@@ -18,7 +18,7 @@ export interface LocalRun {
   loopWorkspaces: LoopWorkspaces;
 }
 
-export async function openRun(runId: string, dir: string, link: Tools["link"]): Promise<LocalRun> {
+export async function openRun(runId: string, dir: string, link: RunSupplier): Promise<LocalRun> {
   const runCache = await RunCache.open(runId, dir, link);
   return { runCache, setups: new Setups(), loopWorkspaces: new LoopWorkspaces(runCache) };
 }

@@ -39,6 +39,9 @@ const GIT_RETRIES = 30;
 /** About ten seconds. Work that is not pushed stays in its worktree, to be salvaged. */
 const PUSH_TRIES = 8;
 
+/** Where a run's spec, commits and blobs come from: the controller, or for a rehearsal this machine's disk. */
+export type RunSupplier = Pick<ControllerLink, "spec" | "remote" | "persist" | "sendPack" | "downloadBlob">;
+
 /** A run on this worker's disk: its own clone, and what is worth remembering between attempts. */
 export class RunCache {
   checks = new Map<string, BoundCheck>();
@@ -65,10 +68,10 @@ export class RunCache {
     readonly runId: string,
     readonly dir: string,
     public checkouts: Checkouts,
-    private readonly link: ControllerLink,
+    private readonly link: RunSupplier,
   ) {}
 
-  static async open(runId: string, dir: string, link: ControllerLink): Promise<RunCache> {
+  static async open(runId: string, dir: string, link: RunSupplier): Promise<RunCache> {
     const repo = await Repo.open(join(dir, "clone.git"));
     const ignoreRules = existsSync(join(dir, IGNORE_RULES)) ? await readFile(join(dir, IGNORE_RULES), "utf8") : "";
     return new RunCache(runId, dir, new Checkouts(repo, { ignoreRules }), link);

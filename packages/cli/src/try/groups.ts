@@ -1,0 +1,54 @@
+import type { Check, LoopSpec, RunSpec } from "@loopyard/core";
+
+/** Loops that would get the same baseline, and so are tried once. */
+export interface Group {
+  title: string;
+  /** Their names. The gate has none. */
+  loops: string[];
+  /** The loop that is tried for them all. */
+  loop: LoopSpec;
+  /** What lands before they start, if each of them waits for something. The base is then not their own. */
+  after: string[];
+  /** Whether green checks on the base would end every one of them. */
+  doneWhenGreen: boolean;
+}
+
+/** No loop's name starts with "@". */
+const GATE = "@gate";
+const NAMES_SHOWN = 5;
+
+export function groupsOf({ loops, merge }: RunSpec): Group[] {
+  const alike = new Map<string, [LoopSpec, ...LoopSpec[]]>();
+  for (const loop of loops) {
+    const judged = loop.checks.filter(isJudged);
+    const key = JSON.stringify([loop.environment, judged, loop.protect, loop.unprotect]);
+    const same = alike.get(key);
+    if (same) same.push(loop);
+    else alike.set(key, [loop]);
+  }
+  const groups = [...alike.values()].map((same): Group => {
+    const names = same.map(({ name }) => name);
+    const after = same.every(({ after }) => after.length > 0) ? [...new Set(same.flatMap(({ after }) => after))] : [];
+    return { title: namesOf(names), loops: names, loop: same[0], after, doneWhenGreen: same.every(isDoneWhenGreen) };
+  });
+  const [first] = loops;
+  if (!first || merge.checks.length === 0) return groups;
+  // `merge.checks` belong to no loop, so one is made up to carry them.
+  const { environment, checks } = merge;
+  const ignoredEnvFiles = first.ignoredEnvFiles?.filter((path) => !environment.files?.some(({ at }) => at === path));
+  const loop = { ...first, name: GATE, environment, checks, ignoredEnvFiles };
+  return [...groups, { title: "the gate", loops: [], loop, after: [], doneWhenGreen: false }];
+}
+
+function isJudged({ kind }: Check): boolean {
+  return kind === "command" || kind === "score";
+}
+
+function isDoneWhenGreen({ after, plan, minPasses, checks }: LoopSpec): boolean {
+  return after.length === 0 && !plan && minPasses === 0 && checks.every(isJudged);
+}
+
+export function namesOf(names: string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return new Intl.ListFormat("en-GB").format(more > 1 ? [...names.slice(0, NAMES_SHOWN), `${more} more`] : names);
+}

@@ -1,0 +1,105 @@
+// `validate --try`: takes each loop's baseline in this process, so it needs an engine but no Redis, key or controller.
+import { existsSync } from "node:fs";
+import { appendFile, writeFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import type { Readable } from "node:stream";
+import { takeInBase } from "@loopyard/controller";
+import { foldersAbove, messageOf, unlessAborted } from "@loopyard/core";
+import { checkGit, Repo, removeTree } from "@loopyard/git";
+import { Rehearsal, type Rehearsed } from "@loopyard/worker";
+import { assetsDir } from "../assets.ts";
+import { serverUrl } from "../client/server.ts";
+import { checkEngine, silent } from "../engine.ts";
+import { openHome, privateFolder } from "../home/home.ts";
+import { tryLock } from "../home/lock.ts";
+import type { Manifest } from "../run/submit.ts";
+import { tell } from "../terminal/output.ts";
+import { type Checkout, findingsOf, type Tried, type TriedGroup } from "./findings.ts";
+import { groupsOf } from "./groups.ts";
+import { Progress } from "./progress.ts";
+
+export async function tryManifest(manifest: Manifest, signal: AbortSignal): Promise<Tried> {
+  const server = serverUrl();
+  if (server)
+    tell(`This tries the manifest on this machine. The workers of ${server} may reach other images and hosts.`);
+  await checkGit();
+  const home = await openHome();
+  for (const warning of (await unlessAborted(checkEngine(home), signal)).warnings) tell(`warning: ${warning}`);
+  const dir = await takeFolder(home);
+  const yard = join(dir, "yard.git");
+  await removeTree(yard);
+  try {
+    const { base } = await takeInBase(home, await Repo.open(yard), manifest.spec);
+    const log = join(dir, "log.txt");
+    const groups = await tryGroups(manifest, { dir, yard, base, log }, signal);
+    return { ok: groups.every(({ ok, after }) => ok || after.length > 0), base, log, groups };
+  } finally {
+    await removeTree(yard);
+  }
+}
+
+async function tryGroups(
+  manifest: Manifest,
+  { log, ...place }: { dir: string; yard: string; base: string; log: string },
+  signal: AbortSignal,
+): Promise<TriedGroup[]> {
+  const groups = groupsOf(manifest.spec);
+  const gate = groups.filter(({ loops }) => loops.length === 0).map(({ loop }) => loop);
+  const openBlob = (id: string): Readable => {
+    const blob = manifest.blobs.get(id);
+    if (!blob) throw new Error(`The manifest has no blob ${id}.`);
+    return blob.open();
+  };
+  await writeFile(log, "");
+  const rehearsal = await Rehearsal.open({
+    ...place,
+    spec: { ...manifest.spec, loops: [...manifest.spec.loops, ...gate] },
+    openBlob,
+    assetsDir,
+    signal,
+    log: silent,
+    secretsFor: () => process.env,
+  });
+  try {
+    const checkout = checkoutOf(manifest);
+    const failedSetups = new Map<string, Rehearsed>();
+    const tried: TriedGroup[] = [];
+    for (const group of groups) {
+      signal.throwIfAborted();
+      using progress = new Progress(group.title, process.stderr);
+      await appendFile(log, `== ${group.title} ==\n`);
+      const environment = JSON.stringify(group.loop.environment);
+      const rehearsed =
+        failedSetups.get(environment) ??
+        (await rehearsal.baseline(group.loop.name, {
+          show: (activity) => progress.show(activity),
+          log: (bytes) => appendFile(log, bytes),
+        }));
+      if (rehearsed.setupFailure) failedSetups.set(environment, rehearsed);
+      tried.push(findingsOf(group, rehearsed, progress.times(), checkout));
+    }
+    return tried;
+  } finally {
+    await rehearsal[Symbol.asyncDispose]().catch((error: unknown) =>
+      tell(`warning: the trial's containers and files are left for the next one to remove: ${messageOf(error)}`),
+    );
+  }
+}
+
+/** Trials may run side by side, and each must find what a killed one left. The lock lasts until exit. */
+async function takeFolder(home: string): Promise<string> {
+  for (let number = 1; ; number++) {
+    const dir = await privateFolder(home, join("try", String(number)));
+    if (await tryLock(dir, "worker")) return dir;
+  }
+}
+
+function checkoutOf({ file, spec: { source }, baseFiles = [] }: Manifest): Checkout {
+  const committed = new Set(baseFiles.flatMap(({ path }) => [path, ...foldersAbove(path)]));
+  return {
+    uncommitted(path) {
+      if (source.kind !== "local" || committed.has(path) || !existsSync(join(source.path, path))) return undefined;
+      return relative(dirname(file), join(source.path, path));
+    },
+  };
+}
