@@ -3,11 +3,12 @@ import { existsSync } from "node:fs";
 import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
+import { findEndpoint } from "../../packages/sandbox/src/docker/endpoint.mjs";
 import { SetupError } from "./machine.mjs";
 
 /** Set-up speaks plain HTTP only. An engine behind SSH or TLS is left to the CLI's own client. */
 export function isPlainHost(host) {
-  return host.startsWith("unix://") || (host.startsWith("tcp://") && !process.env.DOCKER_TLS_VERIFY);
+  return host.startsWith("unix://") || (host.startsWith("tcp://") && !findEndpoint().tls);
 }
 
 export async function answers(host) {

@@ -1,41 +1,39 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
+import { findEndpoint } from "../../packages/sandbox/src/docker/endpoint.mjs";
 import { answers, isPlainHost } from "./engine-api.mjs";
 import { canInstall, MissingError } from "./machine.mjs";
-import { privateEngine, SYSTEM_HOST, startEngine } from "./private-engine.mjs";
+import { privateEngine, startEngine } from "./private-engine.mjs";
 import { ensurePrograms } from "./system-packages.mjs";
 
 const shared = privateEngine("default");
 
+/** The engine that the installed command would use, or the reason why there is none. */
+function chosenEndpoint() {
+  try {
+    return findEndpoint();
+  } catch (error) {
+    return { problem: error.message };
+  }
+}
+
 /** The address of an engine that answers now. Installs and starts nothing. */
 export async function findEngine() {
-  const { DOCKER_HOST, XDG_RUNTIME_DIR } = process.env;
-  if (DOCKER_HOST) return !isPlainHost(DOCKER_HOST) || (await answers(DOCKER_HOST)) ? DOCKER_HOST : undefined;
-  const desktop = `unix://${homedir()}/.docker/run/docker.sock`;
-  const rootless = XDG_RUNTIME_DIR ? [`unix://${XDG_RUNTIME_DIR}/docker.sock`] : [];
-  for (const host of [SYSTEM_HOST, desktop, ...rootless, shared.host]) {
-    if (await answers(host)) return host;
-  }
-  const chosen = contextHost();
-  return chosen?.startsWith("unix://") && (await answers(chosen)) ? chosen : undefined;
+  const { host } = chosenEndpoint();
+  if (host && (!isPlainHost(host) || (await answers(host)))) return host;
+  return !engineIsUsersChoice() && (await answers(shared.host)) ? shared.host : undefined;
 }
 
-/** Colima, OrbStack and Docker Desktop for Linux name their sockets in the Docker CLI's current context. */
-function contextHost() {
-  const args = ["context", "inspect", "--format", "{{.Endpoints.docker.Host}}"];
-  return spawnSync("docker", args, { encoding: "utf8", timeout: 10_000 }).stdout?.trim();
-}
-
-/** Whether DOCKER_HOST names an engine that set-up cannot start, and must not replace with another. */
+/** Whether the user names an engine that set-up cannot start, and must not replace with another. */
 export function engineIsUsersChoice() {
-  return Boolean(process.env.DOCKER_HOST) && process.env.DOCKER_HOST !== shared.host;
+  const { host, namedBy, problem } = chosenEndpoint();
+  return Boolean(problem || namedBy) && host !== shared.host;
 }
 
 export async function provideEngine() {
   if (engineIsUsersChoice()) {
+    const { host, namedBy, problem } = chosenEndpoint();
     throw new MissingError(
-      `No Docker engine answers at DOCKER_HOST (${process.env.DOCKER_HOST}). Start it, or unset that.`,
+      problem ?? `No Docker engine answers at ${host}, which ${namedBy} names. Start it, or choose another.`,
     );
   }
   if (!canInstall) throw new MissingError(advice());

@@ -16,12 +16,14 @@ const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
 async function engineVariables(found) {
   const host = found ?? (await provideEngine());
-  return { DOCKER_HOST: host, LOOPYARD_BASE_IMAGE: isPlainHost(host) ? await ensureBaseImage(host) : undefined };
+  // DOCKER_HOST would hide the certificates of a context.
+  return isPlainHost(host) ? { DOCKER_HOST: host, LOOPYARD_BASE_IMAGE: await ensureBaseImage(host) } : {};
 }
 
 /** What is there already, for `doctor` to report. */
 async function existingVariables(host) {
-  if (!host || !isPlainHost(host) || process.env.LOOPYARD_BASE_IMAGE) return { DOCKER_HOST: host };
+  if (!host || !isPlainHost(host)) return {};
+  if (process.env.LOOPYARD_BASE_IMAGE) return { DOCKER_HOST: host };
   const standsIn = (await hasImage(host, NODE_STAND_IN)) && !(await hasImage(host, BASE_IMAGE));
   return { DOCKER_HOST: host, LOOPYARD_BASE_IMAGE: standsIn ? NODE_STAND_IN : undefined };
 }
@@ -52,7 +54,7 @@ async function forCommand() {
 
 async function provideTestEngine() {
   const variables = await engineVariables(await findEngine());
-  if (isPlainHost(variables.DOCKER_HOST)) await ensurePythonImage(variables.DOCKER_HOST);
+  if (variables.DOCKER_HOST) await ensurePythonImage(variables.DOCKER_HOST);
   return variables;
 }
 

@@ -2,12 +2,12 @@ import { spawn } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { DEFAULT_HOST } from "../../packages/sandbox/src/docker/endpoint.mjs";
 import { answers } from "./engine-api.mjs";
 import { ensure, withLock } from "./lock.mjs";
 import { cacheDir, isLinuxRoot, MissingError, run, SetupError, say, toolEnv } from "./machine.mjs";
 import { ensurePrograms } from "./system-packages.mjs";
 
-export const SYSTEM_HOST = "unix:///var/run/docker.sock";
 const START_TIMEOUT_MS = 120_000;
 const STOP_TIMEOUT_MS = 30_000;
 const NO_NETWORK = { bridge: "none", iptables: false, "ip-forward": false, "ip-masq": false };
@@ -39,7 +39,7 @@ export async function startEngine(engine, { netns = false } = {}) {
     async () => {
       requireRoot();
       // An engine with no bridge deletes docker0 as it starts, so beside the machine's own it must be kept apart.
-      const apart = netns || (await answers(SYSTEM_HOST));
+      const apart = netns || (await answers(DEFAULT_HOST));
       await ensurePrograms({ dockerd: "docker.io", ...(apart && { ip: "iproute2" }) }, "for a private Docker engine");
       say(`starting a private Docker engine in ${engine.dir}`);
       await endDaemons(engine);

@@ -13,7 +13,7 @@ export function sourceDigest(root) {
     .filter((dir) => dir !== "packages/dashboard/src" && existsSync(join(root, dir)))
     .flatMap((dir) => readdirSync(join(root, dir), { recursive: true }).map((path) => `${dir}/${path}`))
     // Editors and file managers leave hidden files about.
-    .filter((path) => path.endsWith(".ts") && !path.endsWith(".test.ts") && !path.includes("/."));
+    .filter((path) => /\.(ts|mjs)$/.test(path) && !path.endsWith(".test.ts") && !path.includes("/."));
   const hash = createHash("sha256");
   for (const path of ["pnpm-lock.yaml", ...sources.sort()]) {
     hash.update(`${path}\0${readFileSync(join(root, path), "utf8").replaceAll("\r\n", "\n")}\0`);

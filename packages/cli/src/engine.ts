@@ -1,11 +1,19 @@
-import type { Logger } from "@loopyard/core";
+import { type Logger, MissingError, type RunSpec } from "@loopyard/core";
 import { assetsDir } from "./assets.ts";
 
 export const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} };
 
-/** The engine's client library is loaded only here, since most commands never need it. */
-export async function checkEngine(home: string): Promise<{ version: string; warnings: string[] }> {
-  const { Engine } = await import("@loopyard/sandbox");
+/**
+ * Refuses an engine that cannot run containers, or lacks a runtime that `spec` names.
+ * The engine's client library is loaded only here, since most commands never need it.
+ */
+export async function checkEngine(home: string, spec?: RunSpec): Promise<{ title: string; warnings: string[] }> {
+  const { describeEngine, Engine, runtimeProblem } = await import("@loopyard/sandbox");
   const engine = new Engine({ installation: "check", stateDir: home, assetsDir, log: silent });
-  return engine.check();
+  const host = await engine.check();
+  for (const { environment } of spec ? [...spec.loops, spec.merge] : []) {
+    const problem = runtimeProblem(host, environment.runtime);
+    if (problem) throw new MissingError(problem);
+  }
+  return { title: describeEngine(host), warnings: host.warnings };
 }

@@ -1,5 +1,5 @@
 import type { Duplex } from "node:stream";
-import { parseEnv } from "./box/environment.ts";
+import { defaultsFor, parseEnv } from "./box/environment.ts";
 import { type BoxOptions, Launcher, type Layer } from "./box/launcher.ts";
 import { ShimBox } from "./box/shim-box.ts";
 import { type Spare, Spares } from "./box/spares.ts";
@@ -7,7 +7,7 @@ import type { Box, Judge } from "./box/types.ts";
 import { type CacheScope, Caches } from "./caches/caches.ts";
 import { removeContainer, removeVolume } from "./docker/client.ts";
 import { DockerContext, type DockerContextOptions } from "./docker/context.ts";
-import { inspectHost } from "./docker/host.ts";
+import { type Host, inspectHost } from "./docker/host.ts";
 import { INSTALLATION, ROLE } from "./docker/labels.ts";
 import { type Image, type ImageSource, Images } from "./images/images.ts";
 import { type AgentPackage, ToolVolumes } from "./images/tool-volumes.ts";
@@ -32,7 +32,7 @@ interface SandboxOptions extends PreparedOptions {
   onConnection: (socket: Duplex) => void;
 }
 
-/** One installation's images and containers, on the engine that DOCKER_HOST names. */
+/** One installation's images and containers, on the engine that the `docker` command would use. */
 export class Engine {
   readonly #context: DockerContext;
   readonly #images: Images;
@@ -50,7 +50,7 @@ export class Engine {
     this.#launcher = new Launcher(this.#context, toolVolumes, this.#results, this.#caches);
   }
 
-  check(): Promise<{ version: string; warnings: string[] }> {
+  check(): Promise<Host> {
     return inspectHost(this.#context.docker);
   }
 
@@ -95,9 +95,11 @@ export class Engine {
     return box.serve(options.onConnection);
   }
 
-  /** Starts the sandbox that is to follow this one on its worktree. */
-  openNext(sandbox: Box, workspace: string): Spare {
-    return this.#spares.after(own(sandbox), workspace);
+  /** Starts the sandbox that is to follow this one on its worktree. `successors` maps the sources of its mounts. */
+  openNext(sandbox: Box, workspace: string, successors = new Map<string, string>()): Spare {
+    const { spec, ended } = own(sandbox);
+    const mounts = spec.mounts.map((mount) => ({ ...mount, source: successors.get(mount.source) ?? mount.source }));
+    return this.#spares.after({ spec: { ...spec, mounts }, ended }, workspace);
   }
 
   /** Its workspace is a disposable copy of the prepared image's, with the layer on top. */
@@ -147,7 +149,7 @@ export class Engine {
     return {
       key: id,
       image: id,
-      imageEnv: parseEnv(Config.Env ?? []),
+      imageEnv: { ...defaultsFor((await this.#context.host()).user), ...parseEnv(Config.Env ?? []) },
       restoreSetup: (dir) => restoreSetup(options.stateDir, dir, nothing),
     };
   }

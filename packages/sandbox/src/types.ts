@@ -13,6 +13,8 @@ export interface Mount {
 export interface Resources {
   memoryBytes: number;
   cpus?: number;
+  /** One of the engine's, such as runsc. Absent for its default. */
+  runtime?: string;
 }
 
 export type Progress = (line: string) => void;

@@ -55,8 +55,8 @@ async function disk(): Promise<Finding> {
 }
 
 async function engine(): Promise<Finding> {
-  const { version, warnings } = await checkEngine(homePath());
-  return warnings.length > 0 ? { note: [`Docker ${version}`, ...warnings].join("\n") } : `Docker ${version}`;
+  const { title, warnings } = await checkEngine(homePath());
+  return warnings.length > 0 ? { note: [title, ...warnings].join("\n") } : title;
 }
 
 async function redis(): Promise<Finding> {

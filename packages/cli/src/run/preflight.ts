@@ -22,7 +22,7 @@ export async function preflight(spec: RunSpec, env: NodeJS.ProcessEnv): Promise<
       `The manifest's ${unset.kind} notifications need a URL. Export ${unset.urlEnv}, or take them out of \`notify\`.`,
     );
   }
-  for (const warning of (await checkEngine(home)).warnings) tell(`warning: ${warning}`);
+  for (const warning of (await checkEngine(home, spec)).warnings) tell(`warning: ${warning}`);
 }
 
 function refuseMissingKeys({ loops }: RunSpec, env: NodeJS.ProcessEnv): void {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Dirent, Stats } from "node:fs";
-import { chmod, lchown, lstat, mkdir, readdir, rename, rmdir, unlink, writeFile } from "node:fs/promises";
+import { chmod, lchown, lstat, mkdir, readdir, readFile, rename, rmdir, unlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Owner } from "../run/environment.ts";
 import { removeTree } from "./remove-tree.ts";
@@ -74,6 +74,13 @@ export class Files {
     await this.discard(folder);
     await mkdir(this.#at(folder));
     await this.claim(folder);
+  }
+
+  /** Whether a regular file with exactly this text is there. */
+  async holds(path: RawPath, text: string): Promise<boolean> {
+    const stats = await this.claim(path);
+    if (!stats?.isFile() || stats.size !== Buffer.byteLength(text)) return false;
+    return (await readFile(this.#at(path), "utf8")) === text;
   }
 
   /** Writes a file in place of whatever stands there. */

@@ -137,6 +137,16 @@ test("everything belongs to the sandbox's user after each checkout", async () =>
   expect(strangers()).toBe("");
 });
 
+test("the gitfile is among the files too, and is mended if the engine let an agent replace it", async () => {
+  const { base, worktree, agent, checkout } = await newWorktree({ a: "a\n" });
+  const gitfile = agent("cat .git");
+  expect(gitfile).toMatch(/^gitdir: \//);
+  agent("rm .git; mkdir .git");
+  await worktree.snapshot(all);
+  await checkout(base);
+  expect(agent("cat .git")).toBe(gitfile);
+});
+
 test("the agent's git works on a directory of its own, which the next pass gets anew", async () => {
   const { repo, base, worktree, agent, checkout } = await newWorktree({ a: "a\n" });
   const keep = ["my [deps]"];

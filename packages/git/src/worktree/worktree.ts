@@ -36,6 +36,8 @@ interface CheckoutOptions {
   keep: string[];
   /** What git in the sandbox is told to ignore. */
   ignore?: string[];
+  /** Where to make the private git directory, if not beside the files. */
+  gitDir?: string;
 }
 
 /** A loop's files. No sandbox may be running on them during `checkout` or `snapshot`. */
@@ -43,6 +45,7 @@ export class Worktree {
   readonly files: string;
   readonly #files: Files;
   readonly #place: Place;
+  #gitDir: string;
 
   private constructor(
     private readonly checkouts: Checkouts,
@@ -50,6 +53,7 @@ export class Worktree {
     private readonly owner: Owner | undefined,
   ) {
     this.files = this.#path("files");
+    this.#gitDir = this.#path("git");
     this.#files = new Files(this.files, this.#path("trash"), owner);
     const variables = { GIT_WORK_TREE: this.files, GIT_INDEX_FILE: this.#path("index") };
     const { env } = withVariables(checkouts.repo.place, variables);
@@ -68,7 +72,10 @@ export class Worktree {
   }
 
   /** Makes the files exactly the commit's, but for ignored files and `keep`, and makes the private git directory anew. */
-  checkout(commit: string, { branch, keep, ignore = keep }: CheckoutOptions): Promise<void> {
+  checkout(
+    commit: string,
+    { branch, keep, ignore = keep, gitDir = this.#path("git") }: CheckoutOptions,
+  ): Promise<void> {
     return this.#alone(async () => {
       const { owner, checkouts } = this;
       const [translation, known] = await Promise.all([checkouts.translate(commit), this.#recall()]);
@@ -78,12 +85,13 @@ export class Worktree {
       if (current !== tree || !owned) {
         await this.#remember({});
         const written = await restore(this.#place, this.#files, tree, { keep: keep.map(toRaw), current });
-        await this.#makeGitfile();
         await this.#handOver(owned ? written : "all");
       }
+      await this.#makeGitfile(owned);
+      this.#gitDir = gitDir;
       await this.#save("base", { tree: translation.tree, files: tree } satisfies Base);
       const contents = { commit, branch, translation, index: this.#path("index"), ignored: ignore };
-      await makePrivateGit(checkouts, this.#path("git"), this.#files, contents);
+      await makePrivateGit(checkouts, gitDir, this.#files, contents);
       await this.#remember({ branch, owner });
     });
   }
@@ -91,7 +99,7 @@ export class Worktree {
   gitMounts(): { source: string; target: string; readOnly: boolean }[] {
     return [
       { source: this.#path("gitfile"), target: MOUNTED.gitfile, readOnly: true },
-      { source: this.#path("git"), target: MOUNTED.gitDir, readOnly: false },
+      { source: this.#gitDir, target: MOUNTED.gitDir, readOnly: false },
       ...this.checkouts.mounts(),
     ];
   }
@@ -99,7 +107,7 @@ export class Worktree {
   /** Whether the sandbox's HEAD has moved since `checkout`. */
   async agentCommitted(): Promise<boolean> {
     const { branch } = await this.#recall();
-    return branch !== undefined && headMoved(this.#path("git"), branch);
+    return branch !== undefined && headMoved(this.#gitDir, branch);
   }
 
   /**
@@ -171,12 +179,15 @@ export class Worktree {
     return edits.length > 0 ? editRawPaths(this.checkouts.repo.place, translation.files, edits) : translation.files;
   }
 
-  async #makeGitfile(): Promise<void> {
-    await writeFile(this.#path("gitfile"), `gitdir: ${MOUNTED.gitDir}\n`);
+  /** The mounted gitfile only guards the one among the files, since Docker Desktop may drop a mount within a mount. */
+  async #makeGitfile(owned: boolean): Promise<void> {
+    const text = `gitdir: ${MOUNTED.gitDir}\n`;
+    // Replacing it would take the mount from a sandbox that was started ahead.
+    if (owned && (await this.#files.holds(".git", text))) return;
+    await writeFile(this.#path("gitfile"), text);
     // Git trusts a gitfile only if it is the user's own.
     if (this.owner) await lchown(this.#path("gitfile"), this.owner.uid, this.owner.gid);
-    // Left to the engine, the mount point would belong to root.
-    if (!(await this.#files.claim(".git"))?.isFile()) await this.#files.replace(".git", "");
+    await this.#files.replace(".git", text);
   }
 
   async #handOver(paths: RawPath[] | "all"): Promise<void> {

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import type Docker from "dockerode";
 import { type ShimConfig, STOP_SIGNAL } from "../channel/protocol.ts";
+import { runtimeProblem } from "../docker/fitness.ts";
 import { type Host, pathOnHost } from "../docker/host.ts";
 import { labelsFor, type Role } from "../docker/labels.ts";
+import { ImageError } from "../errors.ts";
 import { staysInside } from "../files/paths.ts";
 import { NODE, SHIM, WORKSPACE } from "../layout.ts";
 import type { Mount, Owner, Resources } from "../types.ts";
-import { sandboxUser } from "../user.ts";
 
 /** Threads count too, and a browser has hundreds. */
 const MAX_PROCESSES = 4096;
@@ -32,7 +33,9 @@ export function containerSpec(
   host: Host,
   hostsFile: string,
 ): Docker.ContainerCreateOptions {
-  const { memoryBytes, cpus } = spec.resources;
+  const { memoryBytes, cpus, runtime } = spec.resources;
+  const problem = runtimeProblem(host, runtime);
+  if (problem) throw new ImageError(problem);
   const gateway = spec.role === "sandbox" || spec.role === "setup";
   const config: ShimConfig = { gateway, mounts: spec.mounts.flatMap((mount) => pathInWorkspace(mount) ?? []) };
   const binds = [...spec.mounts, { source: hostsFile, target: "/etc/hosts", readOnly: true }].map(
@@ -50,7 +53,7 @@ export function containerSpec(
     Cmd: [JSON.stringify(config)],
     // These would change how the shim runs. Each exec is given the image's values again.
     Env: Object.keys(spec.imageEnv).flatMap((name) => (/^(NODE_|OPENSSL_|LD_PRELOAD$)/.test(name) ? [`${name}=`] : [])),
-    User: `${sandboxUser.uid}:${sandboxUser.gid}`,
+    User: `${host.user.uid}:${host.user.gid}`,
     WorkingDir: "/",
     Hostname: HOSTNAME,
     // Still a namespace with only loopback, but the engine skips its own networking, which is half of a start.
@@ -66,13 +69,13 @@ export function containerSpec(
     AttachStderr: true,
     HostConfig: {
       Init: true,
+      Runtime: runtime,
       NetworkMode: "none",
       CapDrop: ["ALL"],
-      SecurityOpt: ["no-new-privileges"],
-      Memory: memoryBytes,
-      MemorySwap: memoryBytes,
-      NanoCpus: Math.round(Math.min(cpus ?? 0, host.cpus) * 1e9),
-      PidsLimit: MAX_PROCESSES,
+      SecurityOpt: host.securityOptions,
+      ...(host.limits.memory && { Memory: memoryBytes, MemorySwap: memoryBytes }),
+      ...(host.limits.cpus && { NanoCpus: Math.round(Math.min(cpus ?? 0, host.cpus) * 1e9) }),
+      ...(host.limits.processes && { PidsLimit: MAX_PROCESSES }),
       ShmSize: SHM_BYTES,
       Ulimits: [{ Name: "core", Soft: 0, Hard: 0 }],
       LogConfig: { Type: "none", Config: {} },

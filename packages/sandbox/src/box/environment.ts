@@ -1,4 +1,5 @@
 import { AGENT_DIR, HOME, PNPM_STORE } from "../layout.ts";
+import type { User } from "../user.ts";
 
 /** Docker's own, for an image that sets none. */
 const DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
@@ -7,6 +8,14 @@ type Env = Record<string, string>;
 
 /** The workspace is on another mount than HOME, so neither tool can link files from its cache. */
 const TOOL_DEFAULTS: Env = { pnpm_config_store_dir: PNPM_STORE, UV_LINK_MODE: "copy" };
+
+/**
+ * On a rootless engine the user is a root with no capabilities. Claude Code then asks to be told that it is in a
+ * sandbox, and tar would try to give files to the owners in an archive.
+ */
+export function defaultsFor({ uid }: User): Env {
+  return uid === 0 ? { IS_SANDBOX: "1", TAR_OPTIONS: "--no-same-owner" } : {};
+}
 
 export function parseEnv(entries: string[]): Env {
   return Object.fromEntries(entries.flatMap((entry) => (entry.includes("=") ? [entry.split(/=(.*)/s, 2)] : [])));

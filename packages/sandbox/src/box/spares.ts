@@ -26,7 +26,7 @@ export class Spares {
   constructor(private readonly open: (spec: BoxSpec) => Promise<ShimBox>) {}
 
   /** Starts the successor of a sandbox that may still be running. */
-  after(current: ShimBox, workspace: string): Spare {
+  after(current: Pick<ShimBox, "spec" | "ended">, workspace: string): Spare {
     let waiting: Waiting | undefined;
     let state: "open" | "kept" | "disposed" = "open";
     const start = (): void => {

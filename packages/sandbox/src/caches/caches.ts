@@ -43,11 +43,11 @@ export class Caches {
 
   /** Nothing if there is no such cache. */
   async versionOf(scope: CacheScope, kind: CacheKind): Promise<string | undefined> {
-    return (await this.#store.find(keyOf(scope.key, kind)))?.version;
+    return (await this.#store.find(await this.#keyOf(scope, kind)))?.version;
   }
 
-  restore(box: ShimBox, scope: CacheScope, kind: CacheKind): Promise<void> {
-    return this.#store.read(keyOf(scope.key, kind), async (path, tar) => {
+  async restore(box: ShimBox, scope: CacheScope, kind: CacheKind): Promise<void> {
+    return this.#store.read(await this.#keyOf(scope, kind), async (path, tar) => {
       // Left to the engine, the folders above would belong to root.
       await box.call("makeFolders", { paths: [posix.dirname(path)] }, z.null());
       await box.container.putArchive(tar, { path: posix.dirname(path) });
@@ -59,7 +59,7 @@ export class Caches {
     return this.#ifPossible(async () => {
       const env = { ...box.spec.imageEnv, ...scope.env };
       const found = await survey(box, [...(kind === "setup" ? downloadPlaces(env) : []), ...compilerPlaces(env)]);
-      const key = keyOf(scope.key, kind);
+      const key = await this.#keyOf(scope, kind);
       if (filesIn(found) <= ((await this.#store.find(key))?.files ?? 0)) return;
       const folders = found.map(({ path, without }) => ({
         path,
@@ -79,13 +79,19 @@ export class Caches {
     return () =>
       this.#ifPossible(async () => {
         if ((await count()) <= before) return;
-        const tar = async (): Promise<Readable> => verifiedPackages(await archiveOf(box, path), since);
-        await this.#store.save(keyOf(scope.key, "packages"), "add", 0, [{ path, tar }]);
+        const { user } = await this.context.host();
+        const tar = async (): Promise<Readable> => verifiedPackages(await archiveOf(box, path), since, user);
+        await this.#store.save(await this.#keyOf(scope, "packages"), "add", 0, [{ path, tar }]);
       });
   }
 
   empty(): Promise<void> {
     return this.#store.empty();
+  }
+
+  /** A cache holds its files' owner, who is another on a rootless engine. */
+  async #keyOf(scope: CacheScope, kind: CacheKind): Promise<string> {
+    return keyOf(scope.key, kind, (await this.context.host()).user.uid);
   }
 
   /** A cache that cannot be saved costs only time. */

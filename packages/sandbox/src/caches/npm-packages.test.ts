@@ -20,7 +20,7 @@ test("only new files that hold what their names say are kept", async () => {
   archive.finalize();
 
   const files = [];
-  for await (const entry of verifiedPackages(Readable.from(archive), 1_000_000).pipe(extract())) {
+  for await (const entry of verifiedPackages(Readable.from(archive), 1_000_000, { uid: 1, gid: 1 }).pipe(extract())) {
     if (entry.header.type !== "directory") files.push(entry.header.name);
     entry.resume();
   }

@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { extract, pack } from "tar-stream";
 import { parentsOf } from "../files/paths.ts";
-import { sandboxUser } from "../user.ts";
+import type { User } from "../user.ts";
 
 const PACKAGE_FILE = /^content-v2\/sha512\/([0-9a-f]{2})\/([0-9a-f]{2})\/([0-9a-f]{124})$/;
 const LARGEST_BYTES = 256 * 1024 ** 2;
@@ -12,7 +12,7 @@ const LARGEST_BYTES = 256 * 1024 ** 2;
  * From an untrusted archive of npm's `content-v2` folder, a new one with only the files that were written since
  * `since` and hold what their names say. npm asks for a package by that hash, so it can get nothing else.
  */
-export function verifiedPackages(archive: Readable, since: number): Readable {
+export function verifiedPackages(archive: Readable, since: number, owner: User): Readable {
   const [entries, verified] = [extract(), pack()];
   const copy = async (): Promise<void> => {
     for await (const entry of entries) {
@@ -24,7 +24,7 @@ export function verifiedPackages(archive: Readable, since: number): Readable {
       }
       const content = await buffer(entry as AsyncIterable<Buffer>);
       if (createHash("sha512").update(content).digest("hex") !== hash) continue;
-      const header = { ...sandboxUser, mtime: new Date(0) };
+      const header = { ...owner, mtime: new Date(0) };
       for (const folder of parentsOf(name)) verified.entry({ ...header, name: folder, type: "directory", mode: 0o755 });
       await new Promise((written) => verified.entry({ ...header, name, mode: 0o644 }, content, written));
     }

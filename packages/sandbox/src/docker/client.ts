@@ -1,8 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
-import { awakeTimeout, MissingError, messageOf } from "@loopyard/core";
+import { awakeTimeout } from "@loopyard/core";
 import Docker from "dockerode";
+import { chosenEndpoint, noAnswer, optionsFor } from "./connection.ts";
 import type { EngineInfo } from "./fitness.ts";
 import { Patience } from "./patience.ts";
 
@@ -11,7 +12,7 @@ const PING_KEPT_MS = 60_000;
 
 export function connectDocker(): Docker {
   // A kept connection would outlive the listener of an engine that is shutting down.
-  const docker = new Docker({ headers: { Connection: "close" } });
+  const docker = new Docker({ ...optionsFor(chosenEndpoint()), headers: { Connection: "close" } });
   const dial = docker.modem.dial.bind(docker.modem);
   const ping = (): Promise<unknown> =>
     new Promise((resolve) => {
@@ -61,12 +62,10 @@ async function bodyOf(reply: IncomingMessage): Promise<object | null> {
 
 export async function engineInfo(docker: Docker): Promise<EngineInfo> {
   try {
-    return await docker.info();
+    const [info, { Components }] = await Promise.all([docker.info(), docker.version()]);
+    return { ...info, Components };
   } catch (cause) {
-    const advice =
-      "Start Docker, or set DOCKER_HOST to an engine that this user may use. " +
-      "Docker's contexts are not read: `docker context ls` shows their addresses.";
-    throw new MissingError(`No Docker engine answers (${messageOf(cause)}). ${advice}`, { cause });
+    throw noAnswer(chosenEndpoint(), cause);
   }
 }
 

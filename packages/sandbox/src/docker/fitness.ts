@@ -1,22 +1,92 @@
+// What an engine's containers can be given, and what it must be asked for. These are pure decisions.
 import { MissingError } from "@loopyard/core";
+import type { User } from "../user.ts";
 
-/** The part of the engine's `/info` that says what its containers can be given. */
+/** The parts of the engine's `/info` and `/version` that matter here. */
 export interface EngineInfo {
   ServerVersion: string;
   NCPU: number;
+  Components?: { Name: string }[] | null;
   SecurityOptions?: string[] | null;
+  Runtimes?: Record<string, unknown> | null;
   MemoryLimit?: boolean;
   PidsLimit?: boolean;
+  CpuCfsQuota?: boolean;
 }
 
-/** Refuses an engine on which no pass could work, and returns warnings of limits that it would silently drop. */
-export function vetEngine({ SecurityOptions, MemoryLimit, PidsLimit }: EngineInfo): string[] {
-  if (SecurityOptions?.some((option) => /^name=(rootless|userns)(,|$)/.test(option))) {
+/** The process that asks. */
+export interface Caller {
+  /** Who owns its worktrees. */
+  owner: User;
+  /** `namespace` is root only within a user namespace, as a worker in a rootless engine's container is. */
+  root?: "machine" | "namespace";
+}
+
+export interface Fitness {
+  name: "Docker" | "Podman";
+  version: string;
+  rootless: boolean;
+  /** Who a container must run as, for its files to be the worktrees' owner's. */
+  user: User;
+  securityOptions: string[];
+  runtimes: string[];
+  /** Which limits it can set. */
+  limits: Record<"memory" | "processes" | "cpus", boolean>;
+  /** What its containers will lack. */
+  warnings: string[];
+}
+
+/** Refuses an engine on which no pass could work. */
+export function vetEngine(info: EngineInfo, caller: Caller): Fitness {
+  const has = (name: string): boolean =>
+    info.SecurityOptions?.some((option) => option.split(",")[0] === `name=${name}`) ?? false;
+  const name = info.Components?.some(({ Name }) => Name.startsWith("Podman")) ? "Podman" : "Docker";
+  const rootless = has("rootless");
+  if (has("userns")) {
     throw new MissingError(
-      "This Docker engine maps user ids (it is rootless, or has userns-remap), so an agent could not write its " +
-        "worktree. Set DOCKER_HOST to an engine that does not.",
+      `This ${name} engine has userns-remap, under which no user of a container can write your worktrees. ` +
+        "Use an engine without it, or a rootless one.",
     );
   }
-  const dropped = [...(MemoryLimit === false ? ["memory"] : []), ...(PidsLimit === false ? ["processes"] : [])];
-  return dropped.map((what) => `The engine's kernel cannot limit ${what}, so an agent can exhaust the machine's.`);
+  if (rootless && caller.root === "machine") {
+    throw new MissingError(
+      `This ${name} engine is rootless, so its containers cannot write root's worktrees. ` +
+        "Run Loopyard as the user who runs the engine, without sudo.",
+    );
+  }
+  const limits = {
+    memory: info.MemoryLimit !== false,
+    processes: info.PidsLimit !== false,
+    // Podman says no to this even where it can.
+    cpus: name === "Podman" || info.CpuCfsQuota !== false,
+  };
+  const dropped = (["memory", "processes"] as const).filter((what) => !limits[what]);
+  const remedy = rootless ? " A rootless engine needs cgroup v2 and systemd for that." : "";
+  return {
+    name,
+    version: info.ServerVersion,
+    rootless,
+    // A rootless engine maps a container's root to the user who runs it, and every other id to a stranger.
+    user: rootless && !caller.root ? { uid: 0, gid: 0 } : caller.owner,
+    // The other way to let a container into a worktree is `:z`, for which the engine would walk and relabel, with its
+    // own rights, a tree in which an agent may be swapping folders for links.
+    securityOptions: ["no-new-privileges", ...(has("selinux") ? ["label=disable"] : [])],
+    runtimes: Object.keys(info.Runtimes ?? {}).sort(),
+    limits,
+    warnings: dropped.map((what) => `The engine cannot limit ${what}, so an agent can exhaust the machine's.${remedy}`),
+  };
+}
+
+/** Such as "Podman 5.8.2, rootless". */
+export function describeEngine({ name, version, rootless }: Fitness): string {
+  return `${name} ${version}${rootless ? ", rootless" : ""}`;
+}
+
+/** Why containers cannot have this runtime, if they cannot. */
+export function runtimeProblem(engine: Fitness, runtime: string | undefined): string | undefined {
+  if (runtime === undefined || engine.runtimes.includes(runtime)) return undefined;
+  return (
+    `${describeEngine(engine)} has no runtime ${JSON.stringify(runtime)}. It has: ${engine.runtimes.join(", ")}. ` +
+    "Add it to the engine, or change `runtime` in the manifest."
+  );
 }

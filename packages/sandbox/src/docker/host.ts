@@ -4,14 +4,12 @@ import { resolve } from "node:path";
 import { MissingError } from "@loopyard/core";
 import type Docker from "dockerode";
 import { isWithin } from "../files/paths.ts";
+import { sandboxUser } from "../user.ts";
 import { engineInfo, ifFound } from "./client.ts";
-import { vetEngine } from "./fitness.ts";
+import { type Caller, type Fitness, vetEngine } from "./fitness.ts";
 
 /** The engine's machine. */
-export interface Host {
-  version: string;
-  /** What its containers will lack. */
-  warnings: string[];
+export interface Host extends Fitness {
   cpus: number;
   /** What is mounted in this process's own container, if it is one of the engine's. */
   ownMounts?: { Source: string; Destination: string }[];
@@ -20,7 +18,7 @@ export interface Host {
 export async function inspectHost(docker: Docker): Promise<Host> {
   const [info, id] = await Promise.all([engineInfo(docker), ownContainerId()]);
   const own = id ? await ifFound(docker.getContainer(id).inspect()) : undefined;
-  return { version: info.ServerVersion, warnings: vetEngine(info), cpus: info.NCPU, ownMounts: own?.Mounts };
+  return { ...vetEngine(info, await caller()), cpus: info.NCPU, ownMounts: own?.Mounts };
 }
 
 /** The engine resolves a bind's source on its own machine. */
@@ -36,8 +34,15 @@ export function pathOnHost({ ownMounts }: Host, path: string): string {
   return mount.Source + full.slice(mount.Destination.length);
 }
 
+async function caller(): Promise<Caller> {
+  if (process.getuid?.() !== 0) return { owner: sandboxUser };
+  const map = "/proc/self/uid_map";
+  const isMapped = existsSync(map) && !/^\s*0\s+0\s/.test(await readFile(map, "utf8"));
+  return { owner: sandboxUser, root: isMapped ? "namespace" : "machine" };
+}
+
 async function ownContainerId(): Promise<string | undefined> {
   const table = "/proc/self/mountinfo";
   if (!existsSync(table)) return undefined;
-  return /\/([0-9a-f]{64})\/hostname \/etc\/hostname /.exec(await readFile(table, "utf8"))?.[1];
+  return /\/([0-9a-f]{64})(?:\/userdata)?\/hostname \/etc\/hostname /.exec(await readFile(table, "utf8"))?.[1];
 }

@@ -37,12 +37,13 @@ export async function startRedisContainer(options: RedisOptions): Promise<{ port
     Image: image.Id,
     Entrypoint: ["redis-server"],
     Cmd: [...options.args, "--dir", "/data", "--port", String(PORT), "--bind", "0.0.0.0"],
-    User: `${process.getuid?.() ?? 0}:${process.getgid?.() ?? 0}`,
+    // The owner of `dataDir`.
+    User: process.getuid?.() === 0 ? "0:0" : `${host.user.uid}:${host.user.gid}`,
     Labels: labelsFor(options.installation, "redis"),
     ExposedPorts: { [TCP_PORT]: {} },
     HostConfig: {
       CapDrop: ["ALL"],
-      SecurityOpt: ["no-new-privileges"],
+      SecurityOpt: host.securityOptions,
       Mounts: [{ Type: "bind", Source: pathOnHost(host, options.dataDir), Target: "/data" }],
       PortBindings: { [TCP_PORT]: [{ HostIp: "127.0.0.1", HostPort: "" }] },
     },

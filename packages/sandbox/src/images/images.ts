@@ -11,7 +11,6 @@ import { isWithin } from "../files/paths.ts";
 import { keyOf, SingleFlight } from "../keys.ts";
 import { HOME, NODE, WORKSPACE } from "../layout.ts";
 import type { Progress } from "../types.ts";
-import { sandboxUser } from "../user.ts";
 import { build, ensurePulled, follow } from "./fetch.ts";
 import { baseImage, type ToolVolumes } from "./tool-volumes.ts";
 
@@ -57,7 +56,8 @@ export class Images {
   async #prepare(original: Docker.ImageInspectInfo, name: string, progress: Progress): Promise<Image> {
     const { docker, options } = this.#context;
     const text = await readFile(join(options.assetsDir, "docker/prepare-image.sh"), "utf8");
-    const args = [String(sandboxUser.uid), String(sandboxUser.gid), HOME, WORKSPACE, NODE];
+    const { user } = await this.#context.host();
+    const args = [String(user.uid), String(user.gid), HOME, WORKSPACE, NODE];
     const target = { repo: "loopyard/sandbox", tag: keyOf(original.Id, text, args) };
     const find = (): Promise<Docker.ImageInspectInfo | undefined> =>
       ifFound(docker.getImage(`${target.repo}:${target.tag}`).inspect());

@@ -47,18 +47,19 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
   const loopWorkspace = job.loopWorkspaces.get(loop);
   const start = await runCache.repo.treeOf(head.commit);
   const protection = await runCache.protection(spec.name, head.base, head.merging?.conflicts);
-  const [prepared, task, worktree, mounts] = await Promise.all([
+  const [prepared, task, worktree, mounts, folders] = await Promise.all([
     workingImage(job, head.commit),
     taskOf(job),
     loopWorkspace.worktree(),
     protectedMounts(job, protection),
+    loopWorkspace.passFolders.take(),
   ]);
   const branch = loopBranch(order.runId, loop);
   const usual = prepared.setup && (await job.setups.outputsOnBase(job, spec.environment, head.base));
   const workspace = await layOut(
     runCache,
     worktree,
-    { commit: head.commit, branch },
+    { commit: head.commit, branch, gitDir: folders.git },
     prepared,
     spec.environment,
     usual,
@@ -74,7 +75,6 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
     planFile: spec.plan?.file,
     taskBody: task?.body,
   });
-  const exchangeDir = join(loopWorkspace.dir, "exchange");
   const assignment = {
     agent: agentOf(job),
     mode: order.mode,
@@ -83,7 +83,7 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
     worktree,
     commit: head.commit,
     mounts,
-    exchangeDir,
+    exchangeDir: folders.exchange,
   };
   return { assignment, workspace, protection, start, task };
 }

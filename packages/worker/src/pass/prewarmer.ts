@@ -27,7 +27,7 @@ export class Prewarmer implements Disposable {
     const { runCache, order, engine } = this.job;
     const isLast = order.number === runCache.loopSpec(order.specName).limits.passes;
     if (this.cameStraightBack && !isLast && passesInHand <= availableParallelism())
-      this.spare = engine.openNext(sandbox, workspace);
+      this.spare = engine.openNext(sandbox, workspace, this.loopWorkspace.passFolders.successors());
   }
 
   settle({ report }: Handover): void {

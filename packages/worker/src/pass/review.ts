@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import {
   type BoundCheck,
   type CheckResult,
@@ -33,13 +32,12 @@ export async function review(
   task?: Task,
 ): Promise<Review> {
   const { runCache, order } = job;
-  const dir = join(job.loopWorkspaces.get(order.loop).dir, "review");
-  await removeTree(dir);
+  const folders = await job.loopWorkspaces.get(order.loop).reviewFolders.take();
   // The reviewer sees the work, and none of what the agent said of it in its commits.
   const base = task ? order.head.commit : order.head.base;
   const commit = await runCache.commit(tree, [base], "The work under review\n");
   const prepared = await workingImage(job, commit);
-  const worktree = await openWorktree(runCache, join(dir, "worktree"));
+  const worktree = await openWorktree(runCache, folders.worktree);
   try {
     await layOut(
       runCache,
@@ -50,7 +48,6 @@ export async function review(
     );
     job.output.say(`Review: ${check.condition}`);
     const prompt = reviewPrompt({ condition: check.condition, base, task });
-    const exchangeDir = join(dir, "exchange");
     const session = await runAgent(job, {
       agent: check.agent,
       mode: "review",
@@ -59,13 +56,13 @@ export async function review(
       worktree,
       commit,
       mounts: [],
-      exchangeDir,
+      exchangeDir: folders.exchange,
     });
     job.signal.throwIfAborted();
     if (session.halt && session.halt.kind !== "context") return { session };
     const finished = session.ending.kind === "exit" && !session.ending.code;
     return { session, result: evaluateReview(check, id, finished ? session.finalMessage : "") };
   } finally {
-    await removeTree(dir);
+    await removeTree(folders.worktree);
   }
 }

@@ -19,7 +19,7 @@ const restoredFrom = new WeakMap<Worktree, string>();
 export async function layOut(
   runCache: RunCache,
   worktree: Worktree,
-  { commit, branch }: { commit: string; branch: string },
+  { commit, branch, gitDir }: { commit: string; branch: string; gitDir?: string },
   prepared: PreparedImage,
   environment: Environment,
   outputsOnBase?: string[],
@@ -32,7 +32,7 @@ export async function layOut(
   const isGenerated = (path: string): boolean => path.includes("/") && outputsOnBase?.includes(path) === false;
   const committable = prepared.setup?.outputs.filter((path) => isInput(path) || isGenerated(path)) ?? [];
   const neverCommitted = keep.filter((path) => !committable.includes(path));
-  const checkout = (): Promise<void> => worktree.checkout(commit, { branch, keep, ignore: neverCommitted });
+  const checkout = (): Promise<void> => worktree.checkout(commit, { branch, gitDir, keep, ignore: neverCommitted });
 
   await checkout();
   await prepared.restoreSetup(worktree.files);

@@ -7,6 +7,7 @@ import { type Box, sandboxUser } from "@loopyard/sandbox";
 import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
 import type { ControllerLink } from "../link/controller-link.ts";
+import { FreshFolders } from "./fresh-folders.ts";
 import type { RunCache } from "./run-cache.ts";
 
 /** Written before an agent starts and removed once its pass is reported, so that a crash between the two loses nothing. */
@@ -25,6 +26,8 @@ export function openWorktree({ checkouts }: RunCache, dir: string): Promise<Work
 export class LoopWorkspace {
   readonly exclusive = pLimit(1);
   readonly dir: string;
+  readonly passFolders: FreshFolders<"git" | "exchange">;
+  readonly reviewFolders: FreshFolders<"worktree" | "exchange">;
   /** The last sandbox on the worktree. Nothing may read the worktree until it has stopped. */
   sandbox: Box | undefined;
   private opened: { worktree: Worktree; checkouts: Checkouts } | undefined;
@@ -35,6 +38,8 @@ export class LoopWorkspace {
     private readonly loop: string,
   ) {
     this.dir = join(runCache.dir, "loops", loop);
+    this.passFolders = new FreshFolders(join(this.dir, "pass"), ["git", "exchange"]);
+    this.reviewFolders = new FreshFolders(join(this.dir, "review"), ["worktree", "exchange"]);
     this.marker = join(this.dir, "unreported.json");
   }
 
