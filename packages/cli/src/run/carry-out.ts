@@ -1,5 +1,13 @@
 import { runPath } from "@loopyard/client";
-import { formatUsd, messageOf, plural, type RunView, type SubmitReply, unlessAborted } from "@loopyard/core";
+import {
+  formatUsd,
+  messageOf,
+  plural,
+  type RunView,
+  runCommand,
+  type SubmitReply,
+  unlessAborted,
+} from "@loopyard/core";
 import { Connection } from "../client/connection.ts";
 import { serverUrl } from "../client/server.ts";
 import { EXIT } from "../failure.ts";
@@ -48,7 +56,7 @@ export async function carryOut(errand: Errand): Promise<number> {
   const { id, schedule } = reply;
   if (id === null) {
     display.say(`${manifest.spec.name} is scheduled (${schedule?.cron}). Its next run is at ${schedule?.nextAt}.`);
-    display.say("`loopyard run --new` runs it now, and `loopyard schedules` lists the schedules.");
+    display.say(`\`${runCommand(manifest, "--new")}\` runs it now, and \`loopyard schedules\` lists the schedules.`);
     if (options.json) printJson(reply);
     return EXIT.done;
   }
@@ -59,7 +67,9 @@ export async function carryOut(errand: Errand): Promise<number> {
   let link = dashboardLink(connection, id, stream);
   display.say(`Dashboard: ${link}`);
   if (options.detach && !signal.aborted) {
-    display.say("It goes on in the background. `loopyard status` shows it, and `loopyard run` follows it.");
+    display.say(
+      `It goes on in the background. \`loopyard status\` shows it, and \`${runCommand(manifest)}\` follows it.`,
+    );
     if (options.json) printJson(atStart);
     return EXIT.done;
   }

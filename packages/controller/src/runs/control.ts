@@ -7,6 +7,7 @@ import {
   MissingError,
   pauseEvent,
   plural,
+  runCommand,
   type Secrets,
   unfinishedSentence,
 } from "@loopyard/core";
@@ -18,7 +19,8 @@ const STOP_TIMEOUT_MS = 30_000;
 
 /** A split loop stands for its parts too. */
 export function loopsNamed(run: Run, name: string | undefined): LoopFacts[] {
-  if (run.facts.cleaned) throw new InputError(`${run.id} has been cleaned. \`loopyard run\` starts a new run.`);
+  if (run.facts.cleaned)
+    throw new InputError(`${run.id} has been cleaned. \`${runCommand(run.facts)}\` starts a new run.`);
   if (name === undefined) return [...run.facts.loops.values()];
   const loop = run.loop(name);
   return loop.role.kind === "parent" ? [loop, ...loop.waitsFor.map((part) => run.loop(part))] : [loop];
@@ -124,7 +126,7 @@ export function keepGoing({ clients, whileNeeded }: Context, run: Run, secrets: 
   run.secrets = mergeSecrets(run.secrets, secrets);
   if (!whileNeeded || clients.follows(run)) return "";
   clients.detach(run);
-  return " The run goes on in the background; `loopyard run` follows it.";
+  return ` The run goes on in the background; \`${runCommand(run.facts)}\` follows it.`;
 }
 
 /** Gives the run back its follower and its secrets, which a controller keeps only in memory. */

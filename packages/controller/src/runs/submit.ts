@@ -8,6 +8,7 @@ import {
   messageOf,
   type RunSpec,
   refuseTrackedFiles,
+  runCommand,
   type Secrets,
   type SubmitReply,
   type SubmitRequest,
@@ -58,7 +59,7 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
     await run.exclusive(async () => {
       notices.push(...(await (request.continue ? continueRun : amendRun)(run, spec)));
       if (joined && request.passes === undefined && isOnTrial(run)) {
-        notices.push(`${run.id} is on a trial, and stays on it. \`loopyard run\` after the trial goes on.`);
+        notices.push(`${run.id} is on a trial, and stays on it. \`${runCommand(run.facts)}\` after the trial goes on.`);
       } else await run.record({ type: "attended", trialPasses: request.passes });
     });
     if (joined) await refreshUpstream(context, run);

@@ -11,6 +11,7 @@ import {
   loopBranch,
   type RunSpec,
   revivalOnContinue,
+  runCommand,
 } from "@loopyard/core";
 import type { Context } from "../context.ts";
 import { recheckPublished } from "./publish.ts";
@@ -20,14 +21,14 @@ export function runToContinue(latest: Run | undefined): Run {
   if (!latest) throw new InputError("This manifest has no run to continue. `loopyard run` starts one.");
   if (latest.facts.cleaned)
     throw new InputError(
-      `${latest.id}, this manifest's latest run, has been cleaned. \`loopyard run\` starts a new one.`,
+      `${latest.id}, this manifest's latest run, has been cleaned. \`${runCommand(latest.facts)}\` starts a new one.`,
     );
   return latest;
 }
 
 /** Applies what a run under way can safely take. Call it inside the run's `exclusive`. It returns notices. */
 export async function amendRun(run: Run, spec: RunSpec): Promise<string[]> {
-  const amendment = amendSpec(run.facts.spec, spec, continueCommand(run.facts));
+  const amendment = amendSpec(run.facts.spec, spec, run.facts.file);
   if (amendment.spec) await run.record({ type: "amended", spec: amendment.spec });
   return amendment.notices;
 }

@@ -1,4 +1,5 @@
 import type { LoopSpec, RunSpec } from "../../spec/spec.ts";
+import { runCommand } from "../view/run-command.ts";
 
 interface Amendment {
   /** Absent if nothing that is safe to apply has changed. */
@@ -20,14 +21,15 @@ const SAFE_RUN_KEYS = [
 const SAFE_LOOP_KEYS = ["prompt", "agent", "network", "limits", "planner"] as const;
 
 /** Takes from an edited manifest what a run under way can take, and explains the rest. */
-export function amendSpec(current: RunSpec, edited: RunSpec, continueCommand = "loopyard run --continue"): Amendment {
+export function amendSpec(current: RunSpec, edited: RunSpec, file?: string): Amendment {
+  const run = { file, spec: current };
   const { spec, safe, unsafe } = compareSpecs(current, edited);
   const notices = [];
   if (safe.length > 0) notices.push(`Applied from the edited manifest: ${listOf(safe)}.`);
   if (unsafe.length > 0) {
     notices.push(
       `Not applied, because the run's verdicts so far rest on the old values: ${listOf(unsafe)}. ` +
-        `\`${continueCommand}\` judges the loops' work again under them, and \`loopyard run --new\` starts afresh.`,
+        `\`${runCommand(run, "--continue")}\` judges the loops' work again under them, and \`${runCommand(run, "--new")}\` starts afresh.`,
     );
   }
   return { spec: same(spec, current) ? undefined : spec, notices };

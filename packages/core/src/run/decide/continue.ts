@@ -1,9 +1,11 @@
 // `run --continue`: a run is taken up under its manifest as that is now, whatever has changed in it.
+
 import type { LoopSpec, RunSpec } from "../../spec/spec.ts";
 import { plural } from "../../text.ts";
 import type { RunEvent } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
+import { runCommand } from "../view/run-command.ts";
 import { namesOf, revivedWithRun, stoppedAmong } from "./actions.ts";
 import { compareSpecs, listOf, same } from "./amend-spec.ts";
 import { passLimit } from "./caps.ts";
@@ -46,7 +48,7 @@ export function continuation(run: RunFacts, edited: RunSpec): { event?: RunEvent
     applied.length > 0 && `Applied from the edited manifest: ${listOf(applied)}.`,
     changed.length > 0 && `These keep their commits, and get a new baseline: ${listOf(changed)}.`,
     left.length > 0 &&
-      `Not applied, because that has landed or is fixed for the run: ${listOf(left)}. \`loopyard run --new\` starts a run with them.`,
+      `Not applied, because that has landed or is fixed for the run: ${listOf(left)}. \`${runCommand(run, "--new")}\` starts a run with them.`,
   ].filter((notice) => notice !== false);
   if (!same(current.merge, spec.merge)) changed.push("@merge");
   return { event: same(spec, current) ? undefined : { type: "amended", spec, changed }, notices };

@@ -1,6 +1,6 @@
 // What the user is told of a loop that has stopped: why, what was kept, and how to go on.
 import { filesLine } from "../../manifest/files-line.ts";
-import { oneLine, shellWord } from "../../text.ts";
+import { oneLine } from "../../text.ts";
 import type { Stop } from "../decide/breakers.ts";
 import { loopBudgetUsd, passLimit, runBudgetUsd } from "../decide/caps.ts";
 import { goalMet } from "../decide/next-phase.ts";
@@ -8,6 +8,7 @@ import type { RunFacts } from "../facts/facts.ts";
 import { hasWork, type LoopFacts } from "../facts/loop.ts";
 import type { StopReason } from "../facts/terms.ts";
 import { loopBranch } from "../work/refs.ts";
+import { runCommand } from "./run-command.ts";
 import { unfinishedSentence } from "./unfinished.ts";
 
 export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { message: string; commands: string[] } {
@@ -41,11 +42,8 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
   };
 }
 
-/** The manifest is named unless it is the one that `run` finds in the repository's root. */
-export function continueCommand({ file, spec }: RunFacts): string {
-  const isUsual = /^loopyard\.(ya?ml|json)$/.test(spec.manifestPath ?? "");
-  const path = isUsual ? undefined : (file ?? spec.manifestPath);
-  return `loopyard run --continue${path ? ` ${shellWord(path)}` : ""}`;
+export function continueCommand(run: RunFacts): string {
+  return runCommand(run, "--continue");
 }
 
 /** Checks that pass on the user's disk and never here often read a file that a clone does not have. */
