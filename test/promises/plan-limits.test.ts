@@ -8,12 +8,17 @@ test("a plan past a limit is refused, and an agent that makes one only loses its
     3) sed -i 's/\\[ \\]/[x]/' PLAN.md ;;
     esac; touch "pass-$LOOPYARD_PASS"`);
   const loops = [{ name: "a", prompt: "Build.", plan: "PLAN.md", agent, checks: ["true"] }];
-  const files = { "PLAN.md": "- [ ] one\n", "deep.json": "[".repeat(2500) + "]".repeat(2500) };
+  const tooLarge = {
+    "deep.json": ["[".repeat(2500) + "]".repeat(2500), "at most 100 levels deep"],
+    "long.yaml": [`tasks:\n${"  - title: a\n".repeat(300_000)}`, "at most 10,000 tasks"],
+    "full.json": [`[{"title": "a", "steps": [${"1,".repeat(500_000)}]}]`, "at most 500,000 values"],
+  };
+  const files = { "PLAN.md": "- [ ] one\n" };
   await using yard = await startYard({ manifest: { loops }, files });
-  expect(await yard.cli("tasks", "deep.json")).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("at most 100 levels deep"),
-  });
+  for (const [file, [text = "", limit = ""]] of Object.entries(tooLarge)) {
+    yard.repo.commit({ [file]: text });
+    expect(await yard.cli("tasks", file)).toMatchObject({ code: 2, stderr: expect.stringContaining(limit) });
+  }
 
   const { run } = await yard.run();
 

@@ -2,7 +2,7 @@ import { type InputError, LIMITS } from "@loopyard/core";
 import { Lines } from "./lines.ts";
 import { planError } from "./task.ts";
 
-export const TASKS_LIMIT = `hold at most ${LIMITS.tasksPerPlan.toLocaleString("en")} tasks`;
+export const tasksLimit = (): string => `hold at most ${LIMITS.tasksPerPlan.toLocaleString("en")} tasks`;
 
 /** `limit` completes the sentence "a plan may…". */
 export function limitError(file: string, line: number, limit: string): InputError {
@@ -14,5 +14,5 @@ export function refuseLongText(file: string, text: string): void {
   if (Buffer.byteLength(text) > LIMITS.planBytes)
     throw limitError(file, 1, `hold at most ${LIMITS.planBytes / 2 ** 20} MB`);
   if (new Lines(text).count > LIMITS.planLines)
-    throw limitError(file, LIMITS.planLines + 1, `${TASKS_LIMIT} and ${LIMITS.planLines.toLocaleString("en")} lines`);
+    throw limitError(file, LIMITS.planLines + 1, `${tasksLimit()} and ${LIMITS.planLines.toLocaleString("en")} lines`);
 }

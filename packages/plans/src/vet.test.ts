@@ -83,12 +83,3 @@ test("a new YAML task loses its tick and its check, in a file that keeps its com
   expect(parsePlan("t.yaml", text).at(-1)).toMatchObject({ title: "Lint", done: false, check: undefined });
   expect(text).toMatch(/# Sprint 4\r\n.*# first\r\n/s);
 });
-
-test("an edit that takes the plan past its limit is undone", () => {
-  const after = JSON.stringify(Array.from({ length: 10_001 }, (_, id) => story(id + 1)));
-  const before = JSON.stringify([story(1)]);
-  expect(vetPlanEdit({ file: "p.json", before, after, taskId: "1" })).toMatchObject({
-    text: before,
-    undone: [expect.stringContaining("10,000 tasks")],
-  });
-});

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError, LIMITS } from "@loopyard/core";
-import { limitError, TASKS_LIMIT } from "../limits.ts";
+import { limitError, tasksLimit } from "../limits.ts";
 import { type Entry, idMaker, type Plan, planError } from "../task.ts";
 import { type Fields, isFields, keysOf, LIST_KEYS, readTask, stateKey, without } from "./fields.ts";
 import { lineFinder, type Path, readJson, readYaml, type Syntax } from "./syntax.ts";
@@ -31,7 +31,7 @@ export class DataPlan implements Plan {
     this.#list = keys;
     const lineAt = lineFinder(text);
     if (list.length > LIMITS.tasksPerPlan)
-      throw limitError(file, lineAt(this.#syntax.rangeOf([...keys, LIMITS.tasksPerPlan]).start), TASKS_LIMIT);
+      throw limitError(file, lineAt(this.#syntax.rangeOf([...keys, LIMITS.tasksPerPlan]).start), tasksLimit());
     const makeId = idMaker();
     const usualKey =
       list.filter(isFields).map(stateKey).find(Boolean) ?? (/tasks/i.test(keys[0] ?? "") ? "completed" : "passes");

@@ -10,7 +10,7 @@ import {
 } from "@loopyard/core";
 import * as jsonc from "jsonc-parser";
 import * as yaml from "yaml";
-import { limitError, TASKS_LIMIT } from "../limits.ts";
+import { limitError, tasksLimit } from "../limits.ts";
 import { planError } from "../task.ts";
 import { editJson } from "./edit-json.ts";
 import { holdsTasks } from "./fields.ts";
@@ -63,7 +63,7 @@ function scanJson(text: string, refuse: RefuseAt): void {
   let values = 0;
   const count = (offset: number): void => {
     const parent = open.at(-1);
-    if (parent?.isTaskList && ++parent.length > LIMITS.tasksPerPlan) refuse(offset, TASKS_LIMIT);
+    if (parent?.isTaskList && ++parent.length > LIMITS.tasksPerPlan) refuse(offset, tasksLimit());
     if (parent && ++values > LIMITS.planValues) refuse(offset, valuesLimit(LIMITS.planValues));
   };
   const enter = (offset: number, isTaskList: boolean): void => {
@@ -114,7 +114,7 @@ export function readJson(file: string, text: string): Syntax {
 function parseYaml(file: string, text: string): yaml.Document {
   const refuse = refuser(file, text);
   scanYaml(text, LIMITS.planValues, refuse, (key, length, offset) => {
-    if (length > LIMITS.tasksPerPlan && holdsTasks(key)) refuse(offset, TASKS_LIMIT);
+    if (length > LIMITS.tasksPerPlan && holdsTasks(key)) refuse(offset, tasksLimit());
   });
   // The parser's own search for a repeated key compares each key with every other.
   const document = yaml.parseDocument(text, { prettyErrors: false, uniqueKeys: false });

@@ -1,5 +1,5 @@
 import { LIMITS, NESTING_LIMIT, plainText } from "@loopyard/core";
-import { limitError, TASKS_LIMIT } from "../limits.ts";
+import { limitError, tasksLimit } from "../limits.ts";
 import { Lines } from "../lines.ts";
 import { type Entry, idMaker, planError } from "../task.ts";
 import { visitBlocks } from "./blocks.ts";
@@ -55,7 +55,7 @@ function findBoxes(file: string, text: string, lines: Lines): { boxes: Box[]; pr
     if (!title) throw planError(file, line, "this checkbox has no title. Write one after it.");
     const start = lines.startOf(line) + from + opening.length;
     const box = { title, mark: { start, end: start + 1, text: state }, line, end: line, parent: open.at(-1), headings };
-    if (boxes.push(box) > LIMITS.tasksPerPlan) throw limitError(file, line, TASKS_LIMIT);
+    if (boxes.push(box) > LIMITS.tasksPerPlan) throw limitError(file, line, tasksLimit());
     return box;
   };
   visitBlocks(text.slice(shift), {
