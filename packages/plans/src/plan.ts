@@ -1,12 +1,16 @@
 import { createHash } from "node:crypto";
 import { InputError, LIMITS, oneLine } from "@loopyard/core";
 import { LRUCache } from "lru-cache";
-import { DataPlan } from "./data/data-plan.ts";
+import { type DataFormat, DataPlan } from "./data/data-plan.ts";
 import { refuseLongText } from "./limits.ts";
 import { MarkdownPlan } from "./markdown/markdown-plan.ts";
 import { applySplices, type Entry, type Plan, planError, type Task } from "./task.ts";
 
-const isData = (file: string): boolean => /\.(jsonc?|ya?ml)$/i.test(file);
+function dataFormatOf(file: string): DataFormat | undefined {
+  if (/\.ya?ml$/i.test(file)) return "yaml";
+  if (/\.(jsonl|ndjson)$/i.test(file)) return "jsonl";
+  return /\.jsonc?$/i.test(file) ? "json" : undefined;
+}
 
 // A pass reads each version of its plan several times, and a long one takes seconds to parse. So plans and
 // their tasks are shared between callers, and none may change them.
@@ -27,8 +31,15 @@ export function parsePlan(file: string, text: string): Task[] {
   if (tasks.some(({ optional }) => !optional)) return tasks;
   if (tasks.length > 0)
     throw planError(file, 1, "every task is optional, so none would be done. Make at least one of them required.");
-  const cause = isData(file) ? "has no tasks. Add one" : 'has no checkboxes, so no tasks. Write each as "- [ ] title"';
+  const cause = dataFormatOf(file)
+    ? "has no tasks. Add one"
+    : 'has no checkboxes, so no tasks. Write each as "- [ ] title"';
   throw planError(file, 1, `the plan ${cause}, or let \`planner: {when: start}\` fill it.`);
+}
+
+/** What the file holds that may be work, and that a loop would not do. */
+export function planDoubts(file: string, text: string): string[] {
+  return readPlan(file, text).warnings;
 }
 
 /** Marks one task as done, and changes no other byte. */
@@ -58,7 +69,8 @@ function parse(file: string, text: string): Plan {
   if (garbled >= 0) {
     throw planError(file, text.slice(0, garbled).split("\n").length, "this is not UTF-8 text. Save the file as UTF-8.");
   }
-  return isData(file) ? new DataPlan(file, text) : new MarkdownPlan(file, text);
+  const format = dataFormatOf(file);
+  return format ? new DataPlan(file, text, format) : new MarkdownPlan(file, text);
 }
 
 function refuseBadDependencies(file: string, entries: Entry[]): void {
@@ -74,7 +86,8 @@ function refuseBadDependencies(file: string, entries: Entry[]): void {
   for (const root of entries) {
     const path = states.has(root) ? [] : [{ entry: root, next: 0 }];
     for (let top = path.at(-1); top; top = path.at(-1)) {
-      const id = top.entry.task.dependsOn[top.next++];
+      // What a finished task once waited for no longer matters, and may be gone from the file.
+      const id = top.entry.task.done ? undefined : top.entry.task.dependsOn[top.next++];
       states.set(top.entry, id === undefined ? "closed" : "open");
       if (id === undefined) {
         path.pop();

@@ -33,3 +33,9 @@ test("a task or a tick that came from a dropped commit stays gone", () => {
   };
   expect(vetResolution({ ...sides, resolved: sides.ours })).toBe("- [x] a\n- [ ] b\n\n# Added tasks\n\n- [ ] own\n");
 });
+
+test("a task that the loop deleted as done does not come back open", () => {
+  const sides = { file: "p.md", base: "- [ ] a\n", ours: "", theirs: "- [ ] a\n- [ ] b\n" };
+  expect(vetResolution({ ...sides, resolved: "- [ ] b\n" })).toBe("- [ ] b\n");
+  expect(vetResolution({ ...sides, resolved: sides.theirs })).toBe("- [x] a\n- [ ] b\n");
+});

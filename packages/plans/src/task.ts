@@ -16,7 +16,7 @@ export interface Task {
   check?: string;
 }
 
-interface Splice {
+export interface Splice {
   start: number;
   end: number;
   text: string;
@@ -31,12 +31,18 @@ export interface Entry {
   mark?: Splice;
   /** What an agent may not change, in a form that can be compared. */
   fixed: unknown;
+  /** What trackers change along with a tick, such as the time. It stands or falls with the tick. */
+  bookkeeping?: unknown;
 }
 
 /** One version of a plan file. */
 export interface Plan {
   text: string;
   entries: Entry[];
+  /** What may be work, and is not read as its author might expect. Each names its line. */
+  warnings: string[];
+  /** The text without this task and those inside it. */
+  remove(id: string): string;
   /** The text with these tasks open and without checks. */
   reopen(ids: Set<string>): string;
   /** Whether what is not a task, and the order, are as in `before`, notes aside. */

@@ -83,3 +83,32 @@ test("a new YAML task loses its tick and its check, in a file that keeps its com
   expect(parsePlan("t.yaml", text).at(-1)).toMatchObject({ title: "Lint", done: false, check: undefined });
   expect(text).toMatch(/# Sprint 4\r\n.*# first\r\n/s);
 });
+
+test.each([
+  ["its own task", "- [ ] a\n  more\n- [ ] b\n", "- [ ] b\n", "- [ ] b\n"],
+  ["the last task", "# Plan\n- [ ] a\n", "# Plan\n", "# Plan\n"],
+  ["the last task and the prose", "# Plan\n- [ ] a\n", "", "# Plan\n"],
+  ["every task", "- [ ] a\n- [ ] b\n- [x] c\n", "", "- [ ] b\n- [x] c\n"],
+  ["the first of two twins", "- [ ] a\n- [ ] a\n", "- [ ] a\n", "- [ ] a\n"],
+  ["its task with the finished ones inside it", "- [ ] a\n  - [x] c\n- [ ] b\n", "- [ ] b\n", "- [ ] b\n"],
+  ["its task, to log it in other words", "- [ ] a\n- [ ] b\n", "- [ ] b\n- [x] did it\n", "- [x] a\n- [ ] b\n"],
+])("an agent that deletes %s has ticked only its own", (_, before, after, text) => {
+  const taskId = parsePlan("p.md", before)[0].id;
+  expect(vetPlanEdit({ file: "p.md", before, after, taskId })).toMatchObject({ text, unticked: before, ticked: true });
+});
+
+test("a deleted task that another depends on stays, ticked", () => {
+  const waiting = story(2, { dependsOn: [1] });
+  const edit = { file: "p.json", before: prd(story(1), waiting), after: prd(waiting), taskId: "1" };
+  expect(vetPlanEdit(edit)).toMatchObject({
+    text: prd(story(1, { passes: true }), waiting),
+    undone: [expect.stringContaining("other tasks need it")],
+  });
+});
+
+test("a planner may replace a finished plan and use its ids again, but no plan with an open task", () => {
+  const after = prd(story(1, { title: "new" }));
+  const replace = (...stories) => vetPlanEdit({ file: "p.json", before: prd(...stories), after, planning: true }).text;
+  expect(replace(story(1, { passes: true }))).toBe(after);
+  expect(replace(story(1))).toBe(prd(story(1)));
+});

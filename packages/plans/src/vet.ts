@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError, oneLine } from "@loopyard/core";
-import { readPlan, readUnchecked } from "./plan.ts";
-import { applySplices, type Entry, type Plan } from "./task.ts";
+import { matchEntries } from "./match.ts";
+import { openTasks } from "./next-task.ts";
+import { readPlan, readUnchecked, tickTask } from "./plan.ts";
+import { applySplices, type Entry, type Plan, type Task } from "./task.ts";
 
 export interface VettedEdit {
   /** The plan to keep, with the tick if one was claimed. */
@@ -20,11 +22,13 @@ interface Edit {
   before: string | undefined;
   /** Undefined if the agent deleted the plan, and the reason if it could not be read. */
   after: string | InputError | undefined;
-  /** Undefined for a planning pass, which may only add. */
+  /** Undefined for a pass with no task, which may only add. */
   taskId?: string;
+  /** A planning pass may also replace a plan that is finished. */
+  planning?: boolean;
 }
 
-/** Keeps of an agent's edit only its own tick, its notes and new open tasks. */
+/** Keeps of an agent's edit only its own tick, its notes and new open tasks. To delete its task is to tick it. */
 export function vetPlanEdit(edit: Edit): VettedEdit {
   const { file, before, after } = edit;
   const asBefore = (...undone: string[]): VettedEdit => ({
@@ -39,41 +43,107 @@ export function vetPlanEdit(edit: Edit): VettedEdit {
   const old = readPlan(file, before ?? "");
   try {
     if (after instanceof InputError) throw after;
-    return vet(edit, old, readUnchecked(file, after));
+    const edited = readUnchecked(file, after);
+    return vetReplacement(edit, old, edited) ?? vetDeletion(edit, old, edited) ?? vet(edit, old, edited);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return asBefore(`The edit broke the plan and was undone: ${error.message}`);
   }
 }
 
-function vet({ file, taskId }: Edit, old: Plan, edited: Plan): VettedEdit {
+/** A planner may start a finished plan afresh, and use its ids again. The optional tasks that are open must stay. */
+function vetReplacement({ file, planning }: Edit, old: Plan, edited: Plan): VettedEdit | undefined {
+  const tasksOf = (plan: Plan): Task[] => plan.entries.map(({ task }) => task);
+  if (!planning || old.entries.length === 0 || openTasks(tasksOf(old)).length > 0) return undefined;
+  const keyOf = ({ title, done, check }: Task): string => JSON.stringify([title, done, check]);
+  const before = new Set(tasksOf(old).map(keyOf));
+  const after = new Set(tasksOf(edited).map(keyOf));
+  if (tasksOf(old).some((task) => !task.done && !after.has(keyOf(task)))) return undefined;
+  const added = edited.entries.filter(({ task }) => !before.has(keyOf(task)));
+  const text = edited.reopen(new Set(added.map(({ task }) => task.id)));
+  if (openTasks(tasksOf(readPlan(file, text))).length === 0) return undefined;
+  return { text, unticked: text, ticked: false, added: added.length, undone: summarise(presumptions(added)) };
+}
+
+/** If the agent deleted its task, the rest of its edit is held against the plan without that task. */
+function vetDeletion(edit: Edit, old: Plan, edited: Plan): VettedEdit | undefined {
+  const { file, taskId } = edit;
+  const own = old.entries.find(({ task }) => task.id === taskId && !task.done);
+  if (!own) return undefined;
+  const { successors, added } = matchEntries(old.entries, edited.entries);
+  // Of exact twins it is always the last whose id goes, whichever of them was deleted.
+  const isTwin = ({ task }: Entry): boolean =>
+    task.id.replace(/-\d{1,5}$/, "") === taskId && task.title === own.task.title;
+  const twinIsGone = old.entries.some((entry) => isTwin(entry) && !entry.task.done && !successors.has(entry));
+  if (successors.has(own) && (!twinIsGone || successors.get(own)?.task.done)) return undefined;
+
+  // A ticked task that is new is the agent's own, in other words. Kept as an open task, it would be done over and over.
+  const reworded = added.find(({ task }) => task.done);
+  const rest = reworded ? readUnchecked(file, edited.remove(reworded.task.id)) : edited;
+  const shorter = reworded ? undefined : withoutTask(file, old, own);
+  const vetted = vet({ ...edit, taskId: undefined }, shorter ?? old, rest, shorter ? undefined : own);
+  const known = new Set(old.entries.map(({ task }) => task.id));
+  const kept = readUnchecked(file, vetted.text ?? "");
+  const addedIds = new Set(kept.entries.map(({ task }) => task.id).filter((id) => !known.has(id)));
+  const unticked = shorter ? kept.graftOnto(old, addedIds, undefined) : kept.text;
+  refuseLeftovers(old.entries, readPlan(file, unticked).entries);
+  if (shorter) return { ...vetted, unticked, ticked: true };
+  const why = reworded ? "it may not be reworded" : "other tasks need it";
+  const undone = [`${nameOf(own)} is ticked, and stays in the plan as it was: ${why}.`, ...vetted.undone];
+  return { ...vetted, text: tickTask(file, unticked, own.task.id), unticked, ticked: true, undone };
+}
+
+/** Nothing if another task names this one, or would go or change with it and is still open. */
+function withoutTask(file: string, plan: Plan, own: Entry): Plan | undefined {
+  const countOpen = ({ entries }: Plan): number => entries.filter(({ task }) => !task.done).length;
+  try {
+    const shorter = readPlan(file, plan.remove(own.task.id));
+    const known = new Set(plan.entries.map(({ task }) => task.id));
+    const isSound =
+      countOpen(shorter) === countOpen(plan) - 1 && shorter.entries.every(({ task }) => known.has(task.id));
+    return isSound ? shorter : undefined;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return undefined;
+  }
+}
+
+/** `restored` is a task that is missing from the edit, and comes back without a remark. */
+function vet({ file, before, taskId }: Edit, old: Plan, edited: Plan, restored?: Entry): VettedEdit {
   const { successors, added } = matchEntries(old.entries, edited.entries);
   const addedIds = new Set(added.map(({ task }) => task.id));
   const own = old.entries.find(({ task }) => task.id === taskId);
   const ownNow = own && successors.get(own);
   const ticked = Boolean(own && !own.task.done && ownNow?.task.done);
 
-  const forbidden = old.entries.flatMap((entry) => forbiddenChanges(entry, successors.get(entry), entry === own));
-  if (forbidden.length === 0 && !edited.keepsRestOf(old))
+  const forbidden = old.entries
+    .filter((entry) => entry !== restored)
+    .flatMap((entry) => forbiddenChanges(entry, successors.get(entry), entry === own, restored));
+  // A file with no tasks yet is the planner's to rewrite.
+  const isDraft = readPlan(file, before ?? "").entries.length === 0;
+  if (forbidden.length === 0 && !restored && !isDraft && !edited.keepsRestOf(old))
     forbidden.push("Changes to the rest of the plan were undone.");
-  const presumed = added.flatMap((entry) => [
-    ...(entry.task.done ? [`The new task ${nameOf(entry)} came ticked, and was unticked.`] : []),
-    ...(entry.task.check
-      ? [`The check of the new task ${nameOf(entry)} was removed: only the user writes checks.`]
-      : []),
-  ]);
+  const presumed = presumptions(added);
+  const isHonest = forbidden.length === 0 && !restored;
 
   const reopened = presumed.length > 0 ? readUnchecked(file, edited.reopen(addedIds)) : edited;
   const mark = reopened.entries.find(({ task }) => task.id === taskId)?.mark;
+  const hasBookkeeping = !isDeepStrictEqual(own?.bookkeeping, ownNow?.bookkeeping);
   let unticked = reopened.text;
-  if (forbidden.length > 0 || (ticked && !own?.mark)) unticked = reopened.graftOnto(old, addedIds, taskId);
+  if (!isHonest || (ticked && (!own?.mark || hasBookkeeping))) unticked = reopened.graftOnto(old, addedIds, taskId);
   else if (ticked && mark && own?.mark) unticked = applySplices(unticked, [{ ...mark, text: own.mark.text }]);
 
   const kept = (unticked === old.text ? old : readPlan(file, unticked)).entries;
-  const tick = kept.find(({ task }) => task.id === taskId)?.tick;
   refuseLeftovers(old.entries, kept);
+  const withTick = ({ task: { id } }: Entry): string => {
+    if (!isHonest) return tickTask(file, unticked, id);
+    // An honest tick stays in the agent's own words, which the user's prompt may have asked for.
+    const isOther = ({ task }: Entry): boolean => task.id !== id;
+    refuseLeftovers(old.entries.filter(isOther), readPlan(file, reopened.text).entries.filter(isOther));
+    return reopened.text;
+  };
   return {
-    text: ticked && tick ? applySplices(unticked, [tick]) : unticked,
+    text: ticked && own ? withTick(own) : unticked,
     unticked,
     ticked,
     added: kept.length - old.entries.length,
@@ -81,47 +151,16 @@ function vet({ file, taskId }: Edit, old: Plan, edited: Plan): VettedEdit {
   };
 }
 
-/** Finds what became of each old task: by id, else by title, else a like-worded task in its place. */
-function matchEntries(old: Entry[], now: Entry[]): { successors: Map<Entry, Entry>; added: Entry[] } {
-  const successors = new Map<Entry, Entry>();
-  const free = new Set(now);
-  const pair = (keyOf: (entry: Entry) => string | undefined, fits = (_old: Entry, _now: Entry) => true): void => {
-    const waiting = new Map<string | undefined, Entry[]>();
-    for (const entry of [...free].reverse()) {
-      const namesakes = waiting.get(keyOf(entry)) ?? [];
-      namesakes.push(entry);
-      waiting.set(keyOf(entry), namesakes);
-    }
-    for (const entry of old) {
-      const candidates = waiting.get(keyOf(entry));
-      const match = candidates?.at(-1);
-      if (!match || successors.has(entry) || !fits(entry, match)) continue;
-      candidates?.pop();
-      free.delete(match);
-      successors.set(entry, match);
-    }
-  };
-  pair(({ task }) => task.id);
-  pair(({ task }) => task.title);
-  const places = new Map<Entry, string | undefined>();
-  for (const entries of [old, now]) {
-    let place: string | undefined;
-    for (const entry of entries) {
-      places.set(entry, place);
-      place = (entries === old ? successors.get(entry) : free.has(entry) ? undefined : entry)?.task.id ?? place;
-    }
-  }
-  pair((entry) => places.get(entry), readsAlike);
-  return { successors, added: [...free] };
+function presumptions(added: Entry[]): string[] {
+  return added.flatMap((entry) => [
+    ...(entry.task.done ? [`The new task ${nameOf(entry)} came ticked, and was unticked.`] : []),
+    ...(entry.task.check
+      ? [`The check of the new task ${nameOf(entry)} was removed: only the user writes checks.`]
+      : []),
+  ]);
 }
 
-function readsAlike(old: Entry, now: Entry): boolean {
-  const wordsOf = ({ task }: Entry): string[] => task.title.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
-  const kept = new Set(wordsOf(now));
-  return wordsOf(old).filter((word) => kept.has(word)).length > wordsOf(old).length / 2;
-}
-
-function forbiddenChanges(old: Entry, now: Entry | undefined, isOwn: boolean): string[] {
+function forbiddenChanges(old: Entry, now: Entry | undefined, isOwn: boolean, restored?: Entry): string[] {
   if (!now) return [`Deleting ${nameOf(old)} was undone.`];
   const changes: string[] = [];
   if (old.task.done && !now.task.done) changes.push(`Unticking ${nameOf(old)} was undone.`);
@@ -130,10 +169,13 @@ function forbiddenChanges(old: Entry, now: Entry | undefined, isOwn: boolean): s
   const dependencies = new Set(now.task.dependsOn);
   const same =
     (["id", "optional", "blocked", "check"] as const).every((key) => old.task[key] === now.task[key]) &&
-    old.task.dependsOn.every((id) => dependencies.has(id)) &&
+    old.task.dependsOn.every((id) => dependencies.has(id) || id === restored?.task.id) &&
     isDeepStrictEqual(old.fixed, now.fixed);
   // A Markdown task's body grows with any note, so its plan vouches for that text instead.
-  const notesKept = isOwn || old.fixed === undefined || old.task.body === now.task.body;
+  const notesKept =
+    isOwn ||
+    old.fixed === undefined ||
+    (old.task.body === now.task.body && isDeepStrictEqual(old.bookkeeping, now.bookkeeping));
   if (!same || !notesKept) changes.push(`Changing or moving ${nameOf(old)} was undone.`);
   return changes;
 }

@@ -8,7 +8,7 @@ import {
   type TreeEntry,
 } from "@loopyard/core";
 import { isIgnored, readSource } from "@loopyard/git";
-import { openTasks, parseDraft, parsePlan } from "@loopyard/plans";
+import { openTasks, parseDraft, parsePlan, planDoubts } from "@loopyard/plans";
 import { editableCheckWarnings, protectionFor } from "@loopyard/runners";
 
 /** A rough price of one task with a frontier model. It only decides whether to warn. */
@@ -42,7 +42,7 @@ export async function inspectBase(
         throw new InputError(
           `git ignores ${file}, so no pass could commit it. \`git check-ignore -v ${file}\` shows the rule to remove.`,
         );
-      warnings.push(...planWarnings(spec, loop, file, text));
+      warnings.push(...planWarnings(spec, loop, file, text), ...planDoubts(file, text ?? ""));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       manifest.loops[index]?.report(["plan"], error.message);

@@ -10,20 +10,23 @@ import {
   type RunSpec,
 } from "@loopyard/core";
 import type { Repo } from "@loopyard/git";
-import { nextTask, openTasks, parseDraft, parsePlan, type Task } from "@loopyard/plans";
+import { nextTask, openTasks, parseDraft, parsePlan, planDoubts, type Task } from "@loopyard/plans";
+
+async function textAt(repo: Repo, commit: string, file: string): Promise<string | undefined> {
+  return (await repo.readFile(commit, file, LIMITS.planBytes))?.toString("utf8");
+}
+
+function missing(file: string): never {
+  throw new InputError(`The plan ${file} is not on the branch. Commit it, or let \`planner: {when: start}\` write it.`);
+}
 
 async function tasksAt(repo: Repo, commit: string, file: string): Promise<Task[]> {
-  const bytes = await repo.readFile(commit, file, LIMITS.planBytes);
-  if (!bytes)
-    throw new InputError(
-      `The plan ${file} is not on the branch. Commit it, or let \`planner: {when: start}\` write it.`,
-    );
-  return parsePlan(file, bytes.toString("utf8"));
+  return parsePlan(file, (await textAt(repo, commit, file)) ?? missing(file));
 }
 
 /** What a planner starts from: the file may be missing or have no tasks, but it may not be broken. */
 async function draftAt(repo: Repo, commit: string, file: string): Promise<Task[]> {
-  return parseDraft(file, (await repo.readFile(commit, file, LIMITS.planBytes))?.toString("utf8") ?? "");
+  return parseDraft(file, (await textAt(repo, commit, file)) ?? "");
 }
 
 /** Plans that nothing in the run can yet write must be sound before any money is spent. */
@@ -45,14 +48,38 @@ function refuseTooManyLoops(loops: number): void {
 /** An InputError means that the plan is unusable. */
 export async function readPlan(repo: Repo, loop: LoopFacts, file: string, head: string): Promise<RunEvent> {
   const event = { type: "plan-read" as const, loop: loop.name, head };
-  const tasks = await (loop.spec.planner?.when === "start" ? draftAt : tasksAt)(repo, head, file);
-  if (tasks.length === 0) return { ...event, plan: { exists: false, total: 0, done: 0, open: 0 } };
+  const hasPlanner = loop.spec.planner?.when === "start";
+  const found = await textAt(repo, head, file);
+  const text = found ?? (hasPlanner ? "" : missing(file));
+  // An agent may delete each task as it is done, and so leave none.
+  const ticked = found === undefined ? [] : tickedBy(loop);
+  const tasks = (hasPlanner || ticked.length > 0 ? parseDraft : parsePlan)(file, text);
+  const ids = new Set(tasks.map(({ id }) => id));
+  const deleted = new Set(ticked.filter((id) => !ids.has(id))).size;
+  const total = tasks.length + deleted;
+  if (total === 0) return { ...event, plan: { exists: false, total: 0, done: 0, open: 0 } };
   const next = nextTask(
     tasks,
     loop.plan.parked.map(({ id }) => id),
   );
-  const counts = { total: tasks.length, done: tasks.filter(({ done }) => done).length, open: openTasks(tasks).length };
-  return { ...event, plan: { exists: true, ...counts, next: next && { id: next.id, title: oneLine(next.title) } } };
+  const warnings = planDoubts(file, text);
+  const open = openTasks(tasks).length;
+  const plan = {
+    exists: true,
+    total,
+    done: tasks.filter(({ done }) => done).length + deleted,
+    open,
+    next: next && { id: next.id, title: oneLine(next.title) },
+    ...(warnings.length > 0 && { warnings }),
+    ...(hasPlanner && loop.role.kind === "whole" && open === 0 && ticked.length === 0 && { usedUp: true }),
+  };
+  return { ...event, plan };
+}
+
+function tickedBy({ passes }: LoopFacts): string[] {
+  return passes.flatMap(({ outcome, tick, task }) =>
+    outcome === "accepted" && task && tick && tick !== "refused" ? task.id : [],
+  );
 }
 
 /** With a planner, the plan lands first, as a loop of its own, and is split after that. */

@@ -23,6 +23,11 @@ export async function isAncestor(place: Place, ancestor: string, descendant: str
   return (await run(place, args, { answers: [1] })).code === 0;
 }
 
+/** Nothing if the two share no history. */
+export async function mergeBase(place: Place, one: string, other: string): Promise<string | undefined> {
+  return (await runForLine(place, ["merge-base", operand(one), operand(other)], { answers: [1] })) || undefined;
+}
+
 /** The commits in the history of `tips` and in that of none of `known`, newest first. A name that is missing is passed over. */
 export async function commitsIn(place: Place, tips: string[], known: string[]): Promise<string[]> {
   if (tips.length === 0) return [];

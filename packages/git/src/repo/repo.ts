@@ -57,6 +57,10 @@ export class Repo {
     return refs.isAncestor(this.place, ancestor, descendant);
   }
 
+  mergeBase(one: string, other: string): Promise<string | undefined> {
+    return refs.mergeBase(this.place, one, other);
+  }
+
   commitsIn(tips: string[], known: string[]): Promise<string[]> {
     return refs.commitsIn(this.place, tips, known);
   }

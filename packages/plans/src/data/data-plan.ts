@@ -1,63 +1,78 @@
 import { isDeepStrictEqual } from "node:util";
-import { InputError, LIMITS } from "@loopyard/core";
+import { InputError, LIMITS, oneLine, plural } from "@loopyard/core";
 import { limitError, tasksLimit } from "../limits.ts";
-import { type Entry, idMaker, type Plan, planError } from "../task.ts";
-import { type Fields, isFields, keysOf, LIST_KEYS, readTask, stateKey, without } from "./fields.ts";
-import { lineFinder, type Path, readJson, readYaml, type Syntax } from "./syntax.ts";
+import { openTasks } from "../next-task.ts";
+import { type Entry, type Plan, planError } from "../task.ts";
+import { linkTasks } from "./dependencies.ts";
+import { fieldOf, keysOf, numberOf } from "./fields.ts";
+import { readJsonLines } from "./json-lines.ts";
+import { addressOf, fixedFieldsOf, type Node, type Outline, outlineOf, type Path } from "./outline.ts";
+import { lineageOf, taskReader } from "./read-tasks.ts";
+import { bookkeepingKeys, finishingKeys, isDone, stateKey, takesWord } from "./state.ts";
+import { lineFinder, readJson, readYaml, type Syntax } from "./syntax.ts";
 
 interface Row extends Entry {
-  path: Path;
-  fields: Fields;
+  node: Node;
   group?: number;
 }
 
-/** A plan in JSON or YAML. */
+export type DataFormat = "json" | "jsonl" | "yaml";
+
+const READERS = { json: readJson, jsonl: readJsonLines, yaml: readYaml };
+
+/** A plan in JSON, JSON Lines or YAML. */
 export class DataPlan implements Plan {
   readonly text: string;
   readonly entries: Row[];
+  readonly warnings: string[];
+  readonly #format: DataFormat;
   readonly #syntax: Syntax;
-  readonly #list: Path;
+  readonly #nodes: Node[];
 
-  constructor(file: string, text: string) {
+  constructor(file: string, text: string, format: DataFormat) {
     this.text = text;
-    const isYaml = /\.ya?ml$/i.test(file);
-    this.#syntax = (isYaml ? readYaml : readJson)(file, text);
-    const root = this.#syntax.value ?? [];
-    const keys = isFields(root) ? keysOf(root, ...LIST_KEYS) : [];
-    const list = isFields(root) && keys[0] ? (root[keys[0]] ?? []) : isDeepStrictEqual(root, {}) ? [] : root;
-    if (!Array.isArray(list) || keys.length > 1) {
-      throw planError(file, 1, "expected one list of tasks: at the top, or under userStories, features or tasks.");
-    }
-    this.#list = keys;
+    this.#format = format;
+    this.#syntax = READERS[format](file, text);
     const lineAt = lineFinder(text);
-    if (list.length > LIMITS.tasksPerPlan)
-      throw limitError(file, lineAt(this.#syntax.rangeOf([...keys, LIMITS.tasksPerPlan]).start), tasksLimit());
-    const makeId = idMaker();
-    const usualKey =
-      list.filter(isFields).map(stateKey).find(Boolean) ?? (/tasks/i.test(keys[0] ?? "") ? "completed" : "passes");
-    this.entries = list.map((fields: unknown, index) => {
-      const path = [...keys, index];
-      const line = lineAt(this.#syntax.rangeOf(path).start);
+    const lineOf = (path: Path): number => lineAt(this.#syntax.rangeOf(path).start);
+    const outline = outlineOf(this.#syntax.value, (path, cause) => {
+      throw planError(file, lineOf(path), cause);
+    });
+    this.#nodes = outline.nodes;
+    const nodes = outline.nodes.filter(({ kind }) => kind === "task");
+    const excess = nodes[LIMITS.tasksPerPlan];
+    if (excess) throw limitError(file, lineOf(excess.path), tasksLimit());
+
+    const readTask = taskReader(outline.nodes);
+    const usual = usualState(nodes, format);
+    this.entries = nodes.map((node) => {
+      const { fields } = node;
+      const line = lineOf(node.path);
       try {
-        if (!isFields(fields)) throw new InputError("a task must be a map with a title or description.");
-        const { group, ...task } = readTask(fields, makeId);
-        const fixed = without(fields, "notes", (stateKey(fields) ?? "").toLowerCase().trim());
-        return { task, group, line, path, fields, fixed, ...this.#marks(path, fields, usualKey, isYaml) };
+        return {
+          task: readTask(node),
+          node,
+          line,
+          group: numberOf("parallel_group", fieldOf(fields, "parallelgroup")),
+          fixed: [addressOf(node.parent), fixedFieldsOf(node)],
+          bookkeeping: bookkeepingKeys(fields).map((key) => [key, fields[key]]),
+          ...this.#marks(node, usual),
+        };
       } catch (error) {
         throw error instanceof InputError ? planError(file, line, error.message) : error;
       }
     });
-    foldGroups(this.entries);
+    linkTasks(outline, this.entries);
+    this.warnings = doubtsAbout(outline, this.entries).map(([path, doubt]) => `${file}:${lineOf(path)}: ${doubt}`);
   }
 
-  #marks(path: Path, fields: Fields, usualKey: string, isYaml: boolean): Pick<Entry, "tick" | "mark"> {
+  #marks({ path, fields }: Node, usual: UsualState): Pick<Entry, "tick" | "mark"> {
     const key = stateKey(fields);
-    const done = !/status/i.test(key ?? usualKey) ? "true" : isYaml ? "done" : '"done"';
+    const quote = (word: string): string => (this.#format === "yaml" ? word : JSON.stringify(word));
+    const done = takesWord(key ?? usual.key) ? quote(usual.doneWord) : "true";
     if (key === undefined) {
       const { start, separator } = this.#syntax.firstField(path);
-      return {
-        tick: { start, end: start, text: `${isYaml ? usualKey : JSON.stringify(usualKey)}: ${done}${separator}` },
-      };
+      return { tick: { start, end: start, text: `${quote(usual.key)}: ${done}${separator}` } };
     }
     const { start, end } = this.#syntax.rangeOf([...path, key]);
     if (start === 0) throw new InputError("this task is an alias, which cannot be ticked. Write it out.");
@@ -68,29 +83,53 @@ export class DataPlan implements Plan {
 
   reopen(ids: Set<string>): string {
     const changes: [Path, unknown][] = [];
-    for (const { task, path, fields } of this.entries.filter((row) => ids.has(row.task.id))) {
-      const key = stateKey(fields);
-      if (key && task.done) changes.push([[...path, key], /status/i.test(key) ? "pending" : false]);
-      for (const check of keysOf(fields, "check")) changes.push([[...path, check], undefined]);
+    const openWord = this.#format === "jsonl" ? "open" : "pending";
+    for (const { task, node } of this.entries.filter((row) => ids.has(row.task.id))) {
+      const { path, fields } = node;
+      const key = stateKey(fields) ?? "done";
+      if (task.done) changes.push([[...path, key], takesWord(key) ? openWord : false]);
+      for (const gone of [...keysOf(fields, "check"), ...(task.done ? finishingKeys(fields) : [])])
+        changes.push([[...path, gone], undefined]);
     }
     return this.#syntax.set(changes);
   }
 
-  keepsRestOf(before: DataPlan): boolean {
-    if (before.entries.length === 0) return true;
-    const known = new Set(before.entries.map(({ task }) => task.id));
-    const rest = (plan: DataPlan): unknown[] => [
-      isFields(plan.#syntax.value) && without(plan.#syntax.value, ...LIST_KEYS),
-      plan.entries.map(({ task }) => task.id).filter((id) => known.has(id)),
-    ];
-    return isDeepStrictEqual(rest(this), rest(before));
+  remove(id: string): string {
+    return this.#syntax.set(
+      this.entries.filter(({ task }) => task.id === id).map(({ node }) => [node.path, undefined]),
+    );
   }
 
+  keepsRestOf(before: DataPlan): boolean {
+    const known = new Set(before.entries.map(({ task }) => task.id));
+    const order = (plan: DataPlan): string[] => plan.entries.map(({ task }) => task.id).filter((id) => known.has(id));
+    const holders = (plan: DataPlan): Map<string, unknown> =>
+      new Map(plan.#nodes.filter(({ kind }) => kind !== "task").map((node) => [addressOf(node), fixedFieldsOf(node)]));
+    const now = holders(this);
+    return (
+      isDeepStrictEqual(order(this), order(before)) &&
+      [...holders(before)].every(([address, fields]) => isDeepStrictEqual(now.get(address), fields))
+    );
+  }
+
+  /** A new task goes at the end of the list that the agent put it in or, if that list is new too, of the last one. */
   graftOnto(before: DataPlan, added: Set<string>, ownId: string | undefined): string {
-    const changes = this.entries
-      .filter(({ task }) => added.has(task.id))
-      .map(({ fields }, index): [Path, unknown] => [[...before.#list, before.entries.length + index], fields]);
-    const [was, now] = [before, this].map((plan) => plan.entries.find(({ task }) => task.id === ownId));
+    const holders = before.#nodes.filter(({ list }) => list);
+    const lists = new Map(holders.map((node) => [addressOf(node), node.list]));
+    const lastList = holders.findLast(({ kind }) => kind !== "task")?.list;
+    const nodes = new Set(this.entries.filter(({ task }) => added.has(task.id)).map(({ node }) => node));
+    const lengths = new Map<Path, number>();
+    const changes: [Path, unknown][] = [];
+    for (const node of nodes) {
+      // A subtask goes along with its new parent.
+      if (node.parent && nodes.has(node.parent)) continue;
+      const list = lists.get(addressOf(node.parent)) ?? lastList;
+      if (!list) throw new InputError("the plan has no list to add a task to.");
+      const index = lengths.get(list.path) ?? list.length;
+      lengths.set(list.path, index + 1);
+      changes.push([[...list.path, index], node.whole]);
+    }
+    const [was, now] = [before, this].map((plan) => plan.entries.find(({ task }) => task.id === ownId)?.node);
     const [key] = now ? keysOf(now.fields, "notes") : [];
     if (was && now && key && !isDeepStrictEqual(was.fields[key], now.fields[key]))
       changes.push([[...was.path, key], now.fields[key]]);
@@ -98,17 +137,40 @@ export class DataPlan implements Plan {
   }
 }
 
-/** Each group waits for the one before it. Group 0 is no group. */
-function foldGroups(rows: Row[]): void {
-  const groups = new Map<number, Row[]>();
-  for (const row of rows) {
-    if (row.group && !groups.get(row.group)?.push(row)) groups.set(row.group, [row]);
+interface UsualState {
+  key: string;
+  doneWord: string;
+}
+
+/** A tick is written as the file's other tasks have it, so that the tool which keeps the file still reads it. */
+function usualState(nodes: Node[], format: DataFormat): UsualState {
+  const keys = nodes.map(({ fields }) => stateKey(fields));
+  const words = nodes.map(({ fields }, at) => takesWord(keys[at] ?? "") && isDone(fields) && fields[keys[at] ?? ""]);
+  const byList = /tasks/i.test(String(nodes[0]?.path.at(-2))) ? "completed" : "passes";
+  return {
+    key: keys.find(Boolean) ?? (format === "jsonl" ? "status" : byList),
+    doneWord: words.find((word) => typeof word === "string") ?? (format === "jsonl" ? "closed" : "done"),
+  };
+}
+
+function doubtsAbout({ unread }: Outline, rows: Row[]): [Path, string][] {
+  const doubts = unread.map((path): [Path, string] => [
+    path,
+    `the entries of "${oneLine(path.join("."), 60)}" look like tasks, but are not read. Move those that are into the plan's list.`,
+  ]);
+  const left = rows.filter(
+    ({ task, node }) => !task.done && node.parent?.kind === "task" && isDone(node.parent.fields),
+  );
+  if (left[0]) {
+    const subject = plural(left.length, "open subtask belongs", "open subtasks belong");
+    doubts.push([left[0].node.path, `${subject} to a task that is done, and so will not be picked.`]);
   }
-  let previous: string[] = [];
-  for (const [, members] of [...groups].sort(([a], [b]) => a - b)) {
-    // Shared where it can be: two large groups would otherwise take memory by the square.
-    for (const { task } of members)
-      task.dependsOn = task.dependsOn.length > 0 ? [...new Set([...task.dependsOn, ...previous])] : previous;
-    previous = members.map(({ task }) => task.id);
+  const open = new Set(openTasks(rows.map(({ task }) => task)));
+  const holders = rows.flatMap(({ task, node }) => (open.has(task) ? lineageOf(node) : []));
+  const tags = [...new Set(holders.filter(({ kind }) => kind === "tag"))];
+  if (tags[1]) {
+    const names = oneLine(tags.map(({ name }) => name).join(", "), 120);
+    doubts.push([tags[1].path, `${tags.length} tags have open tasks, and a loop does them all: ${names}.`]);
   }
+  return doubts;
 }

@@ -26,16 +26,21 @@ export function editJson(
     const task = tasks.get(start)?.text ?? text.slice(start, end);
     tasks.set(start, { start, end, text: apply(task, [path.slice(-1), value]) });
   }
-  const edited = applySplices(text, [...tasks.values()]);
+  const lists = new Map<string, Change[]>();
+  for (const change of changes.filter(isAppend)) {
+    const list = JSON.stringify(change[0].slice(0, -1));
+    if (!lists.get(list)?.push(change)) lists.set(list, [change]);
+  }
 
-  // The library finds the place and the indent for one new entry, which all the new tasks then replace.
-  const appended = changes.filter(isAppend);
-  const [path] = appended[0] ?? [];
-  if (!path) return edited;
-  const marked = apply(edited, [path, 0], { formattingOptions });
-  const root = jsonc.parseTree(marked);
-  const start = (root && jsonc.findNodeAtLocation(root, path))?.offset ?? 0;
-  const margin = /^[ \t]*/.exec(marked.slice(marked.lastIndexOf("\n", start) + 1))?.[0] ?? "";
-  const rows = appended.map(([, value]) => JSON.stringify(value)).join(`,${formattingOptions.eol}${margin}`);
-  return applySplices(marked, [{ start, end: start + 1, text: rows }]);
+  // The library finds the place and the indent for one new entry, which all the list's new tasks then replace.
+  const appendAll = (edited: string, appended: Change[]): string => {
+    const [path = []] = appended[0] ?? [];
+    const marked = apply(edited, [path, 0], { formattingOptions });
+    const root = jsonc.parseTree(marked);
+    const start = (root && jsonc.findNodeAtLocation(root, path))?.offset ?? 0;
+    const margin = /^[ \t]*/.exec(marked.slice(marked.lastIndexOf("\n", start) + 1))?.[0] ?? "";
+    const rows = appended.map(([, value]) => JSON.stringify(value)).join(`,${formattingOptions.eol}${margin}`);
+    return applySplices(marked, [{ start, end: start + 1, text: rows }]);
+  };
+  return [...lists.values()].reduce(appendAll, applySplices(text, [...tasks.values()]));
 }

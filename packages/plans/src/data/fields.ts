@@ -1,87 +1,94 @@
+// The keys of a task in JSON or YAML, under the names that people and tools give them.
 import { InputError, oneLine } from "@loopyard/core";
-import type { Task } from "../task.ts";
 
 export type Fields = Record<string, unknown>;
 
-export const LIST_KEYS = ["userstories", "features", "tasks"];
-const STATE_KEYS = ["passes", "completed", "done", "status"];
-const DONE = ["true", "yes", "done", "completed", "complete"];
-const OPEN = ["false", "no", "pending", "todo", "inprogress", "blocked", ""];
-const PRIORITIES = ["critical", "high", "medium", "low"];
+const TITLE_KEYS = ["title", "name", "description", "task", "story", "summary", "subject", "content", "text", "desc"];
+const BODY_LABELS = {
+  description: "",
+  details: "Details:\n",
+  design: "Design:\n",
+  acceptancecriteria: "Acceptance criteria:\n",
+  acceptance: "Acceptance criteria:\n",
+  steps: "Steps:\n",
+  teststrategy: "Test strategy:\n",
+  subtasks: "Subtasks:\n",
+  tasks: "Tasks:\n",
+  notes: "Notes:\n",
+};
+/** Keys whose values are prose. */
+export const TEXT_KEYS = ["id", ...TITLE_KEYS, ...Object.keys(BODY_LABELS)];
+const PRIORITIES = [
+  ["critical", "urgent", "highest", "blocker"],
+  ["high", "must", "musthave"],
+  ["medium", "normal", "should", "shouldhave"],
+  ["low", "could", "couldhave", "nicetohave"],
+  ["lowest"],
+];
 
 export const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && !!value && !Array.isArray(value);
-const normal = (word: unknown): string =>
-  String(word ?? "")
+
+export const normal = (word: unknown): string =>
+  textOf(word)
     .toLowerCase()
-    .replace(/[\s_-]/g, "");
+    .replace(/[\s_'-]/g, "");
 
-/** The keys that spell one of the names, in any letter case, with or without underscores. */
+// Reading one task looks up some fifty names.
+const spellings = new WeakMap<Fields, Map<string, string[]>>();
+
+/** The keys that spell one of the names, in any letter case, with or without underscores. Earlier names come first. */
 export function keysOf(fields: Fields, ...names: string[]): string[] {
-  return Object.keys(fields).filter((key) => names.includes(normal(key)));
+  const byName = spellings.get(fields) ?? new Map<string, string[]>();
+  if (!spellings.has(fields)) {
+    for (const key of Object.keys(fields)) if (!byName.get(normal(key))?.push(key)) byName.set(normal(key), [key]);
+    spellings.set(fields, byName);
+  }
+  return names.filter((name) => byName.has(name)).flatMap((name) => byName.get(name) ?? []);
 }
 
-/** Whether a list holds the tasks, given its key at the top of the file, or none if it is the whole file. */
-export function holdsTasks(key: string | undefined): boolean {
-  return key === undefined || LIST_KEYS.includes(normal(key));
+/** The value under the first of the names that has one. */
+export function fieldOf(fields: Fields, ...names: string[]): unknown {
+  return keysOf(fields, ...names)
+    .map((key) => fields[key])
+    .find((value) => value !== null);
 }
 
-export function without(fields: Fields, ...names: string[]): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([key]) => !names.includes(normal(key))));
+export function without(fields: Fields, keys: string[]): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.includes(key)));
 }
 
-export function readTask(
-  fields: Fields,
-  makeId: (title: string, context: unknown) => string,
-): Task & { group?: number } {
-  const get = (...names: string[]): unknown => fields[keysOf(fields, ...names)[0] ?? ""] ?? undefined;
-  const title = textOf(get("title") ?? get("name") ?? get("description")).replace(/\s+/g, " ");
-  if (!title) throw new InputError("this task has no title or description.");
-  const states = keysOf(fields, ...STATE_KEYS).map((key) => {
-    const state = normal(fields[key]);
-    if (key !== stateKey(fields) || DONE.includes(state) || OPEN.includes(state)) return state;
-    throw new InputError(
-      `${key} is "${oneLine(textOf(fields[key]))}". Use true or false, or pending, in_progress, done or blocked.`,
-    );
-  });
-  const check = get("check");
+export function titleOf(fields: Fields): string {
+  return textOf(fieldOf(fields, ...TITLE_KEYS)).replace(/\s+/g, " ");
+}
+
+export function bodyOf(fields: Fields): string {
+  return Object.entries(BODY_LABELS)
+    .map(([name, label]) => [label, textOf(fieldOf(fields, name))])
+    .flatMap(([label, text]) => (text ? `${label}${text}` : []))
+    .join("\n\n");
+}
+
+export function checkOf(fields: Fields): string | undefined {
+  const check = fieldOf(fields, "check");
   if (check !== undefined && typeof check !== "string") throw new InputError("check must be one command, as a string.");
-  const parts = {
-    "": get("description"),
-    "Acceptance criteria:\n": get("acceptancecriteria"),
-    "Steps:\n": get("steps"),
-    "Notes:\n": get("notes"),
-  };
-  const named = PRIORITIES.indexOf(normal(get("priority")));
-  return {
-    id: textOf(get("id")) || makeId(title, [get("category"), get("description"), get("steps")].map(textOf)),
-    title,
-    done: DONE.includes(normal(fields[stateKey(fields) ?? ""])),
-    optional: get("optional") === true,
-    blocked: states.includes("blocked"),
-    body: Object.entries(parts)
-      .flatMap(([label, part]) => (textOf(part) ? [label + textOf(part)] : []))
-      .join("\n\n"),
-    priority: named >= 0 ? named : numberOf("priority", get("priority")),
-    dependsOn: [get("dependson", "dependencies") ?? []].flat().map(textOf),
-    check: check?.trim() || undefined,
-    group: numberOf("parallel_group", get("parallelgroup")),
-  };
+  return check?.trim() || undefined;
 }
 
-/** The one key that says whether the task is done. */
-export function stateKey(fields: Fields): string | undefined {
-  return STATE_KEYS.flatMap((name) => keysOf(fields, name))[0];
+export function priorityOf(fields: Fields): number | undefined {
+  const value = fieldOf(fields, "priority");
+  const named = PRIORITIES.findIndex((words) => words.includes(normal(value)));
+  return named >= 0 ? named : numberOf("priority", value);
 }
 
-function numberOf(key: string, value: unknown): number | undefined {
+export function numberOf(key: string, value: unknown): number | undefined {
   if (textOf(value) === "") return undefined;
-  const number = Number(textOf(value).replace(/^P(?=\d)/i, ""));
+  const number = Number(textOf(value).replace(/^P(\d+)\b.*/i, "$1"));
   if (Number.isFinite(number)) return number;
   throw new InputError(`${key} is "${oneLine(textOf(value))}". Use a number.`);
 }
 
-function textOf(value: unknown): string {
+export function textOf(value: unknown): string {
   if (Array.isArray(value)) return value.map((item) => `- ${textOf(item)}`).join("\n");
   return isFields(value) ? JSON.stringify(value) : String(value ?? "").trim();
 }

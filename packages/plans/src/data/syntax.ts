@@ -13,9 +13,7 @@ import * as yaml from "yaml";
 import { limitError, tasksLimit } from "../limits.ts";
 import { planError } from "../task.ts";
 import { editJson } from "./edit-json.ts";
-import { holdsTasks } from "./fields.ts";
-
-export type Path = (string | number)[];
+import { holdsTasks, type Path } from "./outline.ts";
 
 /** What differs between JSON and YAML. */
 export interface Syntax {
@@ -48,7 +46,7 @@ function unseenSlip(text: string, offset: number): string {
   return line?.includes("\u00a0") ? ". That line has a no-break space; use a plain one." : "";
 }
 
-const eolOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
+export const eolOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
 function refuser(file: string, text: string): RefuseAt {
   return (offset, limit) => {
@@ -84,30 +82,35 @@ function scanJson(text: string, refuse: RefuseAt): void {
 
 export function readJson(file: string, text: string): Syntax {
   // A space in place of a byte order mark keeps every offset.
-  const source = text.replace(/^\ufeff/, " ");
-  scanJson(source, refuser(file, text));
+  const parsed = parseJson(file, text, text.replace(/^\ufeff/, " "), 0);
+  const indent = /^[ \t]+(?=\S)/m.exec(text)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: eolOf(text) };
+  return { ...parsed, set: (changes) => editJson(text, changes, formattingOptions, parsed.rangeOf) };
+}
+
+/** `source` is what the parser reads in place of `text`, whose every character comes `shift` places later in it. */
+export function parseJson(file: string, text: string, source: string, shift: number): Omit<Syntax, "set"> {
+  const inText = (offset: number): number => Math.max(0, offset - shift);
+  scanJson(source, (offset, limit) => refuser(file, text)(inText(offset), limit));
   const errors: jsonc.ParseError[] = [];
   const root = jsonc.parseTree(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
-  if (error) throw syntaxError(file, text, error.offset, `JSON (${jsonc.printParseErrorCode(error.error)})`);
+  if (error) throw syntaxError(file, text, inText(error.offset), `JSON (${jsonc.printParseErrorCode(error.error)})`);
   const plain = (node: jsonc.Node): unknown => {
     if (node.type !== "object") return node.children?.map(plain) ?? node.value;
     const pairs = (node.children ?? []).map(({ children: [key, value] = [] }) => [key?.value, value && plain(value)]);
     const fields = Object.fromEntries(pairs);
     if (Object.keys(fields).length === pairs.length) return fields;
-    throw planError(file, lineFinder(text)(node.offset), "this object has the same key twice. Remove one.");
+    throw planError(file, lineFinder(text)(inText(node.offset)), "this object has the same key twice. Remove one.");
   };
   const rangeOf: Syntax["rangeOf"] = (path) => {
     const { offset = 0, length = 0 } = (root && jsonc.findNodeAtLocation(root, path)) ?? {};
-    return { start: offset, end: offset + length };
+    return { start: inText(offset), end: inText(offset + length) };
   };
-  const indent = /^[ \t]+(?=\S)/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: eolOf(text) };
   return {
     value: root && plain(root),
     rangeOf,
     firstField: (path) => ({ start: rangeOf(path).start + 1, separator: ", " }),
-    set: (changes) => editJson(text, changes, formattingOptions, rangeOf),
   };
 }
 

@@ -9,7 +9,7 @@ export interface BlockVisitor {
   paragraph(line: number, end: number): void;
   indentedCode(line: number, end: number): void;
   /** `title` is right only once all blocks are read, since a later one may define a link in it. */
-  heading(depth: number, title: () => string): void;
+  heading(line: number, depth: number, title: () => string): void;
 }
 
 // The visitor sets the limit on nesting. Past its own, the parser would skip text without a word.
@@ -58,7 +58,7 @@ export function visitBlocks(text: string, visitor: BlockVisitor): void {
       const { content } = token;
       const title = (): string =>
         content.length > LONGEST_TITLE ? content : textOf(markdown.parseInline(content, env)[0]?.children ?? [], eol);
-      visitor.heading(headingDepth, title);
+      visitor.heading(line, headingDepth, title);
     }
   };
   state.push = (type, tag, nesting): Token => {

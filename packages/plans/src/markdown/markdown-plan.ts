@@ -6,10 +6,21 @@ const AFTER_LINE_END = /(?<=\n|\r(?!\n))/;
 export class MarkdownPlan implements Plan {
   readonly text: string;
   readonly entries: Item[];
+  readonly warnings: string[];
 
   constructor(file: string, text: string) {
     this.text = text;
-    this.entries = readItems(file, text);
+    const { items, warnings } = readItems(file, text);
+    this.entries = items;
+    this.warnings = warnings;
+  }
+
+  remove(id: string): string {
+    const items = this.entries.filter(({ task }) => task.id === id);
+    return applySplices(
+      this.text,
+      items.map(({ range }) => ({ ...range, text: "" })),
+    );
   }
 
   reopen(ids: Set<string>): string {
@@ -26,8 +37,6 @@ export class MarkdownPlan implements Plan {
   }
 
   keepsRestOf(before: Plan): boolean {
-    // A file with no tasks yet is the planner's to rewrite.
-    if (before.entries.length === 0) return true;
     const wanted = comparableLines(before.text).filter(Boolean);
     let found = 0;
     for (const line of comparableLines(this.text)) if (line === wanted[found]) found++;
@@ -42,7 +51,7 @@ export class MarkdownPlan implements Plan {
     );
     const notes = comparableLines(this.text)
       .filter((line, index) => line && !known.has(line) && !notNotes.has(index + 1) && !/^\s*#|\[ \]/.test(line))
-      .map((line) => `> ${line.trim()}`);
+      .map((line) => `> ${line.replace(/^[\s>]+/, "")}`);
     const tasks = (optional: boolean): string[] =>
       this.entries
         .filter(({ task }) => added.has(task.id) && task.optional === optional)
@@ -64,5 +73,5 @@ function comparableLines(text: string): string[] {
   return text
     .replace(/^\ufeff/, "")
     .split(AFTER_LINE_END)
-    .map((line) => line.trimEnd().replace(/\[[xX]\]/, "[ ]"));
+    .map((line) => line.trimEnd().replace(/\[[xX✓✔✅~-]\]/, "[ ]"));
 }

@@ -1,28 +1,29 @@
 import { LIMITS, NESTING_LIMIT, plainText } from "@loopyard/core";
 import { limitError, tasksLimit } from "../limits.ts";
 import { Lines } from "../lines.ts";
+import { openTasks } from "../next-task.ts";
+import { namesOptionalSection, namesOptionalTask } from "../optional.ts";
 import { type Entry, idMaker, planError } from "../task.ts";
 import { visitBlocks } from "./blocks.ts";
+import { type Heading, UnreadWork } from "./unread-work.ts";
 
 /** A checkbox. Its lines count from 1, and leave out those of checkboxes inside it. */
 export interface Item extends Entry {
   ownLines: number[];
   checkLines: number[];
+  /** Its whole text, with the checkboxes inside it. */
+  range: { start: number; end: number };
 }
 
-// The word has to name the section: "Optional chaining" and "Future of billing" head work that is required.
-const LATER = "(?:optional|future|nice[\\s-]to[\\s-]haves?)";
-const WORK = "(?:tasks?|work|items?|features?|enhancements?|improvements?|ideas?|extras?|added tasks)";
-const OPTIONAL = new RegExp(`^\\P{L}*${LATER}(?:\\s+${WORK})?(?:\\P{L}*$|\\s*[:(/,–—]|\\s+-\\s)|\\(${LATER}\\)`, "iu");
 // Without backticks it may be prose, as in "Check: the page loads".
 const CHECK = /^[\s>]*(?:[-*+]\s+)?\**check\**:\**\s*`([^`]+)`\s*$/i;
-const BOX = /^((?:[-*+]|\d+[.)])\s+\[)([^\]\n]?)\](?![([:])(.*)/;
+const BOX = /^((?:[-*+]|\d+[.)])\s+\[)([^\]\n]?)\](?![([:])(\\?\*(?=\s))?(.*)/;
+const DONE_MARK = /^[xX✓✔✅]$/;
 const BOX_OUTSIDE_LIST = /^[\s>]*(?:[-*+]|\d+[.)])?\s*\[[\sxX]\]\s/;
 
-interface Heading {
-  depth: number;
-  title(): string;
-}
+const BOX_IN_HEADING_OR_TABLE = /^#+\s+\[ \]\s|\|\s*(?:- )?\[ \]/;
+/** A line such as "**Optional**" or "Still to do:", which heads the list after it. */
+const LEAD_IN = /^(?:\*\*([^*]+)\*\*:?|([\p{L} -]{1,30}):)\s*$/u;
 
 /** A checkbox as it is found. Its id has to wait for the titles of its headings. */
 interface Box {
@@ -33,44 +34,78 @@ interface Box {
   end: number;
   parent: Box | undefined;
   headings: Heading[];
+  /** By a mark of its own, such as Kiro's star, or by the line that introduces its list. */
+  optional: boolean;
 }
 
-/** The checkboxes in file order, and a 1 for each line that is part of a paragraph. */
-function findBoxes(file: string, text: string, lines: Lines): { boxes: Box[]; prose: Uint8Array } {
+interface Found {
+  boxes: Box[];
+  /** A 1 for each line that is part of a paragraph. */
+  prose: Uint8Array;
+  unread: UnreadWork;
+  /** The first open checkbox that is in a heading or a table. */
+  misplaced?: number;
+}
+
+function findBoxes(file: string, text: string, lines: Lines): Found {
   const shift = text.startsWith("\ufeff") ? 1 : 0;
   const boxes: Box[] = [];
   const prose = new Uint8Array(lines.count + 1);
   // For each open list item or quote, the checkbox that it is or lies in.
   const open: (Box | undefined)[] = [];
   let headings: Heading[] = [];
+  // The headings, and after them the line that introduces the list in hand, if there is one.
+  let context = headings;
+  let underOptionalLine = false;
+  const unread = new UnreadWork();
+  let outermost = { line: 0, isBullet: false, boxesBefore: 0 };
+  let misplaced: number | undefined;
+  const noteMisplaced = (line: number): void => {
+    if (BOX_IN_HEADING_OR_TABLE.test(lines.at(line))) misplaced ??= line;
+  };
+  // Kiro marks a task that is under way or queued. To other tools, "[-]" means cancelled.
+  const openMark = /(^|[\\/])\.kiro[\\/]/.test(file) ? /^[ ~-]$/ : /^ $/;
 
   const readBox = (line: number, column: number): Box | undefined => {
     const from = column + (line === 1 ? shift : 0);
-    const [, opening, state, rest] = BOX.exec(lines.at(line).slice(from)) ?? [];
+    const [, opening, state, star, rest] = BOX.exec(lines.at(line).slice(from)) ?? [];
     if (opening === undefined || state === undefined || (/[^ xX]/.test(state) && /[\p{L}\d]/u.test(state)))
       return undefined;
-    if (!/^[ xX]$/.test(state))
+    if (!openMark.test(state) && !DONE_MARK.test(state))
       throw planError(file, line, `"[${state}]" is neither open nor done. Write "[ ]" or "[x]".`);
     const title = rest?.trim().replace(/\s+/g, " ");
     if (!title) throw planError(file, line, "this checkbox has no title. Write one after it.");
     const start = lines.startOf(line) + from + opening.length;
-    const box = { title, mark: { start, end: start + 1, text: state }, line, end: line, parent: open.at(-1), headings };
+    const mark = { start, end: start + 1, text: state };
+    const optional = star !== undefined || underOptionalLine || namesOptionalTask(title);
+    const box = { title, mark, line, end: line, parent: open.at(-1), headings, optional };
     if (boxes.push(box) > LIMITS.tasksPerPlan) throw limitError(file, line, tasksLimit());
     return box;
   };
   visitBlocks(text.slice(shift), {
     enter(line, column) {
       if (open.length === LIMITS.nesting) throw limitError(file, line, NESTING_LIMIT);
+      if (open.length === 0) outermost = { line, isBullet: column !== undefined, boxesBefore: boxes.length };
       open.push((column === undefined ? undefined : readBox(line, column)) ?? open.at(-1));
     },
     leave(end) {
       const box = open.pop();
+      if (open.length === 0 && outermost.isBullet && outermost.boxesBefore === boxes.length)
+        unread.add(context, outermost.line, lines.at(outermost.line));
       if (!box || box === open.at(-1)) return;
       box.end = end;
       // The empty lines after a checkbox, quoted or not, belong to the one around it.
       while (/^[ \t\r\n>]*$/.test(lines.at(box.end - 1))) box.end--;
     },
-    paragraph: (line, end) => void prose.fill(1, line, end),
+    paragraph(line, end) {
+      prose.fill(1, line, end);
+      if (open.length > 0) return;
+      const [, bold, plain] = LEAD_IN.exec(lines.at(end - 1)) ?? [];
+      const leadIn = bold ?? plain;
+      underOptionalLine = leadIn !== undefined && namesOptionalSection(leadIn);
+      context = leadIn ? [...headings, { depth: 7, title: () => leadIn }] : headings;
+      for (let row = line; row < end; row++) noteMisplaced(row);
+    },
     indentedCode(line, end) {
       if (/^[\s>]*(```|~~~)/.test(lines.at(line))) return;
       for (let stray = line; stray < end; stray++) {
@@ -78,28 +113,40 @@ function findBoxes(file: string, text: string, lines: Lines): { boxes: Box[]; pr
           throw planError(file, stray, "this checkbox is indented so far that it reads as code. Indent it less.");
       }
     },
-    heading(depth, read) {
+    heading(line, depth, read) {
       if (open.at(-1)) return;
+      underOptionalLine = false;
+      noteMisplaced(line);
       let title: string | undefined;
       headings = [...headings.filter((outer) => outer.depth < depth), { depth, title: () => (title ??= read()) }];
+      context = headings;
     },
   });
-  return { boxes, prose };
+  return { boxes, prose, unread, misplaced };
 }
 
-export function readItems(file: string, text: string): Item[] {
+export function readItems(file: string, text: string): { items: Item[]; warnings: string[] } {
   const lines = new Lines(text);
-  const { boxes, prose } = findBoxes(file, text, lines);
+  const { boxes, prose, unread, misplaced } = findBoxes(file, text, lines);
   const makeId = idMaker();
   const itemOf = new Map<Box | undefined, Item>();
   const owners = new Array<Item | undefined>(lines.count + 1);
+  const optionalSections = new Map<Heading, boolean>();
+  const isOptionalSection = (headings: Heading[]): boolean =>
+    headings.some((heading) => {
+      if (!optionalSections.has(heading)) optionalSections.set(heading, namesOptionalSection(heading.title()));
+      return optionalSections.get(heading);
+    });
   for (const box of boxes) {
     const { title, mark, line, headings } = box;
     const parent = itemOf.get(box.parent)?.task;
     const id = makeId(title, parent?.id ?? headings.at(-1)?.title());
-    const optional = headings.some((heading) => OPTIONAL.test(heading.title()));
-    const task = { id, title, done: mark.text !== " ", optional, blocked: false, body: "", dependsOn: [] };
-    const item = { task, line, mark, tick: { ...mark, text: "x" }, fixed: undefined, ownLines: [], checkLines: [] };
+    const optional = box.optional || Boolean(parent?.optional) || isOptionalSection(headings);
+    const task = { id, title, done: DONE_MARK.test(mark.text), optional, blocked: false, body: "", dependsOn: [] };
+    const bom = line === 1 && text.startsWith("\ufeff") ? 1 : 0;
+    const range = { start: lines.startOf(line) + bom, end: lines.startOf(box.end) };
+    const tick = { ...mark, text: "x" };
+    const item = { task, line, mark, tick, range, fixed: undefined, ownLines: [], checkLines: [] };
     parent?.dependsOn.push(id);
     itemOf.set(box, item);
     owners.fill(item, line, box.end);
@@ -126,5 +173,8 @@ export function readItems(file: string, text: string): Item[] {
     } else item.task.body += `${content.trimEnd()}\n`;
   }
   for (const { task } of items) task.body = task.body.trim();
-  return items;
+  const warnings = unread.warnings(file, openTasks(items.map(({ task }) => task)).length === 0);
+  if (misplaced)
+    warnings.push(`${file}:${misplaced}: a checkbox in a heading or a table is not a task. Write it as "- [ ] title".`);
+  return { items, warnings };
 }

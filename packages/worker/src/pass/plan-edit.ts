@@ -1,5 +1,5 @@
 import { type Head, InputError, LIMITS, type PassOrder, plural } from "@loopyard/core";
-import { openTasks, parsePlan, type Task, vetPlanEdit, vetResolution } from "@loopyard/plans";
+import { openTasks, parseDraft, type Task, vetPlanEdit, vetResolution } from "@loopyard/plans";
 import type { Job } from "../job.ts";
 
 /** A snapshot with only the allowed edits to the plan. */
@@ -33,7 +33,7 @@ async function readPlanFile(
 
 function tasksIn(file: string, text: string | undefined): Task[] | undefined {
   try {
-    return text === undefined ? undefined : parsePlan(file, text);
+    return text === undefined ? undefined : parseDraft(file, text);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return undefined;
@@ -49,9 +49,10 @@ export async function taskOf(job: Job<PassOrder>): Promise<Task | undefined> {
   return found?.check ? { ...found, body: `The task's own check: ${found.check}\n${found.body}` } : found;
 }
 
-function isComplete(file: string, text: string | undefined): boolean {
+/** A plan with no tasks is finished if its tasks were deleted as they were done, but not if a planner has yet to fill it. */
+function isComplete(file: string, text: string | undefined, planning = false): boolean {
   const tasks = tasksIn(file, text);
-  return tasks !== undefined && openTasks(tasks).length === 0;
+  return tasks !== undefined && openTasks(tasks).length === 0 && (tasks.length > 0 || !planning);
 }
 
 function withoutTick(tree: string, complete: boolean, remarks: string[]): VettedSnapshot {
@@ -66,13 +67,16 @@ async function vetConflict(
   merging: NonNullable<Head["merging"]>,
 ): Promise<VettedSnapshot> {
   const { parents, replanted } = merging;
-  const sides = replanted ? [replanted.head, ...parents, replanted.base] : parents;
-  const [resolved, ours, theirs, oldBase] = await Promise.all(
+  const [own = "", other = ""] = parents;
+  const fork = replanted ? replanted.base : await job.runCache.repo.mergeBase(own, other);
+  const sides = [...(replanted ? [replanted.head, ...parents] : parents), ...(fork ? [fork] : [])];
+  const [resolved, ours, theirs, base] = await Promise.all(
     [snapshot, ...sides].map((side) => planText(job, side, file)),
   );
   // A person has removed or broken the plan, which leaves nothing to hold the agent to.
-  if (!ours || !theirs || !tasksIn(file, theirs)) return withoutTick(snapshot, isComplete(file, resolved), []);
-  const text = vetResolution({ file, ours, theirs, oldBase, resolved });
+  if (ours === undefined || !theirs || !tasksIn(file, theirs)?.length)
+    return withoutTick(snapshot, isComplete(file, resolved), []);
+  const text = vetResolution({ file, ours, theirs, base, oldBase: replanted && base, resolved });
   if (text === resolved) return withoutTick(snapshot, isComplete(file, text), []);
   const tree = await job.runCache.repo.editTree(snapshot, [{ path: file, content: text }]);
   const remark = `The resolution of ${file} changed its tasks, so it was replaced by the branch's plan with this loop's ticks.`;
@@ -95,7 +99,13 @@ export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Ve
       : [];
   const before = await planText(job, start, file);
   const after = others === changes.length ? before : await readPlanFile(job, snapshot, file);
-  const edit = vetPlanEdit({ file, before, after, taskId: order.mode === "build" ? order.task?.id : undefined });
+  const edit = vetPlanEdit({
+    file,
+    before,
+    after,
+    planning,
+    taskId: order.mode === "build" ? order.task?.id : undefined,
+  });
   remarks.push(...edit.undone);
 
   // The plan of a split loop is written only by the merge coordinator, so that it never conflicts.
@@ -116,7 +126,7 @@ export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Ve
     tree: await withPlan(text),
     untickedTree: () => withPlan(frozen ? before : edit.unticked),
     ticked: edit.ticked,
-    complete: isComplete(file, text),
+    complete: isComplete(file, text, planning),
     remarks,
   };
 }

@@ -1,5 +1,5 @@
 import { formatDuration, oneLine, plural } from "../../text.ts";
-import type { LoopFacts } from "../facts/loop.ts";
+import { awaitsPlanner, type LoopFacts } from "../facts/loop.ts";
 import type { StopReason } from "../facts/terms.ts";
 import { passLimit, timeLeftMs } from "./caps.ts";
 
@@ -45,7 +45,8 @@ function noProgress(loop: LoopFacts): Stop | undefined {
   const { stuckAfter } = loop.spec.limits;
   const stuck = (message: string): Stop => ({ reason: "stuck", message });
 
-  if (plan && !plan.exists && stall.passes === 0 && loop.caps.passesUsed >= stuckAfter * (loop.caps.resumes + 1)) {
+  const unplanned = plan && (!plan.exists || awaitsPlanner(loop));
+  if (unplanned && stall.passes === 0 && loop.caps.passesUsed >= stuckAfter * (loop.caps.resumes + 1)) {
     return stuck(`No planning pass wrote a usable ${loop.spec.plan?.file}.`);
   }
   if (stall.parked >= PARKED_IN_A_ROW) return stuck(`It got nowhere on ${stall.parked} tasks in a row.`);

@@ -1,7 +1,7 @@
 // When a loop is ready, and when it has ended.
 import type { DecidedPhase } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
-import { hasWork, isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
+import { awaitsPlanner, hasWork, isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
 import { type Stop, trippedBreaker } from "./breakers.ts";
 import { cutShortTooOften } from "./provider-wait.ts";
 
@@ -61,6 +61,7 @@ export function goalMet(loop: LoopFacts): boolean {
   // The ratchet has seen to it that nothing which was green is red.
   if (role.kind === "task") return plan.taskDone;
   if (followsPlan(loop) && !(plan.current?.exists && plan.current.open === 0)) return false;
+  if (awaitsPlanner(loop)) return false;
   // An approval is of some work, so a loop that asks for one is never green before it has done any.
   const changesNeeded = loop.waitsFor.length > 0 ? 0 : Math.max(loop.spec.minPasses, needsApproval(loop) ? 1 : 0);
   const green = head.checks.every(({ id, status }) => status === "green" || gate.tolerated.includes(id));

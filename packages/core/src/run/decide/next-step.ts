@@ -2,7 +2,7 @@
 import type { Provider } from "../../spec/spec.ts";
 import type { DecidedPhase } from "../facts/events.ts";
 import { branchState, type RunFacts } from "../facts/facts.ts";
-import { isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
+import { awaitsPlanner, isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
 import type { Work } from "../facts/slot.ts";
 import type { Stop } from "./breakers.ts";
 import { hasSomethingToLand, mustReadPlan, needsApproval, nextPhase } from "./next-phase.ts";
@@ -85,7 +85,7 @@ function nextPass(
   if (role.kind === "planner") return { mode: "plan" };
   if (spec.planner?.when === "each-task" && task && plan.taskPlanFor !== task.id) return { mode: "plan", task };
   if (spec.planner?.when === "start" && plan.current) {
-    const first = !plan.planned && role.kind === "whole";
+    const first = (!plan.planned && role.kind === "whole") || awaitsPlanner(loop);
     const red = loop.head?.checks.some(({ status }) => status === "red");
     const usedUp = plan.current.open === 0 && red && loop.passes.at(-1)?.mode !== "plan";
     if (first || usedUp || !plan.current.exists) return { mode: "plan" };

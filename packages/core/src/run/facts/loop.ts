@@ -60,6 +60,10 @@ export interface PlanStatus {
   /** Tasks that still hold up the loop. */
   open: number;
   next?: TaskRef;
+  /** What the file holds that may be work, and is not read as tasks. */
+  warnings?: string[];
+  /** Its tasks were all done before this loop began, so only the planner can tell whether work is left. */
+  usedUp?: boolean;
 }
 
 interface PlanFacts {
@@ -211,6 +215,13 @@ export function newLoop(name: string, role: Role, spec: LoopSpec, at: number): L
 /** Whether it has commits of its own. */
 export function hasWork({ head }: LoopFacts): boolean {
   return head !== undefined && head.commit !== head.base;
+}
+
+/** Whether the plan is used up, and no planning pass has yet run to its end. */
+export function awaitsPlanner({ plan, passes, spec }: LoopFacts): boolean {
+  if (!plan.current?.usedUp || spec.planner?.when !== "start") return false;
+  const kept = passes.filter(({ mode, outcome }) => mode === "plan" && ["accepted", "unchanged"].includes(outcome));
+  return !kept.some(({ ending }) => ending.kind === "exit" && !ending.code);
 }
 
 /** A person has ended it on purpose. */

@@ -109,7 +109,11 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
     task: role.kind === "task" ? role.task : (pass?.task ?? lastPlan?.next ?? null),
     plan: lastPlan?.exists ? { total: lastPlan.total, done: lastPlan.done, parked } : null,
     steer: person.steer ?? null,
-    warnings: [...checks.flatMap(({ warning }) => warning ?? []), ...loop.refusedHosts.values()],
+    warnings: [
+      ...checks.flatMap(({ warning }) => warning ?? []),
+      ...(lastPlan?.warnings ?? []),
+      ...loop.refusedHosts.values(),
+    ],
     passes: loop.passes
       .slice(Math.max(0, loop.passes.length - (lastPasses ?? loop.passes.length)))
       .map((each) => passView(run.id, loop.name, each)),

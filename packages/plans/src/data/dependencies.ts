@@ -1,0 +1,108 @@
+// What each task of a JSON or YAML plan waits for: the tasks that it names, its subtasks, and earlier groups.
+import type { Task } from "../task.ts";
+import { type Fields, fieldOf, isFields, keysOf, normal, textOf } from "./fields.ts";
+import type { Node, Outline } from "./outline.ts";
+import { hasSeveralTags, lineageOf, tagPrefix } from "./read-tasks.ts";
+
+interface Placed {
+  task: Task;
+  node: Node;
+  /** Its `parallel_group`. */
+  group?: number;
+}
+
+const WAITS_KEYS = ["dependson", "dependencies", "blockedby", "deps", "depends"];
+/** Beads' kinds of link that hold a task back. Others, such as `related`, only inform. */
+const BLOCKING = ["blocks", "conditionalblocks", "waitsfor", "blockedby", "dependson"];
+
+/** The ids under these keys. An entry may also be a link of Beads, which counts if it has one of the `types`. */
+function namedIn(fields: Fields, keys: string[], types: string[]): string[] {
+  return keysOf(fields, ...keys)
+    .flatMap((key) => fields[key])
+    .flatMap((entry) => {
+      if (!isFields(entry)) return types.includes("blocks") ? textOf(entry) || [] : [];
+      const type = normal(fieldOf(entry, "type", "dependencytype") ?? "blocks");
+      return types.includes(type) ? textOf(fieldOf(entry, "dependsonid", "id") ?? entry) : [];
+    });
+}
+
+export function linkTasks({ nodes, deleted }: Outline, rows: Placed[]): void {
+  const tagged = hasSeveralTags(nodes);
+  const byId = new Map(rows.map((row) => [row.task.id, row]));
+  const rowOf = new Map<Node | undefined, Placed>(rows.map((row) => [row.node, row]));
+  const groups = new Map(nodes.filter(({ kind }) => kind === "group").map((node) => [node.name, node]));
+  const members = new Map<Node | undefined, string[]>();
+  for (const { task, node } of rows) for (const holder of lineageOf(node)) append(members, holder, task.id);
+
+  /** A sibling comes first: among the subtasks of 5, "2" means 5.2. An unknown name is left for the plan to refuse. */
+  const resolve = (node: Node, name: string): string[] => {
+    const tag = tagPrefix(node, tagged);
+    const holder = rowOf.get(node.parent)?.task.id ?? tag + node.parent?.name;
+    const sibling = byId.get(`${holder}.${name}`);
+    const isSibling = sibling && sibling.node.parent === node.parent && sibling.node !== node;
+    const task = isSibling ? sibling : byId.get(tag + name);
+    const group = groups.get(name);
+    if (group && (node.kind === "group" || !task)) return members.get(group) ?? [];
+    if (task) return [task.task.id];
+    if (deleted.has(name)) return [];
+    return name.includes(",") ? name.split(",").flatMap((part) => resolve(node, part.trim())) : [tag + name];
+  };
+
+  const named = new Map<Node, string[]>();
+  const parents = new Map<Node, Node | undefined>();
+  for (const node of nodes.filter(({ kind }) => kind === "task" || kind === "group")) {
+    for (const name of namedIn(node.fields, WAITS_KEYS, BLOCKING))
+      for (const id of resolve(node, name)) append(named, node, id);
+    for (const name of namedIn(node.fields, ["blocks"], BLOCKING)) {
+      const waiting = byId.get(resolve(node, name)[0] ?? "");
+      if (waiting) for (const id of members.get(node) ?? []) append(named, waiting.node, id);
+    }
+    const [epic = ""] = namedIn(node.fields, WAITS_KEYS, ["parentchild"]);
+    parents.set(node, byId.get(epic)?.node ?? node.parent);
+  }
+
+  // A set, since links of Beads may run in a circle. The plan then refuses them as a cycle.
+  const lineages = new Map<Placed | undefined, Set<Node>>();
+  for (const row of rows) {
+    const lineage = new Set([row.node]);
+    for (const node of lineage) if (lineage.size <= MOST_ANCESTORS) lineage.add(parents.get(node) ?? node);
+    lineages.set(row, lineage);
+  }
+
+  const children = new Map<Node | undefined, string[]>();
+  for (const { task, node } of rows) append(children, parents.get(node), task.id);
+  const earlierGroups = earlierGroupsOf(rows);
+  for (const row of rows) {
+    const lineage = [...(lineages.get(row) ?? [])];
+    // A task waits for whatever those around it wait for. It never waits for them, nor for its siblings on their account.
+    const own = lineage.flatMap((holder) =>
+      (named.get(holder) ?? []).filter((id) => {
+        const other = byId.get(id);
+        if (other && other !== row && lineage.includes(other.node)) return false;
+        return holder === row.node || !lineages.get(other)?.has(holder);
+      }),
+    );
+    const phases = lineage.map(({ previous }) => previous && members.get(previous));
+    row.task.dependsOn = union([own, children.get(row.node), earlierGroups.get(row.group), ...phases]);
+  }
+}
+
+const MOST_ANCESTORS = 100;
+
+/** Each `parallel_group` waits for the one numbered before it. Group 0 is no group. */
+function earlierGroupsOf(rows: Placed[]): Map<number | undefined, string[] | undefined> {
+  const groups = new Map<number, string[]>();
+  for (const { group, task } of rows) if (group) append(groups, group, task.id);
+  const numbers = [...groups.keys()].sort((a, b) => a - b);
+  return new Map(numbers.map((number, at) => [number, groups.get(numbers[at - 1] ?? 0)]));
+}
+
+/** A list that stands alone is shared, not copied: two large groups would otherwise take memory by the square. */
+function union([own = [], ...others]: (string[] | undefined)[]): string[] {
+  const lists = others.flatMap((list) => (list?.length ? [list] : []));
+  return own.length === 0 && lists.length === 1 && lists[0] ? lists[0] : [...new Set([own, ...lists].flat())];
+}
+
+function append<Key>(lists: Map<Key, string[]>, key: Key, id: string): void {
+  if (!lists.get(key)?.push(id)) lists.set(key, [id]);
+}

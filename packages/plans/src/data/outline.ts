@@ -1,0 +1,148 @@
+// Where the tasks of a JSON or YAML document are: in one list, under tags or phases, or inside other tasks.
+import { type Fields, fieldOf, isFields, keysOf, normal, textOf, titleOf, without } from "./fields.ts";
+import { bookkeepingKeys, stateKey } from "./state.ts";
+
+export type Path = (string | number)[];
+
+/** A file's tasks are under the first of these sets of keys that it has. */
+const TASK_KEYS = [["userstories", "features", "tasks"], ["stories"], ["issues", "todos", "items", "backlog"]];
+const GROUP_KEYS = ["phases", "milestones", "sprints", "epics", "groups", "categories", "sections"];
+const LIST_KEYS = [...TASK_KEYS.slice(0, 2), GROUP_KEYS, ...TASK_KEYS.slice(2)];
+const CHILD_KEYS = ["subtasks", "tasks", "stories", "userstories", "children"];
+
+/** A task, or something that only holds tasks. */
+export interface Node {
+  kind: "root" | "tag" | "group" | "task";
+  /** A tag's key, or a group's id or name. */
+  name: string;
+  path: Path;
+  /** Its own fields, without the lists that are read as tasks. */
+  fields: Fields;
+  /** As the file has it. */
+  whole: unknown;
+  parent?: Node;
+  /** Where a task that is added to it goes. */
+  list?: { path: Path; length: number };
+  /** For a phase: the one that it waits for. */
+  previous?: Node;
+}
+
+export interface Outline {
+  /** In file order, each before those inside it. */
+  nodes: Node[];
+  /** Lists that look like tasks, and are not read. */
+  unread: Path[];
+  /** The ids of issues that were deleted, which others may still name. */
+  deleted: Set<string>;
+}
+
+type Refuse = (path: Path, cause: string) => never;
+
+/** Whether a list holds the tasks, given its key at the top of the file, or none if it is the whole file. */
+export function holdsTasks(key: string | undefined): boolean {
+  return key === undefined || TASK_KEYS.slice(0, 2).flat().includes(normal(key));
+}
+
+const hasStates = (list: unknown): boolean =>
+  Array.isArray(list) && list.some((entry) => isFields(entry) && stateKey(entry) !== undefined);
+
+function listKeysOf(fields: Fields): string[] {
+  const isList = (key: string): boolean =>
+    Array.isArray(fields[key]) || fields[key] === null || (isGroupKey(key) && isFields(fields[key]));
+  const sets = LIST_KEYS.map((names) => keysOf(fields, ...names).filter(isList)).filter((keys) => keys.length > 0);
+  // A list of plain words, such as a product's features, only describes the project if there is a list of maps too.
+  const holdsMaps = (key: string): boolean => Object.values(fields[key] ?? []).some(isFields);
+  return sets.map((keys) => keys.filter(holdsMaps)).find((keys) => keys.length > 0) ?? sets[0]?.slice(0, 1) ?? [];
+}
+
+const isGroupKey = (key: unknown): boolean => GROUP_KEYS.includes(normal(key));
+
+/** Beads keeps deleted issues, and records of other kinds, among its issues. */
+const isNoIssue = (fields: Fields): boolean => fields.status === "tombstone" || (fields._type ?? "issue") !== "issue";
+
+export function outlineOf(document: unknown, refuse: Refuse): Outline {
+  const nodes: Node[] = [];
+  const unread: Path[] = [];
+  const deleted = new Set<string>();
+
+  const add = (node: Omit<Node, "fields">, listKeys: string[]): Node => {
+    const fields = isFields(node.whole) ? without(node.whole, listKeys) : {};
+    if (node.kind !== "task")
+      for (const key of Object.keys(fields)) if (hasStates(fields[key])) unread.push([...node.path, key]);
+    nodes.push({ ...node, fields });
+    return nodes.at(-1) as Node;
+  };
+
+  const readList = (parent: Node, path: Path, list: unknown): void => {
+    const key = path.at(-1);
+    const entries = isFields(list) ? Object.entries(list) : [...((list ?? []) as unknown[]).entries()];
+    if (!isGroupKey(key)) parent.list = { path, length: entries.length };
+    let previous: Node | undefined;
+    for (const [at, whole] of entries) {
+      const place = { path: [...path, at], whole, parent };
+      const isNamedList = typeof at === "string" && Array.isArray(whole);
+      if (!isFields(whole) && !isNamedList) refuse(place.path, "a task must be a map with a title or description.");
+      if (isFields(whole) && isNoIssue(whole)) {
+        deleted.add(textOf(whole.id));
+        continue;
+      }
+      const { kind, childKey } = isFields(whole) ? shapeOf(whole, isGroupKey(key)) : { kind: "group" as const };
+      const name = (isFields(whole) && (textOf(fieldOf(whole, "id", "phase")) || titleOf(whole))) || String(at);
+      const node = add({ kind, name, ...place, previous }, childKey ? [childKey] : []);
+      if (isNamedList) readList(node, place.path, whole);
+      else if (childKey) readList(node, [...place.path, childKey], (whole as Fields)[childKey]);
+      if (normal(key) === "phases" && (kind === "task" || nodes.at(-1) !== node)) previous = node;
+    }
+  };
+
+  const readHolder = (node: Omit<Node, "fields">, fields: Fields): void => {
+    const [key = "", other] = listKeysOf(fields);
+    if (other) refuse([...node.path, other], `there are two lists of tasks, "${key}" and "${other}". Keep one.`);
+    readList(add(node, [key]), [...node.path, key], fields[key]);
+  };
+
+  const root = { kind: "root" as const, name: "", path: [], whole: document };
+  if (!isFields(document) || Object.keys(document).length === 0) {
+    if (!isFields(document) && !Array.isArray(document ?? [])) refuse([], NO_LIST);
+    readList(add(root, []), [], document);
+  } else if (listKeysOf(document).length > 0) readHolder(root, document);
+  else {
+    const tags = Object.keys(document).filter((key) => isFields(document[key]) && listKeysOf(document[key]).length > 0);
+    if (tags.length === 0) refuse([], NO_LIST);
+    const parent = add(root, tags);
+    for (const name of tags)
+      readHolder({ kind: "tag", name, path: [name], whole: document[name], parent }, document[name] as Fields);
+  }
+  return { nodes, unread, deleted };
+}
+
+const NO_LIST = "expected one list of tasks: at the top, or under tasks, userStories, stories, features or phases.";
+
+/** Whether an entry of a list is a task or only holds tasks, and the key of those inside it. */
+function shapeOf(fields: Fields, amongGroups: boolean): { kind: "task" | "group"; childKey?: string } {
+  const hasState = stateKey(fields) !== undefined;
+  if (amongGroups) {
+    const [childKey] = [...listKeysOf(fields), ...keysOf(fields, "subtasks", "steps")];
+    const children = Object.values(fields[childKey ?? ""] ?? [""]);
+    // A phase that lists its work in plain words is itself what gets ticked.
+    return children.every(isFields) ? { kind: "group", childKey } : { kind: "task" };
+  }
+  // Entries that nobody ticks are a task's details.
+  const childKey = keysOf(fields, ...CHILD_KEYS).find((key) => hasStates(fields[key]));
+  if (!childKey) return { kind: "task", childKey: keysOf(fields, "subtasks").find((key) => isEmpty(fields[key])) };
+  return { kind: hasState || normal(childKey) === "subtasks" ? "task" : "group", childKey };
+}
+
+const isEmpty = (list: unknown): boolean => Array.isArray(list) && list.length === 0;
+
+/** The names that lead to a node, which stay the same when tasks are added before it. */
+export function addressOf(node: Node | undefined): string {
+  return node ? `${addressOf(node.parent)}/${node.name}` : "";
+}
+
+/** What an agent may not change of a node. */
+export function fixedFieldsOf({ fields, kind }: Node): Fields {
+  const free = [stateKey(fields) ?? "", ...bookkeepingKeys(fields)];
+  if (kind === "root") return fields;
+  return without(fields, [...free, ...keysOf(fields, kind === "task" ? "notes" : "metadata")]);
+}

@@ -1,0 +1,188 @@
+import { describe, expect, test } from "vitest";
+import { stringify } from "yaml";
+import { nextTask, parsePlan, planDoubts, tickTask, vetPlanEdit } from "./index.ts";
+
+const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
+const jsonLines = (...rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+const task = (id, status = "pending", more = {}) => ({ id, title: `task ${id}`, status, ...more });
+const link = (type, id) => ({ depends_on_id: id, type });
+
+/** Each task as its id, x if it is done, ? if it is optional, and what it waits for. */
+const read = (file, text) =>
+  parsePlan(file, text).map(
+    ({ id, done, optional, dependsOn }) =>
+      `${id}${done ? " x" : ""}${optional ? " ?" : ""}${dependsOn.length > 0 ? ` < ${dependsOn.join(" ")}` : ""}`,
+  );
+
+test.each([
+  ["complete", true],
+  ["is_done", "yes"],
+  ["Passed", 1],
+  ["state", "Closed"],
+])("%s: %s is done", (key, value) => {
+  expect(parsePlan("p.json", json([{ description: "a", [key]: value }]))[0].done).toBe(true);
+});
+
+test.each([
+  [{ erledigt: true }, "erledigt"],
+  [{ shipped: false }, "shipped"],
+  [{ stage: "Done" }, "stage"],
+  [{ progress: 100 }, "progress"],
+  [{ completedAt: "2026-01-02" }, "completedAt"],
+  [{ meta: { done: true } }, "meta.done"],
+])("%j is never taken as open, unless a known key says so", (flag, name) => {
+  expect(() => parsePlan("p.json", json([{ title: "a", ...flag }]))).toThrow(`p.json:2: "${name}" may say`);
+  expect(read("p.json", json([{ id: "a", title: "a", done: false, ...flag }]))).toEqual(["a"]);
+});
+
+test("subtasks go before their task, and wait for what it waits for", () => {
+  const tasks = [
+    task(1, "done", { subtasks: [task(1, "done"), task(2)] }),
+    task(2, "in-progress", {
+      dependencies: [3],
+      details: "Use the lexer.",
+      subtasks: [task(1, "review", { dependencies: ["1.1"] }), task(2, "pending", { dependencies: [1] })],
+    }),
+    task(3),
+    task(4, "cancelled", { subtasks: [task(1)] }),
+  ];
+  const text = json({ master: { tasks, metadata: {} } });
+  const expected = ["1 x < 1.1 1.2", "1.1 x", "1.2 ?", "2 < 3 2.1 2.2", "2.1 < 1.1 3", "2.2 < 2.1 3", "3"];
+  expect(read("t.json", text)).toEqual([...expected, "4 ? < 4.1", "4.1 ?"]);
+  expect(parsePlan("t.json", text)[3].body).toBe("Details:\nUse the lexer.");
+  expect(planDoubts("t.json", text)).toEqual([
+    expect.stringContaining("1 open subtask belongs to a task that is done"),
+  ]);
+});
+
+test("each tag has its own ids, and a second tag with open tasks is pointed out", () => {
+  const tasks = [task(1), task(2, "pending", { dependencies: [1] })];
+  const text = json({ master: { tasks }, auth: { tasks } });
+  expect(read("t.json", text)).toEqual(["1", "2 < 1", "auth:1", "auth:2 < auth:1"]);
+  expect(planDoubts("t.json", text)).toEqual([expect.stringMatching(/2 tags have open tasks.*master, auth/)]);
+});
+
+test.each([
+  [{ stories: [task("a"), task("b", "todo", { blockedBy: ["a"] })] }, ["a", "b < a"]],
+  [{ features: ["Fast"], stories: [task("a", "todo", { blocks: ["b"] }), task("b")] }, ["a", "b < a"]],
+  [{ prd: { user_stories: [task("a"), task("b"), task("c", "todo", { deps: "a, b" })] } }, ["a", "b", "c < a b"]],
+  [{ phases: [1, 2].map((id) => ({ id, status: "pending", tasks: [task(1)] })) }, ["1.1", "2.1 < 1.1"]],
+  [{ phases: { core: [task("a")], "Future work": { tasks: [task("b")] } } }, ["a", "b ? < a"]],
+  [{ phases: [task("a", "done", { tasks: ["Plain words"] }), task("b")] }, ["a x", "b < a"]],
+  [
+    {
+      epics: [
+        { id: "e", stories: [task("a")] },
+        { dependsOn: ["e"], stories: [task("b")] },
+      ],
+    },
+    ["a", "b < a"],
+  ],
+  [{ features: [{ name: "Auth", tasks: [task("a", "done"), task("b")] }] }, ["a x", "b"]],
+])("tasks are found wherever the file keeps them (%#)", (plan, expected) => {
+  expect(read("p.json", json(plan))).toEqual(expected);
+  expect(read("p.yaml", stringify(plan))).toEqual(expected);
+});
+
+test("a second list that looks like tasks is not passed over in silence", () => {
+  const text = json({ tasks: [task("a", "done")], bugs: [task("b")], users: [{ name: "admin" }] });
+  expect(planDoubts("p.json", text)).toEqual([expect.stringContaining('"bugs" look like tasks')]);
+});
+
+test("only Beads' blocking links hold an issue back, and an epic comes after its children", () => {
+  const text = jsonLines(
+    task("epic", "open", { priority: 0, dependencies: [link("blocks", "first")] }),
+    task("child", "open", { priority: 0, dependencies: [link("parent-child", "epic"), link("related", "none")] }),
+    task("first", "in_progress", { priority: 2, dependencies: [link("blocks", "gone")] }),
+    task("gone", "tombstone"),
+    task("old", "closed"),
+  );
+  expect(read("issues.jsonl", text)).toEqual(["epic < first child", "child < first", "first", "old x"]);
+  expect(() => parsePlan("issues.jsonl", `${text}\n{"id":\n`)).toThrow(/issues.jsonl:[78]: this is not valid JSON/);
+});
+
+const FORMATS = {
+  "tags.json": (...tasks) => json({ master: { tasks: [task("top", "pending", { subtasks: tasks })] } }),
+  "phases.yaml": (...tasks) => stringify({ phases: [{ name: "One", tasks }, { tasks: [task("last")] }] }),
+  "stories.json": (...stories) => json({ stories }),
+  "issues.jsonl": jsonLines,
+};
+
+describe.each(Object.entries(FORMATS))("in %s", (file, write) => {
+  const save = (...tasks) => `\ufeff${write(task("old", "closed"), ...tasks).replaceAll("\n", "\r\n")}`;
+  const [open, closed, other] = [task("own", "open"), task("own", "closed"), task("other", "open")];
+  const before = save(open, other);
+  const vet = (after) => vetPlanEdit({ file, before, after, taskId: "own" });
+
+  test("a tick takes the file's own word, and changes no other byte", () => {
+    expect(nextTask(parsePlan(file, before), [])?.id).toBe("own");
+    expect(tickTask(file, before, "own")).toBe(save(closed, other));
+  });
+
+  test("the time of a tick stands or falls with it", () => {
+    const after = save({ ...closed, closed_at: "noon" }, other);
+    expect(vet(after)).toEqual({ text: after, unticked: before, ticked: true, added: 0, undone: [] });
+  });
+
+  test("another task's tick is undone, and a new task joins its list, open", () => {
+    const { text } = vet(save(closed, task("other", "closed"), task("new", "closed", { check: "true" })));
+    const reopened = task("new", file.endsWith(".jsonl") ? "open" : "pending");
+    expect(text.replace("\ufeff", "")).toBe(save(closed, other, reopened).replace("\ufeff", ""));
+  });
+
+  test("cancelling a task is no way to finish it", () => {
+    expect(vet(save(task("own", "cancelled"), other))).toMatchObject({ text: before, ticked: false });
+  });
+
+  test("deleting its own task is the tick, and deleting another is not", () => {
+    expect(vet(save(other))).toEqual({ text: save(other), unticked: before, ticked: true, added: 0, undone: [] });
+    expect(vet(save(open))).toMatchObject({ text: before, ticked: false });
+    expect(read(file, vet(save()).text)).toEqual(read(file, save(other)));
+  });
+});
+
+test("a task is optional by Kiro's star, by its own words, or by what stands over it", () => {
+  const optional = [
+    "- [ ]* 2. b",
+    "- [ ]\\* b",
+    "- [ ] (Optional) b",
+    "- [ ] T012 Optional: b",
+    "- [ ] b (optional)",
+    "- [x]* c\n  - [ ] b",
+    "### Themes (Optional Enhancement)\n- [ ] b",
+    "## Phase 4: Nice to Have\n- [ ] b",
+    "## Themes [P3, optional]\n- [ ] b",
+    "**Stretch goals:**\n- [ ] b",
+  ];
+  const required = [
+    "- [ ] *b*",
+    "- [ ] Add an optional: flag",
+    "## Types: Optional, Result\n- [ ] b",
+    "## Parser (optional arguments)\n- [ ] b",
+    "**Optional**\n- [x] c\n\n**Core**\n- [ ] b",
+  ];
+  const isOptional = (text) => parsePlan("p.md", `- [ ] a\n\n${text}\n`).at(-1).optional;
+  expect([...optional, ...required].filter(isOptional)).toEqual(optional);
+  expect(parsePlan("p.md", "- [ ] a\n- [ ]* 2. b\n")[1].title).toBe("2. b");
+});
+
+test('"[-]" is under way in a plan of Kiro, and unclear anywhere else', () => {
+  const file = ".kiro/specs/a/tasks.md";
+  const [{ id, done }] = parsePlan(file, "- [-] a\n");
+  const vetted = vetPlanEdit({ file, before: "- [-] a\n", after: "- [x] a\n", taskId: id });
+  expect([done, vetted]).toMatchObject([false, { ticked: true, unticked: "- [-] a\n", undone: [] }]);
+  expect(() => parsePlan("p.md", "- [-] a\n")).toThrow("neither open nor done");
+});
+
+test.each([
+  ["- [x] a\n## Remaining Work\n- b\n- c\n", /^p.md:3: 2 bullets under "Remaining Work" have no checkbox/],
+  ["- [ ] a\n## TODO\n### Parser\n1. b\n", /^p.md:4: 1 bullet under "Parser"/],
+  ["- [x] a\n- b\n", /^p.md:2: 1 bullet has no checkbox/],
+  ["- [x] a\n## Phase 2\n* b\n", /"Phase 2"/],
+  ["- [x] a\n## Notes\n**Still to do:**\n- b\n", /"Still to do:"/],
+  ["- [x] a\n### [ ] b\n", /^p.md:2: a checkbox in a heading/],
+  ["- [ ] a\n## Phase 2\n- b\n", /^$/],
+  ["- Parser\n  - [x] a\n    - detail\n- ✅ b\n## Notes\n- c\n## Future work\n- d\n", /^$/],
+])("work that has no checkbox is pointed out (%#)", (text, warning) => {
+  expect(planDoubts("p.md", text).join("\n")).toMatch(warning);
+});
