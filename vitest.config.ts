@@ -21,6 +21,7 @@ export default defineConfig({
     maxWorkers: Math.max(4, Math.floor(availableParallelism() / 2)),
     // Each test brings its own state, so a new process for each file would only load the same modules again.
     isolate: false,
+    experimental: { fsModuleCache: true },
     // Timeouts only catch hangs: speed is measured by scripts/bench.
     testTimeout: 480_000,
     hookTimeout: 480_000,

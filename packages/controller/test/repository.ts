@@ -16,6 +16,9 @@ import { deliver } from "../src/work/deliver.ts";
 import { Roster } from "../src/work/roster.ts";
 
 export const KINDS = ["local", "url", "pushed"] as const;
+export const FILES = "git ls-tree --name-only";
+export const BOTH = ["a landed", "b landed"];
+export const RESET = "git reset -q --hard HEAD~";
 
 interface Options {
   kind?: (typeof KINDS)[number];
@@ -80,8 +83,7 @@ export async function startRun({ kind = "local", into = "main", old = false }: O
     return reply.kind === "order" ? reply.order : undefined;
   }
 
-  async function judged(loop: string, commit: string, onBase: string) {
-    const status = (await repo.readFile(commit, `${loop}.txt`, 100)) ? "green" : "red";
+  function judged(loop: string, commit: string, onBase: string, status: string) {
     const summary = { id: `${loop}#1`, kind: "command", label: "check", status };
     return { head: { commit, base: onBase, checks: [summary] }, verdict: [{ summary, output: "" }] };
   }
@@ -90,7 +92,7 @@ export async function startRun({ kind = "local", into = "main", old = false }: O
     const report = (delivery: object) => deliver(context, run, given.token, delivery).then(() => run.storePhases());
     if (given.kind === "pass") {
       const commit = await commitFiles(repo, given.head.commit, { [`${given.loop}.txt`]: `${given.number}\n` });
-      const { head, verdict } = await judged(given.loop, commit, given.head.base);
+      const { head, verdict } = judged(given.loop, commit, given.head.base, "green");
       const counts = { remarks: [], filesChanged: 1, peakContextTokens: 0, progress: true };
       const result = { outcome: "accepted", ending: { kind: "exit", code: 0 }, ...head, ...counts };
       return report({ report: { kind: "pass", head, result, refusedHosts: [], waitedMs: 0 }, verdict });
@@ -112,7 +114,8 @@ export async function startRun({ kind = "local", into = "main", old = false }: O
     const moved =
       own && own.commit !== own.base && (await replant(repo, { base: own.base, head: own.commit }, tip, []));
     const commit = moved ? await repo.commit({ ...moved, parents: [tip], message: "Move" }) : tip;
-    const { head, verdict } = await judged(given.loop, commit, tip);
+    const green = commit !== base && (await repo.listFiles(commit)).some(({ path }) => path === `${given.loop}.txt`);
+    const { head, verdict } = judged(given.loop, commit, tip, green ? "green" : "red");
     return report({ report: { kind: "baseline", head, refusedHosts: [] }, verdict });
   }
 

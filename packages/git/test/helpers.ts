@@ -26,6 +26,8 @@ export function sh(cwd: string, script: string) {
   const env = {
     PATH: process.env.PATH,
     GIT_CONFIG_NOSYSTEM: "1",
+    // Else each commit starts a second git, which finds nothing to do.
+    GIT_CONFIG_PARAMETERS: "'maintenance.auto=false' 'receive.autogc=false'",
     GIT_AUTHOR_NAME: "user",
     GIT_AUTHOR_EMAIL: "user@example.com",
     GIT_COMMITTER_NAME: "user",

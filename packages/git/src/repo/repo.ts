@@ -19,12 +19,16 @@ import { fetch, type Lease, push, type Remote } from "./transport.ts";
 /** Every pass leaves a ref, and each loose ref is a file that a fetch has to open. */
 const UPDATES_BETWEEN_PACKING = 64;
 
+/** What is true of two ids stays true, while a name can move. */
+const TWO_IDS = /^[0-9a-f]{40} [0-9a-f]{40}$/;
+
 /** A bare repository of Loopyard's own. Ids are full hex strings, and a `treeish` is a commit or a tree. */
 export class Repo {
   readonly objectsDir: string;
   /** For this package only. */
   readonly place: Place;
   readonly #trees = new LRUCache<string, string>({ max: 4_000 });
+  readonly #ancestry = new LRUCache<string, boolean>({ max: 4_000 });
   #updates = 0;
 
   private constructor(readonly dir: string) {
@@ -53,8 +57,11 @@ export class Repo {
     return (await this.resolve(oid)) !== undefined;
   }
 
-  isAncestor(ancestor: string, descendant: string): Promise<boolean> {
-    return refs.isAncestor(this.place, ancestor, descendant);
+  async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
+    const pair = `${ancestor} ${descendant}`;
+    const answer = this.#ancestry.get(pair) ?? (await refs.isAncestor(this.place, ancestor, descendant));
+    if (TWO_IDS.test(pair)) this.#ancestry.set(pair, answer);
+    return answer;
   }
 
   mergeBase(one: string, other: string): Promise<string | undefined> {

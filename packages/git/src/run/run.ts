@@ -3,7 +3,6 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
 import { AwakeTimer, MissingError } from "@loopyard/core";
 import { simpleGit } from "simple-git";
 import { LOCK_WAIT_MS, type Place } from "./environment.ts";
@@ -65,8 +64,9 @@ export async function git({ cwd, env, owner, secrets }: Place, args: [string, ..
 export async function run(place: Place, args: string[], options: Options = {}): Promise<Ending & { stdout: Buffer }> {
   const once = async (): Promise<Ending & { stdout: Buffer }> => {
     const { stdout, ended } = start(place, args, options);
-    const [output, ending] = await Promise.all([buffer(stdout), ended]);
-    return { ...ending, stdout: output };
+    const chunks: Buffer[] = [];
+    stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
+    return { ...(await ended), stdout: Buffer.concat(chunks) };
   };
   return once().catch(async (error: unknown) => {
     if (!place.ownGitDir || !failedWith(error, "locked") || options.input instanceof Readable) throw error;

@@ -13,7 +13,7 @@ export async function hasInHistory(place: Place, tip: string, commit: string): P
 /** The commits that a local branch once had, going by its reflog, and that none of `branches` has now. */
 export async function droppedFrom(location: string, branch: string, branches = [branch]): Promise<Set<string>> {
   const { place } = await openLocal(location);
-  if (!(await resolve(place, branchRef(branch)))) return new Set();
-  const former = await runForLine(place, ["rev-list", "--walk-reflogs", "--max-count=1000", branchRef(branch), "--"]);
+  const args = ["rev-list", "--ignore-missing", "--walk-reflogs", "--max-count=1000", branchRef(branch), "--"];
+  const former = await runForLine(place, args);
   return new Set(await commitsIn(place, former.split("\n").filter(Boolean), branches.map(branchRef)));
 }

@@ -1,13 +1,14 @@
 // Running git in the user's own repository.
 import { execFile } from "node:child_process";
 import { realpath, stat } from "node:fs/promises";
+import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { InputError } from "@loopyard/core";
 import { operand } from "../run/arguments.ts";
 import { type Owner, type Place, usersEnvironment, withConfig } from "../run/environment.ts";
 import { failedWith, GitFailure } from "../run/errors.ts";
 import { exclusively } from "../run/exclusively.ts";
-import { git, runForLine } from "../run/run.ts";
+import { git, run, runForLine } from "../run/run.ts";
 
 export interface LocalRepo {
   /** Its `cwd` is the top level, or the repository itself if that is bare. */
@@ -23,15 +24,16 @@ export async function openLocal(location: string): Promise<LocalRepo> {
   if (!path || !(await stat(path)).isDirectory()) throw new InputError(`${location} is not a folder. Check \`repo\`.`);
   const { place, giveBackTo } = await actingFor(path);
   try {
-    const query = ["--path-format=absolute", "--is-bare-repository", "--is-inside-work-tree", "--git-common-dir"];
-    const [bare, inside, ...rest] = (await git(place, ["rev-parse", ...query])).split("\n");
-    const cwd = inside === "true" ? await git(place, ["rev-parse", "--show-toplevel"]) : rest.join("\n");
-    return {
-      place: { ...place, cwd },
-      commonDir: rest.join("\n"),
-      bare: bare === "true" || inside !== "true",
-      giveBackTo,
-    };
+    // One process, since this comes before every read. Only the last answer can hold a line break.
+    const commonDirQuery = ["--path-format=absolute", "--git-common-dir"];
+    const query = ["rev-parse", "--is-inside-work-tree", "--show-cdup", ...commonDirQuery];
+    const [inside, up = "", ...rest] = (await run(place, query)).stdout.toString().slice(0, -1).split("\n");
+    const bare = inside !== "true";
+    // Outside a work tree git gives no way up, unless `core.worktree` is set, so several lines are ambiguous.
+    const outside = (): Promise<string> | string =>
+      rest.length === 0 ? up : git(place, ["rev-parse", ...commonDirQuery]);
+    const commonDir = bare ? await outside() : rest.join("\n");
+    return { place: { ...place, cwd: bare ? commonDir : resolve(path, up) }, commonDir, bare, giveBackTo };
   } catch (error) {
     if (failedWith(error, "not-a-repository")) {
       throw new InputError(`${location} is not a git repository. Run \`git init\` there and commit your files.`);

@@ -4,9 +4,18 @@ import { runForLine } from "../run/run.ts";
 import { addRefs, lookUp } from "./transfer.ts";
 import { TAGS, type Upstream } from "./upstream.ts";
 
-/** Makes the tags of `repo` those of the user's that point into the history of `tips`, which `repo` has. */
-export async function takeInTags(repo: Repo, upstream: Upstream, tips: string[]): Promise<void> {
-  const [wanted, present] = await Promise.all([tagsInHistory(repo, upstream, tips), repo.listRefs(TAGS)]);
+/**
+ * Makes the tags of `repo` those of the user's that point into the history of `tips`, which `repo` has.
+ * `listed` are its tags now, if the caller has them.
+ */
+export async function takeInTags(
+  repo: Repo,
+  upstream: Upstream,
+  tips: string[],
+  listed?: Map<string, string>,
+): Promise<void> {
+  const wanted = await tagsInHistory(repo, upstream, tips);
+  const present = listed ?? (await repo.listRefs(TAGS));
   const added = [...wanted].filter(([ref, oid]) => present.get(ref) !== oid);
   const oids = added.map(([, oid]) => oid);
   const found = await lookUp(repo.place, oids);

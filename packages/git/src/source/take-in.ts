@@ -5,7 +5,7 @@ import { exclusively } from "../run/exclusively.ts";
 import { takeInExtras } from "./extras.ts";
 import { UPSTREAM } from "./intake.ts";
 import { takeInTags } from "./tags.ts";
-import { openUpstream } from "./upstream.ts";
+import { openUpstream, TAGS } from "./upstream.ts";
 
 /** For each ref, the user's tip and tags when it was last taken in. Most calls find them the same, and end there. */
 const lastSeen = new WeakMap<Repo, Map<string, string>>();
@@ -30,15 +30,17 @@ export function takeIn(
     if (!tip || seen.get(ref) === state) return tip;
 
     seen.delete(ref);
-    const before = await repo.resolve(refName(ref));
+    const held = await repo.listRefs("refs/");
+    const under = (prefix: string): Map<string, string> =>
+      new Map([...held].filter(([name]) => name.startsWith(prefix)));
+    const before = held.get(refName(ref));
     if (tip !== before && tip !== landed) {
       await upstream.copyTo(repo, [tip]);
       const { origin } = upstream;
-      const intake = { repo, held: await repo.listRefs("refs/"), top: origin };
-      await takeInExtras(intake, { origin, commit: tip, prefix: "" }, landed ?? before);
+      await takeInExtras({ repo, held, top: origin }, { origin, commit: tip, prefix: "" }, landed ?? before);
     }
-    const tips = (await repo.listRefs(UPSTREAM)).set(ref, tip);
-    await takeInTags(repo, upstream, [...tips.values()]);
+    const tips = under(UPSTREAM).set(ref, tip);
+    await takeInTags(repo, upstream, [...tips.values()], under(TAGS));
     // Last, since a worker that has fetched a commit does not come back for what goes with it.
     if (tip !== before) await repo.updateRefs([{ ref, to: tip }]);
     lastSeen.set(repo, seen.set(ref, state));
