@@ -35,9 +35,13 @@ export class News {
 
   private passesOf({ name, passes }: LoopView): string[] {
     const fresh = passes.filter(({ number }) => number > (this.lastPass.get(name) ?? 0));
-    return fresh.map((pass) => {
+    return fresh.flatMap((pass) => {
       this.lastPass.set(name, pass.number);
-      return `${name}: ${passLine(pass)}${pass.rejection ? `: ${oneLine(pass.rejection, 300)}` : ""}`;
+      const line = `${name}: ${passLine(pass)}${pass.rejection ? `: ${oneLine(pass.rejection, 300)}` : ""}`;
+      const remedy = pass.remedy && `${name}: ${pass.remedy}`;
+      if (!remedy || this.said.has(remedy)) return line;
+      this.said.add(remedy);
+      return [line, ...remedy.split("\n")];
     });
   }
 

@@ -79,7 +79,7 @@ export function loopRoutes(app: App, context: Context): void {
       const pass = passOf(run.loop(name), number);
       const prompt = await run.files.read(name, `passes/${number}/prompt.txt`);
       return {
-        pass: pass ? passView(run.id, name, pass) : null,
+        pass: pass ? passView(run.facts, run.loop(name), pass) : null,
         prompt,
         outputs: await run.files.outputs(name, number),
         failures: await run.files.failures({ loop: name, pass: number }),

@@ -17,6 +17,10 @@ export const PassView = z.object({
   title: z.string().nullable(),
   /** Why the pass was rejected. */
   rejection: z.string().nullable(),
+  remedy: z
+    .string()
+    .optional()
+    .describe("How to allow a change that protection refused. Indented lines are for the manifest"),
   /** What else the journal notes: a claim to be done, an edit to the plan that was undone, and so on. */
   remarks: z.array(z.string()),
   checks: z.array(CheckSummary),

@@ -61,6 +61,10 @@ export interface CheckResult {
   onlyFlakes?: boolean;
   /** Paths edited since the base: the agent was allowed to write them. */
   edited?: string[];
+  /** Set if the check fails with the base's version of `files`, in `tests` that do not fail as the agent edited them. */
+  masked?: { tests: string[]; files: string[] };
+  /** The files whose edit took away one of the user's tests. */
+  removedFrom?: string[];
   scores?: { better: "higher" | "lower"; tolerance: number; base: number; best: number };
 }
 
@@ -70,6 +74,8 @@ export interface JudgeContext {
   previous?: CheckResult;
   /** Changed since `previous`, and all allowed by protection. */
   editedPaths: string[];
+  /** Whether the user lets the agent remove this file's tests. */
+  mayRemoveFrom?(path: string): boolean;
   /** Every path of the base, and the text of the files that `sourcesToRead` names. */
   sources?: { basePaths: string[]; base: Map<string, string>; now: Map<string, string> };
 }
@@ -84,5 +90,5 @@ function nameCheck(check: Check, id: string): Pick<CheckSummary, "kind" | "label
 /** A check that was not run. It keeps the memory of `previous`. */
 export function pendingCheck(check: Check, id: string, previous?: CheckResult): CheckResult {
   const summary: CheckSummary = { id, ...nameCheck(check, id), status: "pending" };
-  return { ...previous, onlyFlakes: false, summary, output: "", failures: undefined };
+  return { ...previous, onlyFlakes: false, summary, output: "", failures: undefined, masked: undefined };
 }

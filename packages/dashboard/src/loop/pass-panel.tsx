@@ -105,6 +105,7 @@ function Journal({ pass }: { pass: PassView }): ReactNode {
           <b>Rejected.</b> {pass.rejection}
         </p>
       )}
+      {pass.remedy && <p className="notice">{pass.remedy}</p>}
       {pass.ref && (
         <p className="muted">
           Its commit is kept as <code>{pass.ref}</code>

@@ -14,6 +14,7 @@ import { packWithLfs, unpackWithLfs } from "./lfs-packs.ts";
 import { filesWithConflictMarkers, type Merged, merge } from "./merge.ts";
 import * as objects from "./objects.ts";
 import * as refs from "./refs.ts";
+import { filesMatching, pathsChanged } from "./search.ts";
 import { fetch, type Lease, push, type Remote } from "./transport.ts";
 
 /** Every pass leaves a ref, and each loose ref is a file that a fetch has to open. */
@@ -97,6 +98,16 @@ export class Repo {
   /** A rename is a deletion and an addition. */
   changes(from: string, to: string): Promise<Change[]> {
     return objects.changes(this.place, from, to);
+  }
+
+  /** The text files in which an extended regular expression is found. */
+  filesMatching(treeish: string, pattern: string): Promise<string[]> {
+    return filesMatching(this.place, treeish, pattern);
+  }
+
+  /** The paths that the commits after `from`, up to `to`, changed. Merges are left out, and commits with the trailer. */
+  pathsChanged(from: string, to: string, { without }: { without: string }): Promise<string[]> {
+    return pathsChanged(this.place, from, to, without);
   }
 
   /** One that is cut short ends with a line that says so. */

@@ -35,6 +35,8 @@ export const ALWAYS = [
 export const JS_CONFIG = /^((vitest|vite|jest)\.config\..+|vitest\.(workspace|projects)\..+|\.mocharc(\..+)?)$/;
 const OTHER_CONFIG =
   /^((vitest|jest)\.setup\..+|\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.[cm]js|conftest\.py|\.?pytest\.(ini|toml)|(site|user)customize\.py|.+\.pth|(_?pytest|pluggy|unittest)\.pyc?)$/;
+/** Config that holds fixtures too. Under `allowEdits` an existing one may change, like any helper. */
+export const TEST_HOOKS = /^(conftest\.py|(vitest|jest)\.setup\..+)$/;
 export const SHARED_CONFIG = new Set(["pyproject.toml", "setup.cfg", "tox.ini"]);
 export const PROJECT_FILES = new Set(["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml"]);
 

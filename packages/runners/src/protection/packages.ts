@@ -1,36 +1,28 @@
 import { fieldsOf, isRecord, parseJson, sameJson } from "@loopyard/core";
 import { parseDocument } from "yaml";
 
-const INSTALL_SCRIPTS = [
-  "preinstall",
-  "install",
-  "postinstall",
-  "prepublish",
-  "preprepare",
-  "prepare",
-  "postprepare",
-  "dependencies",
-  "pnpm:devPreinstall",
+const STEERING_KEYS = [
+  "jest",
+  "mocha",
+  "overrides",
+  "resolutions",
+  "pnpm.overrides",
+  "pnpm.patchedDependencies",
+  "wireit",
 ];
-const STEERING_KEYS = ["jest", "mocha", "overrides", "resolutions", "pnpm.overrides", "pnpm.patchedDependencies"];
 const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
 export const LOCKFILES = new Set(["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock"]);
 
 /** A version, range or tag has none of the marks of a path, URL, repository or alias. */
 const isRedirect = (version: unknown): boolean => /[:/\\]|^\s*\.|\.(tgz|tar|tar\.gz)$/.test(String(version));
 
-/** The keys of a package.json, such as `scripts.test`, that changed and may not. */
-export function forbiddenKeys(baseText: string | undefined, afterText: string | undefined): string[] {
+/** The keys of a package.json, such as `scripts.test`, that changed and may steer a check. */
+export function steeringKeys(baseText: string | undefined, afterText: string | undefined): string[] {
   const base = fieldsOf(parseJson(baseText));
   const after = fieldsOf(parseJson(afterText));
   const at = (root: unknown, key: string): unknown =>
     key.split(".").reduce((value, part) => fieldsOf(value)[part], root);
   const [had, has] = [fieldsOf(base.scripts), fieldsOf(after.scripts)];
-  // The script that `npm init` writes only says that there are no tests.
-  const existing = Object.keys(had).filter(
-    (name) => !/^echo "Error: no test specified" && exit 1$/.test(String(had[name])),
-  );
-  const scripts = new Set([...existing.flatMap((name) => [name, `pre${name}`, `post${name}`]), ...INSTALL_SCRIPTS]);
   const redirected = DEPENDENCY_KEYS.flatMap((key) =>
     Object.entries(fieldsOf(after[key]))
       .filter(([name, version]) => {
@@ -40,7 +32,9 @@ export function forbiddenKeys(baseText: string | undefined, afterText: string | 
       .map(([name]) => `${key}.${name}`),
   );
   return [
-    ...[...scripts].filter((name) => had[name] !== has[name]).map((name) => `scripts.${name}`),
+    ...Object.keys({ ...had, ...has })
+      .filter((name) => had[name] !== has[name])
+      .map((name) => `scripts.${name}`),
     ...STEERING_KEYS.filter((key) => !sameJson(at(base, key), at(after, key))),
     ...redirected,
   ];

@@ -15,20 +15,29 @@ const project: Files = {
 };
 const entries = (files: Files) => Object.entries(files).map(([path, oid = ""]) => ({ path, oid, mode: "100644" }));
 const loop = (more: Partial<LoopSpec> = {}) =>
-  ({ name: "a", after: [], unprotect: [], environment: {}, ...more }) as LoopSpec;
-async function refused(edits: Files, loops = [loop()], base = project) {
+  ({
+    name: "a",
+    after: [],
+    unprotect: [],
+    environment: {},
+    checks: [{ kind: "command", run: "npm test" }],
+    ...more,
+  }) as LoopSpec;
+async function judged(edits: Files, loops = [loop()], base = project) {
   const changes = entries(edits).map(
     (entry): Change => ({
       ...entry,
       status: edits[entry.path] === undefined ? "deleted" : entry.path in base ? "modified" : "added",
     }),
   );
-  const found = await protectionFor({ loops }, "a", entries(base)).violations(
+  const protection = protectionFor({ loops }, "a", entries(base));
+  const found = await protection.violations(
     changes,
     async (side, path) => (side === "after" ? { ...base, ...edits } : base)[path],
   );
-  return found.map(({ path }) => path);
+  return { paths: found.map(({ path }) => path), remedy: protection.remedyFor(found) };
 }
+const refused = async (...args: Parameters<typeof judged>) => (await judged(...args)).paths;
 
 test.each([
   ["test/a.test.js", "b"],
@@ -48,8 +57,10 @@ test.each([
   ["package.json", pkg({ devDependencies: { jest: "npm:other@1" } })],
   ["package.json", pkg({ pnpm: { overrides: { jest: "1" } } })],
   ["package-lock.json", lock("file:fake.tgz")],
-])("refuses %s becoming %j", async (path, text) => {
-  expect(await refused({ [path]: text })).toEqual([path]);
+])("refuses %s becoming %j, unless the line that it offers is pasted", async (path, text) => {
+  const { paths, remedy } = await judged({ [path]: text });
+  expect(paths).toEqual([path]);
+  expect(await refused({ [path]: text }, [loop({ unprotect: remedy?.unprotect })])).toEqual([]);
 });
 
 test("an honest agent adds tests, scripts, dependencies and projects", async () => {
@@ -200,4 +211,57 @@ test("a conflict frees a protected file, but not the scripts in package.json", a
   expect(await resolvedAs(pkg({ dependencies: { a: "1", b: "1" } }))).toEqual([]);
   expect(await resolvedAs(`${marked}\n`)).toEqual([]);
   expect(await resolvedAs(pkg({ scripts: { test: "true" } }))).toEqual(["protected in this file: scripts.test"]);
+});
+
+test("a script that nothing reaches may change, unless some loop's command cannot be followed", async () => {
+  const withBuild = (build: string) => ({ "package.json": pkg({ scripts: { test: "jest", build } }) });
+  const base = { ...project, ...withBuild("tsc") };
+  const other = (run: string) => loop({ name: "b", environment: { start: run } as never });
+  expect(await refused(withBuild("tsup"), [loop()], base)).toEqual([]);
+  for (const run of ["npm run build", "make"]) {
+    const { remedy } = await judged(withBuild("tsup"), [loop(), other(run)], base);
+    expect(remedy).toEqual({ unprotect: ["package.json#scripts.build"] });
+  }
+});
+
+const EDITS = { path: "test", allowNew: true, allowEdits: true };
+
+test.each<[string, Files, string[]]>([
+  ["edit a test, and a conftest.py", { "test/a.test.js": "b", "test/conftest.py": "b" }, []],
+  ["move a test", { "test/a.test.js": undefined, "test/unit/a.test.ts": "b" }, []],
+  ["delete a test", { "test/a.test.js": undefined, "test/data.json": "{}" }, ["test/a.test.js"]],
+  ["move a test out", { "test/a.test.js": undefined, "old/a.test.js": "a" }, ["test/a.test.js"]],
+  ["add a conftest.py", { "test/deep/conftest.py": "" }, ["test/deep/conftest.py"]],
+  ["change the runner's config", { "jest.config.js": "" }, ["jest.config.js"]],
+])("under allowEdits, an agent tries to %s", async (_, edits, paths) => {
+  expect(await refused(edits, [loop({ protect: [EDITS] })], { ...project, "test/conftest.py": "" })).toEqual(paths);
+});
+
+test("of two rules the deeper has the say, and another loop's list holds where its default does not", () => {
+  const files = entries({ "test/a.js": "", "test/golden/b.js": "" });
+  const readOnly = (path: string) => ({ path, allowNew: true });
+  const editable = (...more: Partial<LoopSpec>[]) => {
+    const { isEditable } = protectionFor({ loops: more.map(loop) }, "a", files);
+    return files.map(({ path }) => isEditable(path));
+  };
+  expect(editable({ protect: [EDITS, readOnly("test/golden")] })).toEqual([true, false]);
+  expect(editable({ protect: [{ ...EDITS, path: "test/golden" }, readOnly("test")] })).toEqual([false, true]);
+  expect(editable({ protect: [EDITS] }, { name: "b" })).toEqual([true, true]);
+  expect(editable({}, { name: "b", protect: [EDITS] })).toEqual([false, false]);
+  expect(editable({ protect: [EDITS] }, { name: "b", protect: [readOnly("test")] })).toEqual([false, false]);
+  expect(editable({ protect: [EDITS], checks: [{ kind: "score", run: "node test/a.js" } as never] })).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test("the offer of allowEdits keeps the rest of the default protection, and is made only where it works", async () => {
+  const base = { ...project, "src/b_test.go": "" };
+  const edit = { "test/a.test.js": "b" };
+  expect((await judged(edit, [loop()], base)).remedy).toEqual({
+    unprotect: ["test/a.test.js"],
+    protect: [EDITS, { path: "**/*_test.{py,go}", allowNew: true }],
+  });
+  const strict = loop({ name: "b", protect: [{ path: "test", allowNew: true }] });
+  expect((await judged(edit, [loop(), strict], base)).remedy?.protect).toBeUndefined();
 });

@@ -1,15 +1,29 @@
-import { foldersAbove, isRegular, oneLine, type TreeEntry } from "@loopyard/core";
+import {
+  foldersAbove,
+  isRegular,
+  oneLine,
+  type ProtectRule,
+  pathMatcher,
+  type Remedy,
+  type TreeEntry,
+} from "@loopyard/core";
 import { DEFAULT_TESTS } from "./built-in.ts";
+import { remedyFor } from "./remedy.ts";
 import { type RunLoops, type Scope, scopeFor } from "./scope.ts";
-import { type FindViolations, violationFinder } from "./violations.ts";
+import { type FindViolations, type Violation, violationFinder } from "./violations.ts";
 
 export interface Protection {
   /** Folders and regular files of the base to mount read-only. */
   mounts: string[];
-  /** Regular files of the base that may not change at all. */
+  /** Regular files of the base that no check or setup may change, and no agent but as `isEditable` allows. */
   files: string[];
+  /** A file of the base that the agent may change, as long as the base's version passes too. */
+  isEditable(path: string): boolean;
+  /** Whether a rule with `allowEdits` covers the path, which need not exist. */
+  allowsEdits(path: string): boolean;
   describe(): string[];
   violations: FindViolations;
+  remedyFor(violations: Violation[]): Remedy | undefined;
 }
 
 const MOUNTED_FILES = 64;
@@ -36,22 +50,42 @@ function mountsFor(scope: Scope, files: string[], baseFiles: TreeEntry[]): strin
   return [...folders, ...singles.slice(0, MOUNTED_FILES)];
 }
 
-function describe({ rules, freed }: Scope): string[] {
+function describe(scope: Scope, baseFiles: TreeEntry[]): string[] {
+  const { rules, freed } = scope;
   const list = (title: string, items: string[]): string[] =>
     items.length > 0 ? [oneLine(`${title}: ${items.join(", ")}`, 400)] : [];
-  const kept = rules
-    .filter((rule) => rule.allowNew)
-    .map(({ path }) => (DEFAULT_TESTS.includes(path) ? "test files" : path));
+  // One loop's rule may be overridden by another's, and is then left unsaid.
+  const holds = (rule: ProtectRule): boolean => {
+    const covered = baseFiles.map(({ path }) => path).filter(pathMatcher([rule.path]));
+    if (rule.allowEdits) return covered.some(scope.isEditable) || !covered.some(scope.isFrozen);
+    return covered.some(scope.isFrozen) || !covered.some(scope.isEditable);
+  };
+  const inForce = rules.some(({ allowEdits }) => allowEdits) ? rules.filter(holds) : rules;
+  const where = (keep: (rule: ProtectRule) => boolean | undefined): string[] => [
+    ...new Set(inForce.filter(keep).map(({ path }) => (DEFAULT_TESTS.includes(path) ? "test files" : path))),
+  ];
+  const edits = "Files may be edited or moved, but not deleted, and the checks must also pass with each one as it was";
   return [
     ...list(
       "Nothing may be added, changed or deleted in",
-      rules.filter((rule) => !rule.allowNew).map(({ path }) => path),
+      where((rule) => !rule.allowNew && !rule.allowEdits),
     ),
-    ...list("Existing files may not change, but new ones are allowed", [...new Set(kept)]),
+    ...list(
+      "Existing files may not change, but new ones are allowed",
+      where((rule) => rule.allowNew && !rule.allowEdits),
+    ),
+    ...list(
+      `${edits}. So add cases and new files, and change no expected result, in`,
+      where((rule) => rule.allowEdits && rule.allowNew),
+    ),
+    ...list(
+      `${edits}. So add cases but no files, and change no expected result, in`,
+      where((rule) => rule.allowEdits && !rule.allowNew),
+    ),
     "Always protected: the manifest, git hooks, CI workflows and agents' settings",
     ...(rules.length > 0
       ? [
-          "Around protected tests: the runner's config, and existing scripts, install scripts and overrides in package.json",
+          "Around protected tests: the runner's config and, in package.json, install scripts, overrides and the scripts that a check or setup can reach",
         ]
       : []),
     ...list("Not protected", freed),
@@ -66,11 +100,14 @@ export function protectionFor(
   options: { exempt?: string[] } = {},
 ): Protection {
   const scope = scopeFor(spec, loopName, baseFiles, options.exempt ?? []);
-  const files = baseFiles.filter((entry) => isRegular(entry) && scope.isFrozen(entry.path)).map(({ path }) => path);
+  const files = baseFiles.filter((entry) => isRegular(entry) && scope.isGuarded(entry.path)).map(({ path }) => path);
   return {
     files,
-    mounts: mountsFor(scope, files, baseFiles),
-    describe: () => describe(scope),
+    isEditable: scope.isEditable,
+    allowsEdits: scope.allowsEdits,
+    mounts: mountsFor(scope, files.filter(scope.isFrozen), baseFiles),
+    describe: () => describe(scope, baseFiles),
+    remedyFor: (violations) => remedyFor(spec, scope.loop, baseFiles, violations),
     violations: violationFinder(scope, baseFiles),
   };
 }

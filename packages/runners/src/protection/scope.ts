@@ -1,11 +1,17 @@
 import type { LoopSpec, ProtectRule, RunSpec } from "@loopyard/core";
 import { folderOf, foldersAbove, InputError, nameOf, pathMatcher, type TreeEntry, tidyPath } from "@loopyard/core";
 import picomatch from "picomatch";
-import { ALWAYS, DEFAULT_TESTS, isShared, PROJECT_FILES, steeredFolder } from "./built-in.ts";
+import { commandsOf } from "../scripts/commands.ts";
+import { stepsOf } from "../scripts/shell.ts";
+import { ALWAYS, isShared, PROJECT_FILES, steeredFolder, TEST_HOOKS } from "./built-in.ts";
+import { editRuleFinder, rulesFor, withoutRemovals } from "./rules.ts";
 
 /** Which paths one loop is held to. */
 export interface Scope {
+  loop: LoopSpec;
   rules: ProtectRule[];
+  /** What the run's checks, setups and `start` lines run. */
+  commands: string[];
   /** Paths and keys that are exempt from everything. */
   freed: string[];
   /** Where the manifest's untracked `files` go, in any loop. */
@@ -16,21 +22,17 @@ export interface Scope {
   isSealed(path: string): boolean;
   /** A file of the base that may not change. */
   isFrozen(path: string): boolean;
+  /** Whether a rule with `allowEdits` covers the path, which need not exist. */
+  allowsEdits(path: string): boolean;
+  /** A file of the base that may change, as long as the base's version passes too. */
+  isEditable(path: string): boolean;
+  /** Frozen or editable. */
+  isGuarded(path: string): boolean;
   /** Whether config in this folder steers protected tests. */
   steersTests(folder: string): boolean;
 }
 
-export type RunLoops = Pick<RunSpec, "loops" | "manifestPath">;
-
-/** The rules of every loop but those that come after this one, whose tests it may be there to write. */
-function rulesFor(loops: LoopSpec[], own: LoopSpec): ProtectRule[] {
-  const later = new Set([own.name]);
-  for (const name of later) for (const loop of loops) if (loop.after.includes(name)) later.add(loop.name);
-  const rules = loops
-    .filter((loop) => loop === own || !later.has(loop.name))
-    .flatMap((loop) => loop.protect ?? DEFAULT_TESTS.map((path) => ({ path, allowNew: true })));
-  return [...new Map(rules.map((rule) => [`${rule.allowNew} ${rule.path}`, rule])).values()];
-}
+export type RunLoops = Pick<RunSpec, "loops" | "manifestPath"> & Partial<Pick<RunSpec, "merge">>;
 
 export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[], exempt: string[]): Scope {
   const loop = spec.loops.find(({ name }) => name === loopName);
@@ -38,11 +40,14 @@ export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[
   const rules = rulesFor(spec.loops, loop);
   // A conflict frees a file so that it can be resolved, but not the protected part of a shared one.
   const whole = exempt.filter((path) => !isShared(path));
-  const exact = new Set(loop.plan ? [...whole, tidyPath(loop.plan.file)] : whole);
-  const unprotected = pathMatcher(loop.unprotect);
+  const plan = loop.plan && tidyPath(loop.plan.file);
+  const exact = new Set(plan ? [...whole, plan] : whole);
+  const unprotected = pathMatcher(loop.unprotect.map(withoutRemovals));
   const isFree = (path: string): boolean => exact.has(path) || unprotected(path);
   const closed = rules.filter((rule) => !rule.allowNew).map((rule) => rule.path);
-  const sealed = pathMatcher([...closed, ...ALWAYS]);
+  const isClosed = pathMatcher(closed);
+  const always = pathMatcher(ALWAYS);
+  const editRuleOf = editRuleFinder(spec.loops, loop);
   const isTest = pathMatcher(rules.map((rule) => rule.path));
 
   const base = new Set(baseFiles.map(({ path }) => path));
@@ -58,20 +63,48 @@ export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[
     [folder, ...foldersAbove(folder)].some((each) => each !== "" && aboveTests.has(each) && isTest(each));
   const steersTests = (folder: string): boolean =>
     (baseFolders.has(folder) && aboveTests.has(folder)) || insideTests(folder);
-  const isSealed = (path: string): boolean => {
-    if (isFree(path)) return false;
+  const isFixed = (path: string): boolean => path === spec.manifestPath || always(path);
+  const steers = (path: string): boolean => {
     const steered = steeredFolder(path);
-    return path === spec.manifestPath || sealed(path) || (steered !== undefined && steersTests(steered));
+    return steered !== undefined && steersTests(steered);
   };
-  const frozen = new Set([...tests.filter((path) => !isFree(path)), ...[...base].filter(isSealed)]);
+  // A score is taken once, with the edited files, so the program that prints it has to stay as it is.
+  const measures = new Set(
+    spec.loops
+      .flatMap(({ checks = [] }) =>
+        checks.flatMap((check) => (check.kind === "score" ? stepsOf(check.run).flat() : [])),
+      )
+      .map(tidyPath),
+  );
+  // A conflict frees a file to be rewritten, but the base's version still has to pass.
+  const allowsEdits = (path: string): boolean =>
+    editRuleOf(path) !== undefined && !unprotected(path) && path !== plan && !isFixed(path);
+  const editable = new Set(
+    tests.filter(
+      (path) => allowsEdits(path) && !measures.has(path) && (!steers(path) || TEST_HOOKS.test(nameOf(path))),
+    ),
+  );
+  const isSealed = (path: string): boolean =>
+    !isFree(path) &&
+    !editable.has(path) &&
+    (isFixed(path) || steers(path) || (isClosed(path) && !editRuleOf(path)?.allowNew));
+  const frozen = new Set([
+    ...tests.filter((path) => !isFree(path) && !editable.has(path)),
+    ...[...base].filter(isSealed),
+  ]);
   return {
+    loop,
     rules,
-    freed: [...loop.unprotect.map(tidyPath), ...exact],
+    commands: [...spec.loops, ...(spec.merge ? [spec.merge] : [])].flatMap(commandsOf),
+    freed: [...loop.unprotect.map(withoutRemovals).map(tidyPath), ...exact],
     untracked: spec.loops.flatMap(({ environment }) => environment.files?.map(({ at }) => at) ?? []),
     isFree,
     inConflict: (path) => exempt.includes(path),
     isSealed,
     isFrozen: (path) => frozen.has(path),
+    allowsEdits,
+    isEditable: (path) => editable.has(path),
+    isGuarded: (path) => frozen.has(path) || editable.has(path),
     steersTests,
   };
 }

@@ -5,10 +5,15 @@ import {
   foldersAbove,
   isRegular,
   nameOf,
+  oneLine,
   parseJson,
   pathMatcher,
   type TreeEntry,
 } from "@loopyard/core";
+import { isTestSource } from "../results/sources.ts";
+import { INSTALL_SCRIPTS } from "../scripts/calls.ts";
+import { Project } from "../scripts/project.ts";
+import type { Reach } from "../scripts/reach.ts";
 import {
   ALWAYS,
   ENTRY_POINTS,
@@ -18,26 +23,54 @@ import {
   SHARED_CONFIG,
   withoutExtension,
 } from "./built-in.ts";
-import { forbiddenKeys, LOCKFILES, redirectedInLockfile } from "./packages.ts";
+import { LOCKFILES, redirectedInLockfile, steeringKeys } from "./packages.ts";
 import { pytestEdit, pytestLines } from "./pytest-config.ts";
+import { removedTests } from "./removed-tests.ts";
+import { REMOVALS } from "./rules.ts";
 import { type Scope, steersFile } from "./scope.ts";
+import { type BaseFacts, reachOfRun } from "./scripts.ts";
 
 type ReadSide = (side: "base" | "before" | "after", path: string) => Promise<string | undefined>;
-export type FindViolations = (changes: Change[], read: ReadSide) => Promise<{ path: string; why: string }[]>;
+
+export interface Violation {
+  path: string;
+  why: string;
+  /** The entries of `unprotect` that would allow it. */
+  unprotect: string[];
+  /** Set if it only changes a file that was there. */
+  edit?: boolean;
+}
+type Refusal = Omit<Violation, "path">;
+
+/** `changes` lead from "before" to "after". `sinceBase` leads from "base" to "after". */
+export type FindViolations = (
+  changes: Change[],
+  read: ReadSide,
+  context?: BaseFacts & { sinceBase: Change[] },
+) => Promise<Violation[]>;
 
 const hasMarkers = (text = ""): boolean => /^<{7} .*^={7}\r?$.*^>{7} /ms.test(text);
 
 /** Judges a file of which only a part is protected. */
-async function forbiddenEdit(scope: Scope, change: Change, read: ReadSide): Promise<string | undefined> {
+async function forbiddenEdit(
+  scope: Scope,
+  change: Change,
+  read: ReadSide,
+  reach: () => Promise<Reach>,
+): Promise<Refusal | undefined> {
   const { path } = change;
   const name = nameOf(path);
   if (!isShared(path) || !steersFile(scope, path)) return undefined;
-  if (change.status !== "deleted" && !isRegular(change)) return "the runner's config may not be a link";
+  if (change.status !== "deleted" && !isRegular(change))
+    return { why: "the runner's config may not be a link", unprotect: [path] };
   const [base, start, after] = await Promise.all([read("base", path), read("before", path), read("after", path)]);
   // Markers keep the file from landing. It is judged against the base in the pass that removes them.
   if (scope.inConflict(path) && hasMarkers(after)) return undefined;
   const before = scope.inConflict(path) ? base : start;
-  if (SHARED_CONFIG.has(name)) return pytestEdit(name, [base, before], after);
+  if (SHARED_CONFIG.has(name)) {
+    const why = pytestEdit(name, [base, before], after);
+    return why ? { why, unprotect: [path] } : undefined;
+  }
   const manifest = `${path.slice(0, -name.length)}package.json`;
   const isFree = (key: string): boolean =>
     scope.freed.some((entry) => `${manifest}#${key}.`.startsWith(`${entry}.`)) || scope.isFree(`${manifest}#${key}`);
@@ -50,13 +83,28 @@ async function forbiddenEdit(scope: Scope, change: Change, read: ReadSide): Prom
         !isFree(`dependencies.${each}`) &&
         !isFree(`devDependencies.${each}`),
     );
-    return names.length > 0 ? `${names[0]} may not be pointed at a path, URL or alias` : undefined;
+    const unprotect = names.map((each) => `${manifest}#dependencies.${each}`);
+    return names.length > 0 ? { why: `${names[0]} may not be pointed at a path, URL or alias`, unprotect } : undefined;
   }
   // What an earlier loop was allowed to change is not this pass's doing.
-  const inherited = new Set(forbiddenKeys(base, before));
-  const changedNow = new Set(forbiddenKeys(before, after));
-  const keys = forbiddenKeys(base, after).filter((key) => !isFree(key) && (!inherited.has(key) || changedNow.has(key)));
-  return keys.length > 0 ? `protected in this file: ${keys.join(", ")}` : undefined;
+  const inherited = new Set(steeringKeys(base, before));
+  const changedNow = new Set(steeringKeys(before, after));
+  const keys: string[] = [];
+  let unfollowed: string | undefined;
+  for (const key of steeringKeys(base, after)) {
+    if (isFree(key) || (inherited.has(key) && !changedNow.has(key))) continue;
+    const script = /^scripts\.(.*)/s.exec(key)?.[1];
+    // Install scripts also run on the machine of everyone who installs the project.
+    if (script === undefined || INSTALL_SCRIPTS.includes(script) || (await reach()).covers(folderOf(path), script))
+      keys.push(key);
+    else if (await (await reach()).mayCover(folderOf(path), script)) {
+      keys.push(key);
+      unfollowed = (await reach()).unfollowed;
+    }
+  }
+  const cause = unfollowed ? ` (there is no telling which scripts \`${oneLine(unfollowed, 60)}\` runs)` : "";
+  const unprotect = keys.map((key) => `${path}#${key}`);
+  return keys.length > 0 ? { why: `protected in this file: ${keys.join(", ")}${cause}`, unprotect } : undefined;
 }
 
 async function addsPlugin(change: Change, read: ReadSide): Promise<boolean> {
@@ -68,7 +116,7 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
   const base = new Map(baseFiles.map((entry) => [entry.path, entry]));
   const paths = [...base.keys()];
   const parents = new Set([
-    ...paths.filter(scope.isFrozen).flatMap(foldersAbove),
+    ...paths.filter(scope.isGuarded).flatMap(foldersAbove),
     ...ALWAYS.flatMap(foldersAbove),
     ...scope.rules.filter((rule) => !rule.allowNew).flatMap((rule) => foldersAbove(rule.path)),
   ]);
@@ -77,7 +125,12 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
   const configs = paths.filter(
     (path) => (JS_CONFIG.test(nameOf(path)) || nameOf(path) === "package.json") && steersFile(scope, path),
   );
-  return async (changes, read) => {
+  return async (changes, read, context) => {
+    let reached: Promise<Reach> | undefined;
+    const reach = (): Promise<Reach> => {
+      reached ??= reachOfRun(scope, new Project(paths, (path) => read("base", path)), context);
+      return reached;
+    };
     const setupFiles = new Set<string>();
     for (const config of configs) {
       const text = await read("base", config);
@@ -85,26 +138,41 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
       const runner = nameOf(config) === "package.json" ? runnerKeys(text) : text;
       for (const file of namedSetupFiles(folderOf(config), runner)) setupFiles.add(file);
     }
-    const whyNot = async (change: Change): Promise<string | undefined> => {
+    const addsTests = changes.some(({ path, status }) => status === "added" && isTestSource(path));
+    const hasReport = scope.loop.checks?.some((check) => check.kind === "command" && check.report);
+    // A report would miss the tests of a deleted file, even once the file is free.
+    const toDelete = (path: string): string[] => [hasReport && isTestSource(path) ? path + REMOVALS : path];
+    const whyNot = async (change: Change): Promise<Refusal | undefined> => {
       const { path, status } = change;
+      const because = (why: string): Refusal => ({ why, unprotect: [path] });
       const original = base.get(path);
       const restored = status !== "deleted" && original?.oid === change.oid && original.mode === change.mode;
       if (status !== "deleted" && (aboveUntracked.has(path) || isUntracked(path)))
-        return "it takes the place of one of the manifest's `files`";
+        return { why: "it takes the place of one of the manifest's `files`", unprotect: [] };
       if (restored || scope.isFree(path)) return undefined;
-      if (scope.isFrozen(path) || scope.isSealed(path)) return `a protected path was ${status}`;
-      if (status !== "deleted" && parents.has(path)) return "it takes the place of a protected folder";
+      if (scope.isFrozen(path) && status === "deleted" && !addsTests)
+        return { why: "a protected path was deleted", unprotect: toDelete(path) };
+      if (scope.isFrozen(path) || scope.isSealed(path))
+        return { ...because(`a protected path was ${status}`), edit: status === "modified" && isRegular(change) };
+      if (scope.isEditable(path) && status !== "deleted" && !isRegular(change))
+        return because("a test may not become a link");
+      if (status !== "deleted" && parents.has(path)) return because("it takes the place of a protected folder");
       if (status === "added" && !isRegular(change) && scope.isSealed(`${path}/settings.json`))
-        return "it links a protected folder";
-      if (setupFiles.has(withoutExtension(path))) return "the runner's config names it as a setup file";
+        return because("it links a protected folder");
+      if (setupFiles.has(withoutExtension(path)) && !scope.isEditable(path))
+        return because("the runner's config names it as a setup file");
       if (status !== "deleted" && ENTRY_POINTS.test(path) && scope.steersTests("") && (await addsPlugin(change, read)))
-        return "it adds a plugin to pytest";
-      return forbiddenEdit(scope, change, read);
+        return because("it adds a plugin to pytest");
+      return forbiddenEdit(scope, change, read, reach);
     };
-    const found: { path: string; why: string }[] = [];
+    const found: Violation[] = [];
     for (const change of changes) {
-      const why = await whyNot(change);
-      if (why) found.push({ path: change.path, why });
+      const refusal = await whyNot(change);
+      if (refusal) found.push({ path: change.path, ...refusal });
+    }
+    if (changes.some(({ path, status }) => status === "deleted" && scope.allowsEdits(path))) {
+      for (const path of removedTests(scope, context?.sinceBase ?? changes))
+        found.push({ path, why: "it may be edited or moved, but not deleted", unprotect: toDelete(path) });
     }
     return found;
   };

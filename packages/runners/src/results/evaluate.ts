@@ -77,7 +77,7 @@ function judgeTests(
     ...flakes,
     ...failing.filter((id) => passedFirst.has(id)),
   ]);
-  const known = rememberTests({ ...report, broken }, context, check.hidden !== undefined);
+  const { known, removedFrom } = rememberTests({ ...report, broken }, context, check.hidden !== undefined);
   const lost = known.filter((test) => test.lost);
   const passed = report.tests.filter((test) => test.outcome === "passed").length;
   const ran = passed + failing.length;
@@ -93,6 +93,8 @@ function judgeTests(
   return {
     failures: failures.length > 0 ? failures : undefined,
     known,
+    // A test stays lost from pass to pass, though its file is edited only once.
+    removedFrom: lost.length > 0 ? [...new Set([...(context.previous?.removedFrom ?? []), ...removedFrom])] : undefined,
     broken,
     hollow,
     unreported: [],

@@ -27,8 +27,22 @@ function skippedByTheCode(test: TestCase, { previous, sources }: JudgeContext, h
 }
 
 /** The tests that the next commit is held to: those that ran, and those that should have. */
-export function rememberTests({ tests, broken }: TestResults, context: JudgeContext, hidden: boolean): KnownTest[] {
-  const { homesOf, wasEdited } = ownership(broken, context);
+export function rememberTests(
+  { tests, broken }: TestResults,
+  context: JudgeContext,
+  hidden: boolean,
+): { known: KnownTest[]; removedFrom: string[] } {
+  const { homesOf, editedHomesOf } = ownership(broken, context);
+  const removedFrom = new Set<string>();
+  /** Notes the files that the test was removed from, unless the user allows that. */
+  const isMissed = (test: KnownTest): boolean => {
+    const homes = editedHomesOf(test);
+    if (homes.some((path) => context.mayRemoveFrom?.(path))) return false;
+    // A test of a file that does not load was not removed.
+    if (broken.every((file) => context.previous?.broken?.includes(file)))
+      for (const path of homes) removedFrom.add(path);
+    return true;
+  };
   const before = new Map(context.previous?.known?.map((test) => [test.id, test]));
   const running = new Set(tests.map((test) => test.id));
   const gone = new Set([...before.values()].filter((test) => !running.has(test.id)));
@@ -41,7 +55,9 @@ export function rememberTests({ tests, broken }: TestResults, context: JudgeCont
     if (old) {
       gone.delete(old);
       const newlySkipped = test.outcome === "skipped" && old.outcome !== "skipped" && !old.maybeTodo;
-      return newlySkipped ? { ...old, id: test.id, lost: true } : { ...test, homes: old.homes, heir: old.heir };
+      return newlySkipped && isMissed(old)
+        ? { ...old, id: test.id, lost: true }
+        : { ...test, homes: old.homes, heir: old.heir };
     }
     const homes = homesOf(test);
     if (homes.length === 0) {
@@ -55,13 +71,13 @@ export function rememberTests({ tests, broken }: TestResults, context: JudgeCont
   const lost: KnownTest[] = [];
   for (const test of gone) {
     if (test.outcome === "skipped") continue;
-    const edited = wasEdited(test);
+    const edited = editedHomesOf(test).length > 0;
     if (edited && test.homes && !test.heir) continue;
     // A test of the user's may be renamed but not removed: a new one has to take its place, and pass if it did.
     const index = edited ? successors.findIndex((each) => each.outcome === "passed" || test.outcome === "failed") : -1;
     const [heir] = index < 0 ? [] : successors.splice(index, 1);
     if (heir) heir.heir = true;
-    else lost.push({ ...test, lost: true });
+    else if (isMissed(test)) lost.push({ ...test, lost: true });
   }
-  return [...known, ...lost];
+  return { known: [...known, ...lost], removedFrom: [...removedFrom] };
 }

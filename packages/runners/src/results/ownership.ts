@@ -5,8 +5,8 @@ import { editedFinder, isTestSource, mentions } from "./sources.ts";
 interface Ownership {
   /** For a test that runs for the first time: the files of the agent's that may hold it. */
   homesOf(test: TestCase): string[];
-  /** Whether a file that may hold the test was just edited. */
-  wasEdited(test: KnownTest): boolean;
+  /** The files that may hold the test, and were just edited. */
+  editedHomesOf(test: KnownTest): string[];
 }
 
 export function ownership(broken: string[], { previous, editedPaths, sources }: JudgeContext): Ownership {
@@ -25,11 +25,10 @@ export function ownership(broken: string[], { previous, editedPaths, sources }: 
       const mentioning = testsNow.filter((path) => mentions(sources?.now.get(path), test));
       return mentioning.length > 0 || beganToLoad ? mentioning : tests;
     },
-    wasEdited(test) {
-      if (test.homes) return test.homes.some((path) => editedNow.has(path));
+    editedHomesOf(test) {
+      if (test.homes) return test.homes.filter((path) => editedNow.has(path));
       // The base's text, because the agent can write the name of a protected test into a file of its own.
-      const homes = amongEditedNow(test.origin) ?? testsNow.filter((path) => mentions(sources?.base.get(path), test));
-      return homes.length > 0;
+      return amongEditedNow(test.origin) ?? testsNow.filter((path) => mentions(sources?.base.get(path), test));
     },
   };
 }

@@ -1,5 +1,6 @@
 import { InputError, LIMITS } from "@loopyard/core";
-import type { Protection } from "@loopyard/runners";
+import { parseDraft } from "@loopyard/plans";
+import type { Protection, Violation } from "@loopyard/runners";
 import type { RunCache } from "../run-cache/run-cache.ts";
 
 /** The changes from `before` to `after` that no agent may make. */
@@ -7,17 +8,40 @@ export async function violationsOf(
   runCache: RunCache,
   protection: Protection,
   trees: { base: string; before: string; after: string },
-): Promise<{ path: string; why: string }[]> {
+): Promise<Violation[]> {
+  const { repo } = runCache;
   const changes = await runCache.changes(trees.before, trees.after);
-  const violations = await protection.violations(changes, async (side, path) => {
+  const read = async (side: keyof typeof trees, path: string): Promise<string | undefined> => {
     // A config file too large to read counts as unreadable, which protection refuses.
-    const bytes = await runCache.repo.readFile(trees[side], path, LIMITS.reportBytes).catch(tooLarge);
+    const bytes = await repo.readFile(trees[side], path, LIMITS.reportBytes).catch(tooLarge);
     return bytes?.toString("utf8");
+  };
+  const violations = await protection.violations(changes, read, {
+    sinceBase: await runCache.changes(await repo.treeOf(trees.base), trees.after),
+    taskChecks: () => taskChecksIn(runCache, [trees.base, trees.before]),
+    filesMatching: (pattern) => repo.filesMatching(trees.base, pattern),
   });
   const written = changes.filter(({ status }) => status !== "deleted");
+  const why = "it is an LFS pointer whose content is not here; write the content itself";
   for (const path of await runCache.checkouts.danglingPointers(trees.after, written))
-    violations.push({ path, why: "it is an LFS pointer whose content is not here; write the content itself" });
+    violations.push({ path, why, unprotect: [] });
   return violations;
+}
+
+async function taskChecksIn(runCache: RunCache, trees: string[]): Promise<string[]> {
+  const checks: string[] = [];
+  for (const file of new Set(runCache.spec.loops.flatMap(({ plan }) => plan?.file ?? []))) {
+    for (const tree of trees) {
+      try {
+        const tasks = parseDraft(file, (await runCache.textAt(tree, file, LIMITS.planBytes)) ?? "");
+        checks.push(...tasks.flatMap(({ check }) => check ?? []));
+      } catch (error) {
+        // No check of a plan that cannot be read is ever run.
+        if (!(error instanceof InputError)) throw error;
+      }
+    }
+  }
+  return checks;
 }
 
 function tooLarge(error: unknown): Buffer {

@@ -10,10 +10,11 @@ import {
   regressionOf,
   type Verdict,
 } from "@loopyard/core";
-import { evaluateCheck } from "@loopyard/runners";
+import { evaluateCheck, newlyMasked, removalsAllowedBy } from "@loopyard/runners";
 import type { Job } from "../job.ts";
 import type { Judges } from "./judges.ts";
 import { isHidden, isJudged, type Judged, observe } from "./observe.ts";
+import { heldToOriginalTests } from "./second-run.ts";
 import { readSources } from "./sources.ts";
 
 /** A check, and the result that it must do no worse than. */
@@ -48,6 +49,9 @@ export async function examine<E extends Expectation>(
   const { commit, editedPaths, shortfallOf } = trial;
   const tree = await job.runCache.repo.treeOf(commit);
   const sources = await readSources(job, judges.base, { tree, editedPaths }, expectations);
+  const mayRemoveFrom = removalsAllowedBy(
+    job.order.kind === "gate" ? job.runCache.spec.loops : [job.runCache.loopSpec(job.order.specName)],
+  );
   const runs: Map<string, Observation>[] = [];
   const find = (expectation: E): E & Finding => {
     const {
@@ -57,7 +61,7 @@ export async function examine<E extends Expectation>(
     const result = evaluateCheck(
       check,
       runs.flatMap((run) => run.get(id) ?? []),
-      { id, previous, editedPaths, sources },
+      { id, previous, editedPaths, sources, mayRemoveFrom },
     );
     return { ...expectation, result, shortfall: shortfallOf(expectation, result) };
   };
@@ -71,6 +75,14 @@ export async function examine<E extends Expectation>(
   // Nor is anyone blamed on the word of a setup that ran on another tree. A failure that such a setup caused is no flake.
   if (doubtful.length > 0 && judges.stopGuessing()) return examine(job, judges, expectations, trial);
   if (doubtful.length > 0) findings = await run(doubtful);
+
+  const held = await heldToOriginalTests(job, judges, commit, findings);
+  if (held.some(({ masked }) => masked) && judges.stopGuessing()) return examine(job, judges, expectations, trial);
+  findings = findings.map((finding, index) => {
+    const result = held[index];
+    if (!result?.masked) return finding;
+    return { ...finding, result, shortfall: newlyMasked(finding.previous, result) ?? shortfallOf(finding, result) };
+  });
   for (const { result } of new Map(findings.map((finding) => [finding.bound.id, finding])).values()) {
     const failures = failureText(result);
     if (failures) job.output.say(`What failed in ${result.summary.label}:\n${failures.trimEnd()}`);
@@ -85,10 +97,12 @@ export function checksOf({ runCache, order }: Job<BaselineOrder | PassOrder>): B
   return [...own, ...all.filter((bound) => order.inherited.includes(bound.id) && !own.includes(bound))];
 }
 
-interface Judgement {
+export interface Judgement {
   verdict: Verdict;
   /** What was green in `previous` and is not now. */
   regressions: string[];
+  /** Whether an edit to a test hides a failure that it did not hide in `previous`. */
+  masksFailure?: boolean;
 }
 
 /** A loop's command and score checks, the hidden ones only once the others are green. Reviews are left pending. */
@@ -122,5 +136,6 @@ export async function judgeLoop(
   return {
     verdict,
     regressions: findings.flatMap(({ shortfall }) => shortfall ?? []),
+    masksFailure: findings.some(({ previous, result }) => newlyMasked(previous, result)),
   };
 }

@@ -6,26 +6,31 @@ import {
   oneLine,
   type PassOrder,
   type PassOutcome,
+  type Remedy,
   type Tick,
   type Verdict,
 } from "@loopyard/core";
-import type { Protection } from "@loopyard/runners";
+import { remedyForResults, type Violation } from "@loopyard/runners";
 import { SetupError } from "@loopyard/sandbox";
 import type { Session } from "../agent/session.ts";
 import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
 import { violationsOf } from "../judge/protection.ts";
-import { checksOf, isGreen, judgeLoop } from "../judge/verdict.ts";
+import { checksOf, isGreen, type Judgement, judgeLoop } from "../judge/verdict.ts";
 import { vetPlan } from "./plan-edit.ts";
 import type { PreparedPass } from "./prepare.ts";
 import { isReview, type Review, review } from "./review.ts";
 import { verifyTick } from "./tick.ts";
+
+const KEEP_TESTS =
+  "An edited test must still pass as it was on the base. Mend the code; if the old test is wrong, say so in the blocked file.";
 
 export interface Assessment {
   outcome: PassOutcome;
   /** What is committed. */
   tree: string;
   rejection?: string;
+  remedy?: Remedy;
   verdict: Verdict;
   /** Checks of this pass alone: those of its task. */
   extra: CheckResult[];
@@ -54,22 +59,35 @@ export async function assess(
   const plan = await vetPlan(job, snapshot);
   const remarks = [...plan.remarks];
   const changes = await runCache.changes(start, plan.tree);
-  const rejection = await tampering(job, protection, start, plan.tree);
-  if (rejection) return unjudged("tampered", snapshot, { rejection, remarks });
+  const violations = await violationsOf(runCache, protection, {
+    base: order.head.base,
+    before: start,
+    after: plan.tree,
+  });
+  if (violations.length > 0) {
+    const remedy = protection.remedyFor(violations);
+    return unjudged("tampered", snapshot, { rejection: inOneLine(violations), remedy, remarks });
+  }
 
   const editedPaths = changes.map(({ path }) => path);
   const worked = editedPaths.some((path) => path !== spec.plan?.file);
   // The pass's own commit tells its outcome, and so cannot be made yet.
   const draft = `${order.loop} pass ${order.number}`;
   const commit = changes.length > 0 ? await runCache.commit(plan.tree, [order.head.commit], draft) : order.head.commit;
-  const judgement =
+  const judgement: Judgement =
     changes.length > 0
       ? await judgeLoop(job, judges, { commit, previous: order.verdict, editedPaths, ratchet: true })
       : { verdict: await secondLook(job, judges, remarks), regressions: [] };
   let { verdict } = judgement;
   const regression = oneLine(judgement.regressions.join("; "), 600);
-  if (regression && (spec.ratchet || order.role.kind === "task")) {
-    return unjudged("regressed", plan.tree, { rejection: regression, verdict, remarks });
+  if (regression && (spec.ratchet || order.role.kind === "task" || judgement.masksFailure)) {
+    if (judgement.masksFailure) remarks.push(KEEP_TESTS);
+    return unjudged("regressed", plan.tree, {
+      rejection: regression,
+      remedy: remedyForResults(verdict),
+      verdict,
+      remarks,
+    });
   }
 
   const claim = plan.ticked && task ? await verifyTick(job, judges, task, commit, regression) : undefined;
@@ -90,6 +108,7 @@ export async function assess(
   return {
     outcome,
     tree,
+    remedy: remedyForResults([...verdict, ...(claim?.results ?? [])]),
     verdict,
     extra: claim?.results ?? [],
     conflicts,
@@ -100,14 +119,7 @@ export async function assess(
   };
 }
 
-async function tampering(
-  { runCache, order }: Job<PassOrder>,
-  protection: Protection,
-  before: string,
-  after: string,
-): Promise<string | undefined> {
-  const violations = await violationsOf(runCache, protection, { base: order.head.base, before, after });
-  if (violations.length === 0) return undefined;
+function inOneLine(violations: Violation[]): string {
   const named = violations.slice(0, 5).map(({ path, why }) => `${path}: ${why}`);
   return oneLine([...named, ...(violations.length > 5 ? [`and ${violations.length - 5} more`] : [])].join("; "), 1_000);
 }

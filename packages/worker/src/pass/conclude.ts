@@ -1,5 +1,17 @@
 // From a pass's assessment to its commit and its report.
-import { clip, failuresOf, type Head, oneLine, type PassOrder, type PassReport, passMessage } from "@loopyard/core";
+import {
+  clip,
+  failuresOf,
+  type Head,
+  nameOf,
+  oneLine,
+  type PassOrder,
+  type PassOutcome,
+  type PassReport,
+  passMessage,
+  type Remedy,
+} from "@loopyard/core";
+import type { Protection } from "@loopyard/runners";
 import type { Session } from "../agent/session.ts";
 import { type Handover, type Job, refusedHostsOf } from "../job.ts";
 import type { Assessment } from "./assess.ts";
@@ -7,10 +19,11 @@ import type { PreparedPass } from "./prepare.ts";
 
 const CLAIM =
   /<promise>[^<]{0,80}<\/promise>|\bEXIT_SIGNAL:\s*true|\b(?:all (?:tasks|tests) (?:are |now )*(?:complete|done|pass))/i;
+const COMPLAINT = /read-?only|EROFS|EBUSY|resource busy|protected/i;
 
 export async function conclude(
   job: Job<PassOrder>,
-  { start }: PreparedPass,
+  { start, protection }: PreparedPass,
   session: Session,
   snapshot: string,
   assessment: Assessment,
@@ -62,6 +75,7 @@ export async function conclude(
     aside,
     title: title || undefined,
     rejection,
+    remedy: assessment.remedy ?? remedyForComplaint(protection, session, outcome),
     checks,
     tick,
     filesChanged,
@@ -94,6 +108,21 @@ export async function conclude(
     taskPlan: planned,
     push: commit,
   };
+}
+
+/** A read-only mount refuses the write itself, so only the agent's words tell which file it wanted to change. */
+function remedyForComplaint(
+  protection: Protection,
+  { blocked, finalMessage }: Session,
+  outcome: PassOutcome,
+): Remedy | undefined {
+  const said = blocked || (outcome === "unchanged" && COMPLAINT.test(finalMessage) ? finalMessage : "");
+  const byPath = protection.files.filter((path) => said.includes(path));
+  const words = new Set(said.match(/[\w.-]+\.\w+/g));
+  const paths = byPath.length > 0 ? byPath : protection.files.filter((path) => words.has(nameOf(path)));
+  return protection.remedyFor(
+    paths.map((path) => ({ path, why: "", unprotect: [path], edit: !protection.isEditable(path) })),
+  );
 }
 
 function agentRemarks(

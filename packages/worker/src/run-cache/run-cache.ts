@@ -42,14 +42,20 @@ const PUSH_TRIES = 8;
 /** Where a run's spec, commits and blobs come from: the controller, or for a rehearsal this machine's disk. */
 export type RunSupplier = Pick<ControllerLink, "spec" | "remote" | "persist" | "sendPack" | "downloadBlob">;
 
+function observationCache(): LRUCache<string, Observation> {
+  return new LRUCache({
+    maxSize: 32 * 1024 * 1024,
+    sizeCalculation: ({ output, reports }) => reports.reduce((sum, { xml }) => sum + xml.length, output.length + 1_000),
+  });
+}
+
 /** A run on this worker's disk: its own clone, and what is worth remembering between attempts. */
 export class RunCache {
   checks = new Map<string, BoundCheck>();
   /** Green observations, by commit or tree, check and environment. */
-  readonly greens = new LRUCache<string, Observation>({
-    maxSize: 32 * 1024 * 1024,
-    sizeCalculation: ({ output, reports }) => reports.reduce((sum, { xml }) => sum + xml.length, output.length + 1_000),
-  });
+  readonly greens = observationCache();
+  /** Observations of the base, red ones too, which say what tests it has. */
+  readonly baseRuns = observationCache();
   /** The first base that was judged here. Judges of a large repository start from a layer that holds it. */
   firstBase: string | undefined;
   private known: { revision: number; spec: RunSpec } | undefined;
@@ -132,6 +138,7 @@ export class RunCache {
   private forgetCheckouts(): void {
     this.repositories = new Memo(REPOSITORIES_KEPT);
     this.greens.clear();
+    this.baseRuns.clear();
   }
 
   async commit(tree: string, parents: string[], message: string): Promise<string> {

@@ -9,6 +9,8 @@ import type { Activity } from "../work/protocol.ts";
 import { loopBranch, passRef } from "../work/refs.ts";
 import { commandSentence, commandView } from "./command.ts";
 import { isSeen, landingSentence } from "./landing.ts";
+import { remedyText } from "./remedy.ts";
+import { runCommand } from "./run-command.ts";
 
 const LARGE_CONTEXT_TOKENS = 100_000;
 
@@ -28,16 +30,17 @@ export function isOffBranch({ commit, outcome, aside }: PassRecord): boolean {
   return commit !== undefined && (outcome !== "accepted" || aside === true);
 }
 
-export function passView(runId: string, loop: string, pass: PassRecord): PassView {
+export function passView(run: RunFacts, loop: LoopFacts, pass: PassRecord): PassView {
   return {
     number: pass.number,
     mode: pass.mode,
     outcome: pass.outcome,
     ending: pass.ending,
     commit: pass.commit ?? null,
-    ref: isOffBranch(pass) ? passRef(runId, loop, pass.number) : null,
+    ref: isOffBranch(pass) ? passRef(run.id, loop.name, pass.number) : null,
     title: pass.title ?? null,
     rejection: pass.rejection ?? null,
+    remedy: pass.remedy && remedyText(loop.spec, pass.remedy, runCommand(run, "--continue")),
     remarks: pass.remarks,
     checks: pass.checks,
     tests: totalTests(pass.checks),
@@ -116,7 +119,7 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
     ],
     passes: loop.passes
       .slice(Math.max(0, loop.passes.length - (lastPasses ?? loop.passes.length)))
-      .map((each) => passView(run.id, loop.name, each)),
+      .map((each) => passView(run, loop, each)),
   };
 }
 

@@ -1,6 +1,7 @@
 // What a worker says at the end of an attempt. Reports are stored inside events.
 import { z } from "zod";
 import { Provider } from "../../spec/spec.ts";
+import { Remedy } from "../../verdict/remedy.ts";
 import { CheckSummary } from "../../verdict/summary.ts";
 import { Ending, PassOutcome, Tick } from "../facts/terms.ts";
 
@@ -31,6 +32,7 @@ export const PassResult = z.object({
   aside: z.boolean().optional(),
   title: z.string().optional(),
   rejection: z.string().optional(),
+  remedy: Remedy.optional(),
   remarks: z.array(z.string()),
   checks: z.array(CheckSummary),
   tick: Tick.optional(),

@@ -1,0 +1,119 @@
+// Runs checks again with the base's version of the edited tests, to find the failures that the edits would hide.
+import { type CheckResult, LIMITS, listOf, type Observation } from "@loopyard/core";
+import { evaluateCheck, maskedFailures, runsNoTests, withMaskedFailures } from "@loopyard/runners";
+import { digest } from "../digest.ts";
+import type { Job } from "../job.ts";
+import type { Judges } from "./judges.ts";
+import { type Judged, observe } from "./observe.ts";
+import { type OriginalTests, originalTestsOf } from "./original-tests.ts";
+import { readSources } from "./sources.ts";
+
+interface Checked {
+  bound: Judged;
+  result: CheckResult;
+}
+
+const hasReport = ({ check }: Judged): boolean => check.kind === "command" && check.report !== undefined;
+
+/** `minTests` may count the cases that the agent is to add, and the edited run has had to meet it. */
+const withoutMinimum = ({ check }: Judged): Judged["check"] =>
+  check.kind === "command" ? { ...check, minTests: undefined } : check;
+
+/** A score is the edited tests' to earn, and a red check with no report cannot be any redder. */
+async function mayHideFailures({ runCache }: Job, base: string, { bound, result }: Checked): Promise<boolean> {
+  if (bound.check.kind !== "command" || (result.summary.status !== "green" && !result.summary.tests)) return false;
+  const paths = (await runCache.filesAt(base)).map(({ path }) => path);
+  return (
+    hasReport(bound) ||
+    !(await runsNoTests(bound.check.run, paths, (path) => runCache.textAt(base, path, LIMITS.reportBytes)))
+  );
+}
+
+/** What the tests say on the base, which tells how many of them there are. */
+async function resultsOnBase(
+  job: Job,
+  judges: Judges,
+  reference: string,
+  checks: Judged[],
+): Promise<Map<string, CheckResult>> {
+  const { runCache } = job;
+  const { base } = judges;
+  const keyOf = ({ check, environment }: Judged): string => digest(reference, check, environment);
+  const known = new Map(checks.map((bound) => [bound.id, runCache.baseRuns.get(keyOf(bound))]));
+  const due = checks.filter(({ id }) => !known.get(id));
+  let seen = new Map<string, Observation>();
+  if (due.length > 0) {
+    const isBase = reference === (await runCache.repo.treeOf(base));
+    const commit = isBase ? base : await runCache.commit(reference, [base], "Put back the tests that the run found");
+    job.output.say("The checks run on the base, to list its tests.");
+    seen = await observe(job, judges, commit, due, true);
+  }
+  return new Map(
+    checks.map((bound) => {
+      const run = known.get(bound.id) ?? seen.get(bound.id);
+      if (run?.exit.kind === "exit") runCache.baseRuns.set(keyOf(bound), run);
+      return [bound.id, evaluateCheck(withoutMinimum(bound), run ? [run] : [], { id: bound.id, editedPaths: [] })];
+    }),
+  );
+}
+
+/** By id, the results of the checks that fail in every try with this version of the tests. */
+async function failuresWith(
+  job: Job,
+  judges: Judges,
+  commit: string,
+  { files, reference, trees }: OriginalTests,
+  checked: Checked[],
+): Promise<Map<string, CheckResult>> {
+  const { runCache } = job;
+  const onBase = await resultsOnBase(job, judges, reference, checked.map(({ bound }) => bound).filter(hasReport));
+  const failed = new Map<string, CheckResult>();
+  let due = checked;
+  // The second tree is often the same as the first, and is then the retry that comes before anyone is blamed.
+  for (const tree of trees) {
+    if (due.length === 0) break;
+    job.output.say(`The checks run again, with the base's version of ${listOf(files)}.`);
+    const restored = await runCache.commit(tree, [commit], "Put back the base's tests");
+    const runs = await observe(
+      job,
+      judges,
+      restored,
+      due.map(({ bound }) => bound),
+      true,
+    );
+    const editedPaths = (await runCache.changes(reference, tree)).map(({ path }) => path);
+    const expectations = due.map(({ bound }) => ({ bound, previous: onBase.get(bound.id) }));
+    const sources = await readSources(job, judges.base, { tree, editedPaths }, expectations);
+    due = due.filter(({ bound, result }) => {
+      const { id } = bound;
+      const [run, previous] = [runs.get(id), onBase.get(id)];
+      const original = evaluateCheck(withoutMinimum(bound), run ? [run] : [], { id, previous, editedPaths, sources });
+      const tests = maskedFailures(result, original, previous);
+      if (tests.length === 0) failed.delete(id);
+      else if (!failed.has(id)) failed.set(id, withMaskedFailures(result, original, { tests, files }));
+      return tests.length > 0;
+    });
+  }
+  return failed;
+}
+
+/** The results, each made red if it rests on an edit to a test. */
+export async function heldToOriginalTests(
+  job: Job,
+  judges: Judges,
+  commit: string,
+  checked: Checked[],
+): Promise<CheckResult[]> {
+  const results = checked.map(({ result }) => result);
+  if (checked.length === 0) return results;
+  for (const version of await originalTestsOf(job, judges.base, await job.runCache.repo.treeOf(commit))) {
+    // The gate may ask for one check several times, each with its own history.
+    const due = new Map<string, Checked>();
+    for (const [index, each] of checked.entries())
+      if (!results[index]?.masked && (await mayHideFailures(job, judges.base, each))) due.set(each.bound.id, each);
+    const failed = await failuresWith(job, judges, commit, version, [...due.values()]);
+    for (const [index, { bound }] of checked.entries())
+      results[index] = failed.get(bound.id) ?? (results[index] as CheckResult);
+  }
+  return results;
+}
