@@ -9,8 +9,10 @@ test("an amended commit stays gone, the loops' own changes move, and a moved rep
   const agent = byPass(`${latch.wait("b")}; echo loop > shared.txt`, "echo loop and person > shared.txt");
   const conflicting = { name: "b", prompt: "Edit.", agent, network, checks: ["grep loop shared.txt"] };
   await using yard = await startYard({
-    manifest: { loops: [fileLoop("a", latch.wait("a"), { network }), conflicting] },
+    manifest: { author: "me", loops: [fileLoop("a", latch.wait("a"), { network }), conflicting] },
   });
+  yard.repo.git("config", "user.name", "Night Shift");
+  yard.repo.git("config", "user.email", "night@example.com");
   const dropped = yard.repo.commit({ "secret.txt": "secret", "shared.txt": "start\n" });
   const running = yard.startRun();
   await Promise.all(["a", "b"].map(latch.reached));
@@ -22,6 +24,10 @@ test("an amended commit stays gone, the loops' own changes move, and a moved rep
   expect(yard.prompt("b", 2)).toContain("- shared.txt");
   expect(yard.repo.files()).toEqual(["a.txt", "loopyard.yaml", "shared.txt"]);
   expect(yard.repo.git("rev-list", "--branches")).not.toContain(dropped);
+  const names = yard.repo.git("log", "--branches", "--grep=^Loopyard-Run:", "--format=%an <%ae>, %cn <%ce>");
+  expect(new Set(names.split("\n"))).toEqual(
+    new Set(["Night Shift <night@example.com>, Night Shift <night@example.com>"]),
+  );
 
   const moved = join(yard.root, "moved");
   const clean = (cwd: string) => yard.start(["clean"], { cwd }).ended;
