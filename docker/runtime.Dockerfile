@@ -3,4 +3,9 @@ ARG BASE
 FROM ${BASE}
 USER root
 COPY shim.cjs /kit/
-RUN cp -L "$(command -v node)" /kit/node && chmod -R a+rX /kit
+# A service's image may have any C library, or none, so Node's own loader and libraries come too.
+RUN cp -L "$(command -v node)" /kit/node \
+ && mkdir /kit/lib \
+ && cp -L $(ldd /kit/node | grep -o '/[^ ]*' | sort -u) /kit/lib/ \
+ && cp /kit/lib/ld-*.so* /kit/loader \
+ && chmod -R a+rX /kit

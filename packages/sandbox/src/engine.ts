@@ -12,6 +12,8 @@ import { INSTALLATION, ROLE } from "./docker/labels.ts";
 import { type Image, type ImageSource, Images } from "./images/images.ts";
 import { type AgentPackage, ToolVolumes } from "./images/tool-volumes.ts";
 import { WORKSPACE } from "./layout.ts";
+import { serviceImage } from "./services/image.ts";
+import { Services, type WantedService } from "./services/services.ts";
 import type { PreparedImage } from "./setup/prepared-image.ts";
 import { forgetRemovedWorktrees, restoreSetup } from "./setup/restore-setup.ts";
 import { Results, type StoredResult } from "./setup/results.ts";
@@ -109,6 +111,15 @@ export class Engine {
     return launcher.open(await launcher.withCache(layered, options.caches, "checks"));
   }
 
+  serviceImage(service: { name: string; image: string }, progress: Progress): Promise<WantedService["image"]> {
+    return serviceImage(this.#context.docker, service, progress);
+  }
+
+  /** Where to start the containers that share this one's localhost, and go when it is stopped. */
+  servicesOf(box: Box): Services {
+    return new Services(this.#context, own(box));
+  }
+
   /** Keeps what a judge's checks have compiled, for later containers. No agent's code may have run in it. */
   keepCompilerCaches(judge: Judge, scope: CacheScope): Promise<void> {
     return this.#caches.keep(own(judge), scope, "checks");
@@ -124,7 +135,10 @@ export class Engine {
     const label = [`${INSTALLATION}=${options.installation}`];
     const found = await docker.listContainers({ all: true, filters: { label } });
     const ours = found.filter(({ Labels }) => Labels[ROLE] !== "redis");
-    await Promise.all(ours.map(({ Id }) => removeContainer(docker.getContainer(Id))));
+    // Podman refuses to remove a container whose network another still uses.
+    const services = ours.filter(({ Labels }) => Labels[ROLE] === "service");
+    for (const batch of [services, ours.filter((each) => !services.includes(each))])
+      await Promise.all(batch.map(({ Id }) => removeContainer(docker.getContainer(Id))));
     const { Volumes } = await docker.listVolumes({ filters: { label: [...label, `${ROLE}=setup`] } });
     await Promise.all((Volumes ?? []).map(({ Name }) => removeVolume(docker, Name)));
   }

@@ -11,6 +11,8 @@ export { placeInWorktree } from "./files/place.ts";
 export type { Image, ImageSource } from "./images/images.ts";
 export type { AgentPackage } from "./images/tool-volumes.ts";
 export { GATEWAY_URL, WORKSPACE } from "./layout.ts";
+export { ServiceError } from "./services/error.ts";
+export type { Services, StoppedService } from "./services/services.ts";
 export type { PreparedImage, SetupRecord } from "./setup/prepared-image.ts";
 export type { Setup } from "./setup/run-setup.ts";
 export type { Mount, Owner, Progress, Resources } from "./types.ts";

@@ -14,5 +14,7 @@ export const AGENT_VOLUME = "/opt/loopyard/agent";
 /** A volume's content appears under this name all at once, by a rename. */
 export const CONTENT = "kit";
 export const NODE = `${RUNTIME_VOLUME}/${CONTENT}/node`;
+export const LOADER = `${RUNTIME_VOLUME}/${CONTENT}/loader`;
+export const LIBRARIES = `${RUNTIME_VOLUME}/${CONTENT}/lib`;
 export const SHIM = `${RUNTIME_VOLUME}/${CONTENT}/shim.cjs`;
 export const AGENT_DIR = `${AGENT_VOLUME}/${CONTENT}`;

@@ -15,6 +15,8 @@ export interface Resources {
   cpus?: number;
   /** One of the engine's, such as runsc. Absent for its default. */
   runtime?: string;
+  /** Each of these names resolves to localhost. */
+  services?: Record<string, unknown>;
 }
 
 export type Progress = (line: string) => void;

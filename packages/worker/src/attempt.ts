@@ -1,5 +1,6 @@
 import { AwakeTimer, commitsOf, LOST_PASS, messageOf, type Order, oneLine } from "@loopyard/core";
 import { fullDisk } from "@loopyard/disk";
+import { ServiceError } from "@loopyard/sandbox";
 import { takeBaseline } from "./baseline.ts";
 import { Cancelled, type Handover, type Job } from "./job.ts";
 import { coordinateMerge } from "./merge/coordinator.ts";
@@ -56,7 +57,9 @@ function failure({ log, output }: Job, order: Order, error: unknown): Handover {
     "an attempt failed",
   );
   output.say(messageOf(error));
-  return { report: { kind: "abandoned", fault: oneLine(messageOf(error), 500) } };
+  // A service's message ends with lines of its log, and is bounded already.
+  const fault = error instanceof ServiceError ? error.message : oneLine(messageOf(error), 500);
+  return { report: { kind: "abandoned", fault } };
 }
 
 /** Work that cannot be pushed or trusted is not reported. A pass's stays in its worktree, to be salvaged. */

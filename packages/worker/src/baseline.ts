@@ -7,6 +7,7 @@ import { judgeLoop } from "./judge/verdict.ts";
 import { restoreProtected } from "./merge/restore-protected.ts";
 import { rejoinedHead } from "./run-cache/rejoin.ts";
 import { joinUpstream } from "./run-cache/upstream.ts";
+import { setupAdvice } from "./services/reach.ts";
 
 interface Start {
   head: Omit<Head, "checks">;
@@ -32,8 +33,13 @@ export async function takeBaseline(job: Job<BaselineOrder>): Promise<Handover> {
   } catch (error) {
     if (!(error instanceof SetupError || error instanceof ImageError)) throw error;
     const output = error instanceof SetupError ? clip(error.output.trim(), 600, "end") : "";
+    const advice =
+      error instanceof SetupError && setupAdvice(runCache.loopSpec(order.specName).environment, error.output);
     job.output.say(error.message);
-    const halt = { reason: "setup-failed" as const, message: [error.message, output].filter(Boolean).join("\n") };
+    const halt = {
+      reason: "setup-failed" as const,
+      message: [error.message, output, advice].filter(Boolean).join("\n"),
+    };
     return { report: { kind: "baseline", halt, refusedHosts: refusedHostsOf(job) } };
   }
 }

@@ -1,6 +1,7 @@
 import { agentModel } from "@loopyard/agents";
 import {
   type Check,
+  describeService,
   type Environment,
   formatDuration,
   formatUsd,
@@ -64,6 +65,7 @@ function expand({ file, spec, warnings, baseFiles }: Manifest): { document: obje
           "",
           "At the gate",
           ...rows("files", pathsOf(merge.environment)),
+          ...rows("services", servicesOf(merge.environment)),
           ...rows("checks", merge.checks.map(describeCheck)),
         ]
       : []),
@@ -84,8 +86,17 @@ function loopDocument({ name, after, agent, plan, limits, checks, environment }:
     plan: plan ? { file: plan.file, split: plan.split } : null,
     budgetUsd: limits.budgetUsd,
     files: pathsOf(environment),
+    services: Object.entries(environment.services ?? {}).map(([name, { image, port }]) => ({
+      name,
+      image,
+      port: port ?? null,
+    })),
     checks: checks.map((check) => ({ kind: check.kind, description: describeCheck(check) })),
   };
+}
+
+function servicesOf({ services = {} }: Environment): string[] {
+  return Object.entries(services).map(([name, service]) => describeService(name, service));
 }
 
 function pathsOf({ files = [] }: Environment): string[] {
@@ -106,6 +117,7 @@ function describeLoop({ agent, environment, limits, plan, planner, ...loop }: Lo
     ]),
     ...rows("setup", [setup?.run, setup?.timeoutMs !== undefined && `for at most ${formatDuration(setup.timeoutMs)}`]),
     ...rows("files", pathsOf(environment)),
+    ...rows("services", servicesOf(environment)),
     ...rows("network", [loop.network.join(", ") || "none"]),
     ...rows("plan", [plan?.file, plan?.split && "one loop for each task", planner && `planner: ${planner.when}`]),
     ...rows("limits", [`${passes}, ${formatDuration(limits.passTimeoutMs)} each, ${formatUsd(limits.budgetUsd)}`]),

@@ -36,4 +36,5 @@ export { landingMessage, passMessage } from "./work/messages.ts";
 export * from "./work/protocol.ts";
 export * from "./work/refs.ts";
 export * from "./work/reports.ts";
+export * from "./work/services.ts";
 export * from "./work/versions.ts";

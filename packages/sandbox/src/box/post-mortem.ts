@@ -27,7 +27,7 @@ export async function postMortem(container: Docker.Container, hungUp: boolean): 
 }
 
 // The stream ends a moment before the engine records the exit.
-async function finalState(
+export async function finalState(
   container: Docker.Container,
   exiting: boolean,
 ): Promise<Docker.ContainerInspectInfo["State"]> {

@@ -9,10 +9,11 @@ import { attach } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
 import { ProgramMissingError } from "../errors.ts";
 import { AGENT_VOLUME } from "../layout.ts";
-import { type BoxSpec, containerSpec, HOSTS } from "./container-spec.ts";
+import { type BoxSpec, containerSpec } from "./container-spec.ts";
 import { environmentFor } from "./environment.ts";
 import { execOver } from "./exec.ts";
 import { halt } from "./halt.ts";
+import { hostsFile } from "./hosts.ts";
 import { postMortem } from "./post-mortem.ts";
 import type { ExecOptions, ExecResult, Judge } from "./types.ts";
 
@@ -25,19 +26,29 @@ const NAMES_BYTES = 4 * 1024 * 1024;
 export class ShimBox implements Judge {
   readonly container: Docker.Container;
   readonly spec: BoxSpec;
+  /** What the engine was asked to make. */
+  readonly options: Docker.ContainerCreateOptions;
   /** Resolves once the engine has said that nothing in it runs. */
   readonly ended: Promise<void>;
   readonly #context: DockerContext;
   readonly #channel: Channel;
+  readonly #dependents: (() => void)[] = [];
   #execs = 0;
   #onEnded = (): void => {};
   #halted?: Promise<void>;
   #stopped?: Promise<void>;
   #wrecked?: Promise<ExecResult>;
 
-  private constructor(context: DockerContext, spec: BoxSpec, container: Docker.Container, channel: Channel) {
+  private constructor(
+    context: DockerContext,
+    spec: BoxSpec,
+    options: Docker.ContainerCreateOptions,
+    container: Docker.Container,
+    channel: Channel,
+  ) {
     this.#context = context;
     this.spec = spec;
+    this.options = options;
     this.container = container;
     this.#channel = channel;
     this.ended = new Promise((resolve) => {
@@ -50,7 +61,7 @@ export class ShimBox implements Judge {
       spec,
       context.options.installation,
       await context.host(),
-      await context.file("hosts", HOSTS),
+      await hostsFile(context, Object.keys(spec.resources.services ?? {})),
     );
     const container = await context.docker.createContainer(options);
     let channel: Channel | undefined;
@@ -58,7 +69,7 @@ export class ShimBox implements Judge {
       channel = new Channel(await attach(container));
       await container.start();
       await channel.call("ready", {}, z.null());
-      return new ShimBox(context, spec, container, channel);
+      return new ShimBox(context, spec, options, container, channel);
     } catch (cause) {
       channel?.close();
       context.discard(container);
@@ -144,9 +155,14 @@ export class ShimBox implements Judge {
     return this.#halted;
   }
 
+  /** `discard` starts the removal of a container that goes with this one. */
+  beforeRemoval(discard: () => void): void {
+    this.#dependents.push(discard);
+  }
+
   stop(): Promise<void> {
     this.#stopped ??= this.halt()
-      .finally(() => this.#context.discard(this.container))
+      .finally(() => this.#discard())
       .catch((error) => {
         this.#stopped = undefined;
         throw error;
@@ -156,6 +172,14 @@ export class ShimBox implements Judge {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.stop();
+  }
+
+  #discard(): void {
+    const context = this.#context;
+    for (const discard of this.#dependents) discard();
+    // Podman refuses to remove a container whose network another still uses.
+    if (this.#dependents.length > 0) context.afterRemovals(async () => context.discard(this.container));
+    else context.discard(this.container);
   }
 
   #answer<T>(reply: Promise<T>): Promise<T> {

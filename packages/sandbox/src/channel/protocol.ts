@@ -53,6 +53,7 @@ export interface FoundCache {
 export interface Calls {
   ready: Record<string, never>;
   abort: { id: number };
+  accepting: { ports: number[] };
   remove: { paths: string[] };
   makeMountPoints: { points: MountPoint[] };
   removeFiles: { glob: string };

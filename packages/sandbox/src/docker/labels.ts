@@ -1,6 +1,6 @@
 import type { Owner } from "../types.ts";
 
-export type Role = "sandbox" | "judge" | "setup" | "layer" | "prepare" | "redis";
+export type Role = "sandbox" | "judge" | "service" | "setup" | "layer" | "prepare" | "redis";
 
 export const INSTALLATION = "loopyard.installation";
 export const ROLE = "loopyard.role";

@@ -18,6 +18,7 @@ import { makeFolders, surveyCaches } from "./caches.ts";
 import { abort, exec } from "./exec.ts";
 import { listenForGateway, offer } from "./forward.ts";
 import { fingerprint, readFiles, removeFiles } from "./inspect.ts";
+import { accepting } from "./ports.ts";
 import { Refusal } from "./refusal.ts";
 import { historyWasRead, makeRepository, watchHistory } from "./repository.ts";
 import { footprintOfSetup, watchSetup } from "./setup.ts";
@@ -29,6 +30,7 @@ const listening = config.gateway ? listenForGateway() : Promise.resolve();
 const calls: { [Name in keyof Calls]: (request: Calls[Name]) => unknown } = {
   ready: () => listening,
   abort: ({ id }) => abort(id),
+  accepting: ({ ports }) => accepting(ports),
   remove: ({ paths }) => remove(paths, config.mounts),
   makeMountPoints: ({ points }) => makeMountPoints(points),
   removeFiles: ({ glob }) => removeFiles(glob, config.mounts),

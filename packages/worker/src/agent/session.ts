@@ -25,6 +25,8 @@ import {
 import type { Job } from "../job.ts";
 import { runStart } from "../judge/run-check.ts";
 import { cachesOf, ownerOf, progressOf, referenceMounts } from "../run-cache/containers.ts";
+import { JobServices } from "../services/job-services.ts";
+import { unproxiedServices } from "../services/reach.ts";
 import { type GatewayHalt, Supervisor } from "./supervisor.ts";
 
 const GIT_LOG_TIMEOUT_MS = 3_000;
@@ -112,8 +114,11 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
       owner: ownerOf(job),
       onConnection: (socket) => channel.accept(socket),
     });
+    using services = await JobServices.start(job, box, environment);
     await assignment.onOpen?.(box);
     ran = await drive(job, assignment, { box, exchange, supervisor, transcript });
+    const lost = await services.lost();
+    if (lost) supervisor.remark(`The sandbox's service ${lost.name} ${lost.ending} while the agent was at work.`);
   } catch (error) {
     await channel.close();
     throw error;
@@ -162,6 +167,7 @@ async function drive(
   const command = agentCommand(agent, { gatewayUrl: GATEWAY_URL, network });
   const env = {
     ...command.env,
+    ...unproxiedServices(environment, network, command.env),
     ...environment.env,
     LOOPYARD_LOOP: order.loop,
     LOOPYARD_PASS: String(order.number),

@@ -6,6 +6,8 @@ import { digest } from "../digest.ts";
 import { Cancelled, type Job } from "../job.ts";
 import { checkOut, moveCheckout, placeFiles } from "../run-cache/checkout.ts";
 import { cachesOf, isUsersOwn, ownerOf, referenceMounts } from "../run-cache/containers.ts";
+import { JobServices } from "../services/job-services.ts";
+import { type GroupRun, outlastLostService } from "../services/lost-service.ts";
 import { SetupOutage } from "../setup/outage.ts";
 import type { Tolerance } from "../setup/setups.ts";
 import type { GroupResult, Judges } from "./judges.ts";
@@ -45,14 +47,8 @@ export class ContainerJudges implements Judges, AsyncDisposable {
     this.spare = { key: digest(environment, prepared.key), opening };
   }
 
-  /** An engine that restarts meanwhile does not cost the work that is being judged. */
   runGroup(group: CheckGroup, commit: string): Promise<GroupResult> {
-    return pRetry(() => this.runGroupOnce(group, commit), {
-      retries: 5,
-      signal: this.job.signal,
-      shouldRetry: ({ error }) => ![Cancelled, ImageError, SetupOutage].some((kind) => error instanceof kind),
-      onFailedAttempt: ({ error }) => this.job.log.warn({ error: messageOf(error) }, "a judge failed"),
-    });
+    return outlastLostService(this.job, { commit, base: this.base }, (each) => this.runWithRetries(group, each));
   }
 
   stopGuessing(): boolean {
@@ -68,7 +64,17 @@ export class ContainerJudges implements Judges, AsyncDisposable {
     void spare?.opening.then((opened) => opened && this.dismiss(opened.judge));
   }
 
-  private async runGroupOnce(group: CheckGroup, commit: string): Promise<GroupResult> {
+  /** An engine that restarts meanwhile does not cost the work that is being judged. */
+  private runWithRetries(group: CheckGroup, commit: string): Promise<GroupRun> {
+    return pRetry(() => this.runGroupOnce(group, commit), {
+      retries: 5,
+      signal: this.job.signal,
+      shouldRetry: ({ error }) => ![Cancelled, ImageError, SetupOutage].some((kind) => error instanceof kind),
+      onFailedAttempt: ({ error }) => this.job.log.warn({ error: messageOf(error) }, "a judge failed"),
+    });
+  }
+
+  private async runGroupOnce(group: CheckGroup, commit: string): Promise<GroupRun> {
     const { job, base, protectedFiles } = this;
     const { runCache, engine } = job;
     const { environment, hidden, checks } = group;
@@ -88,7 +94,10 @@ export class ContainerJudges implements Judges, AsyncDisposable {
       judge = opened.judge;
       await moveCheckout(runCache, judge, { from: opened.commit, to: commit });
       const historyWasRead = environment.setup ? undefined : await judge.watchHistory();
+      using services = await JobServices.start(job, judge, environment, hidden !== undefined);
       const observations = await runChecks(job, judge, group, protectedFiles);
+      const lost = await services.lost();
+      if (lost) return { observations, holdForTree: false, lost };
       if (!hidden && isUsersOwn(job, { commit, base }))
         await engine.keepCompilerCaches(judge, cachesOf(job, environment, prepared));
       return { observations, holdForTree: (await historyWasRead?.().catch(() => true)) === false };

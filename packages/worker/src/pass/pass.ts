@@ -1,7 +1,7 @@
 import { providersOf } from "@loopyard/agents";
 import { LOST_PASS, messageOf, type PassOrder, type PassReport } from "@loopyard/core";
 import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
-import { ImageError } from "@loopyard/sandbox";
+import { ImageError, ServiceError } from "@loopyard/sandbox";
 import { runAgent, type Session } from "../agent/session.ts";
 import { Cancelled, type Handover, type Job, refusedHostsOf } from "../job.ts";
 import { ContainerJudges } from "../judge/container-judges.ts";
@@ -57,8 +57,11 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
     prewarmer.settle(handover);
     return handover;
   } catch (error) {
-    if (error instanceof ImageError && !begun)
-      return bare({ halt: { reason: "setup-failed", message: error.message } });
+    if (error instanceof ServiceError || (error instanceof ImageError && !begun)) {
+      job.output.say(error.message);
+      // An interrupted pass uses none of the cap, and its work is salvaged.
+      return bare({ result: begun ? LOST_PASS : undefined, halt: { reason: "setup-failed", message: error.message } });
+    }
     if (!begun) throw error;
     // The worktree still holds the work, and is salvaged as soon as possible.
     if (error instanceof Cancelled) return bare({ result: { ...LOST_PASS, ending: { kind: error.why } } });

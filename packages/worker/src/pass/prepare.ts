@@ -72,6 +72,7 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
   const prompt = composePrompt(text, order, {
     protectedPaths: protection.describe(),
     submodules: await runCache.checkouts.submodulesOf(head.commit),
+    services: spec.environment.services,
     planFile: spec.plan?.file,
     taskBody: task?.body,
   });

@@ -3,6 +3,7 @@ import type { AttemptEnd, Consequences } from "../facts/events.ts";
 import { type RunFacts, slotOf } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
 import { SETUP_OUTAGE } from "../work/reports.ts";
+import { SERVICE_FAULT } from "../work/services.ts";
 
 /** With the back-off below, about a minute: long enough for an engine to restart. */
 const FAULTS_BEFORE_PAUSE = 8;
@@ -14,7 +15,9 @@ export function consequencesOf(run: RunFacts, name: string | null, end: AttemptE
   const fault = "fault" in end ? end.fault : undefined;
   const decided: Consequences = {};
   if (fault) decided.retryAt = now + Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** (faults - 1));
-  const isLasting = /ENOSPC|no space left on device/i.test(fault ?? "") || fault?.startsWith(SETUP_OUTAGE);
+  const isLasting =
+    /ENOSPC|no space left on device/i.test(fault ?? "") ||
+    [SETUP_OUTAGE, SERVICE_FAULT].some((start) => fault?.startsWith(start));
   if ((fault || end.kind === "lost") && (faults >= FAULTS_BEFORE_PAUSE || isLasting)) decided.pauseRun = true;
   const loop = run.loops.get(name ?? "");
   if (loop && end.kind === "pass" && end.result?.progress === false && givesUpOnTask(loop)) decided.park = true;

@@ -4,6 +4,7 @@ import type { Decision } from "../decide/decide.ts";
 import type { Step } from "../decide/next-step.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
+import { SERVICE_FAULT } from "../work/services.ts";
 import { isPublished } from "./landing.ts";
 import { outageMessages } from "./outages.ts";
 import { continueCommand, stopAdvice } from "./stop-advice.ts";
@@ -29,11 +30,13 @@ export function attentionOf(run: RunFacts, decision: Decision): Attention[] {
   const pause = pauseOf(run, decision);
   if (pause) {
     const selfHealing = pause.cause === "branch-red" && !run.suspended;
+    // The gate's service may need an edit to the manifest, which `resume` would not read.
+    const afterEdit = pause.message.startsWith(SERVICE_FAULT) ? [continueCommand(run)] : [];
     items.push({
       kind: "paused",
       loop: null,
       message: pause.message,
-      commands: selfHealing ? [] : [...(run.trouble?.commands ?? []), "loopyard resume --all"],
+      commands: selfHealing ? [] : [...(run.trouble?.commands ?? afterEdit), "loopyard resume --all"],
     });
   }
   for (const { message } of outageMessages(run, decision))

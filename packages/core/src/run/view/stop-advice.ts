@@ -8,6 +8,7 @@ import type { RunFacts } from "../facts/facts.ts";
 import { hasWork, type LoopFacts } from "../facts/loop.ts";
 import type { StopReason } from "../facts/terms.ts";
 import { loopBranch } from "../work/refs.ts";
+import { SERVICE_FAULT } from "../work/services.ts";
 import { runCommand } from "./run-command.ts";
 import { unfinishedSentence } from "./unfinished.ts";
 
@@ -34,8 +35,7 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
   return {
     message: lines.filter(Boolean).join("\n"),
     commands: [
-      // A pass that the provider turned away has a log, under the number of the pass to come, but no record.
-      ...(reason === "provider-down" ? [] : [`loopyard logs ${name} --pass ${loop.passes.length}`]),
+      ...logCommands(loop, stop),
       ...(needsEdit || mayNeedEdit ? [continueCommand(run)] : []),
       resumeCommand(run, loop, reason),
     ],
@@ -44,6 +44,13 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
 
 export function continueCommand(run: RunFacts): string {
   return runCommand(run, "--continue");
+}
+
+function logCommands({ name, passes }: LoopFacts, { reason, message }: Stop): string[] {
+  // A pass that the provider turned away has a log, under the number of the pass to come, but no record.
+  if (reason === "provider-down") return [];
+  // A service may have failed in a baseline, in the last pass, or before the next one began.
+  return [`loopyard logs ${name}${message.startsWith(SERVICE_FAULT) ? "" : ` --pass ${passes.length}`}`];
 }
 
 /** Checks that pass on the user's disk and never here often read a file that a clone does not have. */

@@ -1,14 +1,17 @@
 import { LIMITS } from "../../limits.ts";
 import { byteLength, share } from "../../share.ts";
+import type { Environment } from "../../spec/spec.ts";
 import { clip, oneLine, plainText } from "../../text.ts";
 import { failuresOf, formatFailures, leftOutLine } from "../../verdict/failure-text.ts";
 import type { CheckFailures, CheckSummary } from "../../verdict/summary.ts";
 import type { PassOrder } from "./protocol.ts";
+import { briefOnServices } from "./services.ts";
 
 /** What the briefing needs beyond the order. */
 interface BriefingContext {
   protectedPaths: string[];
   submodules?: string[];
+  services?: Environment["services"];
   planFile?: string;
   /** The task's description, acceptance criteria and check. */
   taskBody?: string;
@@ -61,6 +64,7 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
       title: "Submodules: you cannot move or edit these, and any change to them or to .gitmodules is undone",
       text: context.submodules?.join("\n") ?? "",
     },
+    { title: "Services", text: briefOnServices(context.services) },
     {
       title: "Checks on the commit that you start from",
       text: order.verdict.map(({ summary }) => checkLine(summary)).join("\n"),
