@@ -171,6 +171,9 @@ importers:
       '@loopyard/plans':
         specifier: workspace:*
         version: link:../plans
+      '@loopyard/runners':
+        specifier: workspace:*
+        version: link:../runners
       '@loopyard/store':
         specifier: workspace:*
         version: link:../store

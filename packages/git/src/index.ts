@@ -1,5 +1,6 @@
 export { Checkouts } from "./checkout/checkouts.ts";
 export { serveGit } from "./http/serve.ts";
+export { diffstat } from "./repo/diffstat.ts";
 export { EMPTY_TREE } from "./repo/objects.ts";
 export { replant } from "./repo/replant.ts";
 export { Repo } from "./repo/repo.ts";

@@ -166,6 +166,11 @@ test("a task is optional by Kiro's star, by its own words, or by what stands ove
   expect(parsePlan("p.md", "- [ ] a\n- [ ]* 2. b\n")[1].title).toBe("2. b");
 });
 
+test("a numbered task comes after the subtasks that are listed level with it", () => {
+  const tasks = parsePlan("p.md", "- [ ] 1. a\n- [ ] 1.1 b\n- [ ] 1.2 c\n- [ ] 11.1 d\n");
+  expect(tasks.map(({ dependsOn }) => dependsOn)).toEqual([[tasks[1].id, tasks[2].id], [], [], []]);
+});
+
 test('"[-]" is under way in a plan of Kiro, and unclear anywhere else', () => {
   const file = ".kiro/specs/a/tasks.md";
   const [{ id, done }] = parsePlan(file, "- [-] a\n");

@@ -1,3 +1,4 @@
+export { loopChanges } from "./changes/loop-changes.ts";
 export { DEFAULT_TESTS } from "./protection/built-in.ts";
 export { editableCheckWarnings } from "./protection/editable-scripts.ts";
 export { type Protection, protectionFor } from "./protection/protection.ts";

@@ -1,6 +1,7 @@
 import { Connection } from "../client/connection.ts";
 import { namedRun, type OnRun } from "../client/named-run.ts";
 import { EXIT } from "../failure.ts";
+import { fetchChanges } from "../report/changes.ts";
 import { type ReportedLoop, withFailures } from "../report/failures.ts";
 import { renderReport } from "../report/render.ts";
 import { reportOf } from "../report/report.ts";
@@ -13,7 +14,10 @@ export async function report(argument: string | undefined, options: OnRun & { js
   const { api } = connection;
   const run = await api.run(await api.pick(named), 0);
   const loops: ReportedLoop[] = [];
-  for (const { name } of run.loops) loops.push(await withFailures(api, run.id, await api.loop(run.id, name)));
+  for (const { name } of run.loops) {
+    const loop = await withFailures(api, run.id, await api.loop(run.id, name));
+    loops.push({ ...loop, changes: await fetchChanges(api, run, name) });
+  }
   const document = reportOf(run, loops);
   if (options.json) printJson(document);
   else say(renderReport(named ? withRunNamed(document) : document));

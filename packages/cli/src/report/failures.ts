@@ -4,6 +4,7 @@ import { type Api, runPath } from "@loopyard/client";
 import {
   type CheckFailures,
   type CheckSummary,
+  type LoopChanges,
   type LoopDetail,
   NotFoundError,
   type PassDetail,
@@ -20,6 +21,8 @@ export interface ReportedPass extends PassView {
 export interface ReportedLoop extends LoopDetail {
   failures?: CheckFailures[];
   passes: ReportedPass[];
+  /** Null if the controller cannot tell. */
+  changes?: LoopChanges | null;
 }
 
 const namesFailures = (checks: CheckSummary[]): boolean => checks.some(({ failing }) => failing !== undefined);

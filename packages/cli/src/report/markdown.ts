@@ -14,3 +14,18 @@ export function fenced(text: string, indent = ""): string {
   const fence = "`".repeat(longest + 1);
   return [`${fence}text`, ...body.split("\n"), fence].map((line) => indent + line).join("\n");
 }
+
+export function list(items: string[]): string {
+  return items.map((item) => `- ${inline(item)}`).join("\n");
+}
+
+/** A list item. Lines of the text that start with two spaces are there to be pasted, so they stay as they are. */
+export function itemWithSnippets(text: string, indent = ""): string {
+  const blocks = text.trim().split(/((?:\n {2}.*)+)/);
+  return blocks
+    .flatMap((block, at) => {
+      if (at % 2 === 1) return fenced(block.slice(1).replace(/^ {2}/gm, ""), `${indent}  `);
+      return block.trim() ? `${indent}${at === 0 ? "-" : " "} ${inline(block)}` : [];
+    })
+    .join("\n");
+}

@@ -11,12 +11,13 @@ import {
 import { landedLine } from "../terminal/summary.ts";
 import { headline } from "../terminal/table.ts";
 import { checksOf, passLine, stateOf } from "../terminal/words.ts";
+import { changeDoubts, changesSection } from "./changes.ts";
 import { firstFew, type ReportedLoop, type ReportedPass } from "./failures.ts";
-import { fenced, inline } from "./markdown.ts";
-import type { Flag, RunReport } from "./report.ts";
+import { flagLines, loopLines } from "./fold.ts";
+import { fenced, inline, itemWithSnippets, list } from "./markdown.ts";
+import type { RunReport } from "./report.ts";
 
 const TREND_POINTS = 20;
-const CLAIMS_LISTED = 5;
 const LOOP_FAILURES_BYTES = 4_000;
 const PASS_FAILURES_LISTED = 3;
 const PASS_FAILURES_BYTES = 1_000;
@@ -26,11 +27,15 @@ const PASSES_EXPLAINED = 3;
 /** The morning report: what needs a person, what deserves a look, and then each loop. */
 export function renderReport(report: RunReport): string {
   const needs = report.attention.map(({ message, commands }) =>
-    [`- ${inline(message)}`, ...(commands.length > 0 ? [fenced(commands.join("\n"), "  ")] : [])].join("\n"),
+    [itemWithSnippets(message), ...(commands.length > 0 ? [fenced(commands.join("\n"), "  ")] : [])].join("\n"),
   );
   const doubts = [
     ...report.warnings,
-    ...report.loops.flatMap(({ name, warnings }) => warnings.map((warning) => `${name}: ${warning}`)),
+    ...loopLines(
+      report.loops.flatMap(({ name, warnings, changes }) =>
+        [...warnings, ...(changes ? changeDoubts(changes) : [])].map((text) => ({ loop: name, text })),
+      ),
+    ),
     ...flagLines(report.flags),
   ];
   const times = `Started ${report.createdAt}${report.finishedAt ? `, finished ${report.finishedAt}` : ""}.`;
@@ -42,17 +47,6 @@ export function renderReport(report: RunReport): string {
     ...(doubts.length > 0 ? ["## Worth a look", list(doubts)] : []),
     ...report.loops.flatMap((loop) => loopSection(loop, report.into)),
   ].join("\n\n");
-}
-
-/** A long plan may have hundreds of unverified ticks, which would bury the rest. */
-function flagLines(flags: Flag[]): string[] {
-  const claims = flags.filter(({ kind }) => kind === "unverified-tick");
-  const line = ({ loop, pass, message }: Flag): string => `${loop}, pass ${pass}: ${message}`;
-  if (claims.length <= CLAIMS_LISTED) return flags.map(line);
-  return [
-    ...flags.filter(({ kind }) => kind !== "unverified-tick").map(line),
-    `${claims.length} ticks are unverified: only the agent says that those tasks are done. Their passes are marked below.`,
-  ];
 }
 
 function loopSection(loop: ReportedLoop, into: string): string[] {
@@ -70,10 +64,18 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
     loop.steer && `Steer: ${loop.steer}`,
   ];
   const explained = passes.filter((pass) => pass.failures?.length).slice(-PASSES_EXPLAINED);
-  const items = passes.flatMap((pass) => [passItem(pass), ...(explained.includes(pass) ? [passFailures(pass)] : [])]);
+  const items = passes.flatMap((pass) => {
+    const isNewRemedy = passes.find(({ remedy }) => remedy === pass.remedy) === pass;
+    return [
+      passItem(pass),
+      ...(pass.remedy && isNewRemedy ? [itemWithSnippets(pass.remedy, "  ")] : []),
+      ...(explained.includes(pass) ? [passFailures(pass)] : []),
+    ];
+  });
   return [
     `## ${inline(`${loop.name}: ${stateOf(loop)}`)}`,
     list(facts.flatMap((fact) => fact || [])),
+    ...changesSection(loop),
     ...(failures.length > 0 ? ["### Failing tests", fenced(failureBlock(failures, LOOP_FAILURES_BYTES))] : []),
     ...(passes.length > 0 ? ["### Passes", items.join("\n")] : []),
     ...(loop.notes.trim() ? ["### The agent's notes", fenced(loop.notes)] : []),
@@ -110,8 +112,4 @@ function testsOverTime({ baseTests, passes }: LoopDetail): string {
   const counts = [baseTests, ...accepted].flatMap((tests) => tests?.passed ?? []);
   const stride = Math.ceil(counts.length / TREND_POINTS);
   return counts.filter((_, at) => at % stride === 0 || at === counts.length - 1).join(" → ");
-}
-
-function list(items: string[]): string {
-  return items.map((item) => `- ${inline(item)}`).join("\n");
 }

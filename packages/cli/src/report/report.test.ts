@@ -92,3 +92,30 @@ test("a red loop and its last rejected passes say why tests fail, as text and in
   expect(new Set(text.match(/reason \d+/g))).toEqual(new Set(["reason 28", "reason 29", "reason 30"]));
   expect(text.length).toBeLessThan(11_000);
 });
+
+test("a flag or a warning that repeats takes one line, which says where", () => {
+  const flaky = [{ id: "1", kind: "command" as const, label: "test", status: "green" as const, flaky: ["clock"] }];
+  const doubtful = { checks: flaky, largeContext: true, tick: "verified" as const, filesChanged: 1 };
+  const loops = [
+    aLoop("a", { passes: [1, 2, 3, 5].map((number) => aPass(number, doubtful)), warnings: ["No report."] }),
+    aLoop("b", { passes: [aPass(1, doubtful)], warnings: ["No report."] }),
+  ];
+  const report = reportOf(aRun(loops), loops);
+  const where = "See a, passes 1–3, 5; b, pass 1.";
+  expect(renderReport(report).split("\n\n").slice(4, 6).join("\n").split("\n")).toEqual([
+    "## Worth a look",
+    "- a, b: No report.",
+    `- 5 tasks are ticked with no change but the plan's. ${where}`,
+    `- Flaky, red and then green on one commit: clock. ${where}`,
+    `- The context was large in 5 passes. ${where}`,
+  ]);
+  expect(report.flags).toHaveLength(15);
+});
+
+test("lines to paste are not escaped", () => {
+  const message = "Add this to a_loop:\n  unprotect: [a_b/*]\nThen go on.";
+  const run = aRun([], { attention: [{ kind: "stopped", loop: "a", message, commands: [] }] });
+  expect(renderReport(reportOf(run, []))).toContain(
+    "- Add this to a\\_loop:\n  ```text\n  unprotect: [a_b/*]\n  ```\n  Then go on.",
+  );
+});

@@ -3,6 +3,7 @@ import {
   ApproveRequest,
   CheckFailures,
   gateViews,
+  LoopChanges,
   LoopDetail,
   type LoopFacts,
   loopView,
@@ -18,6 +19,7 @@ import {
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import type { Context } from "../context.ts";
+import { changesOf } from "../runs/changes.ts";
 import { approve, kill, pause, reject, steer } from "../runs/control.ts";
 import { resume } from "../runs/resume.ts";
 import type { LogSlice } from "../runs/run-files.ts";
@@ -54,6 +56,16 @@ export function loopRoutes(app: App, context: Context): void {
     const run = runs.get(params.id);
     const { head } = run.loop(params.name);
     return head ? run.files.verdictFailures(head.verdict) : [];
+  });
+
+  const changesSchema = {
+    summary: "The loop's diffstat, the tests of the base that it changed, and its new dependencies",
+    params: LoopParams,
+    response: { 200: LoopChanges },
+  };
+  app.get(`${LOOP}/changes`, { schema: changesSchema }, async ({ params }) => {
+    const run = runs.get(params.id);
+    return changesOf(await run.repo(), run.loop(params.name));
   });
 
   const diffSchema = {

@@ -1,2 +1,3 @@
+export * from "./changes.ts";
 export * from "./requests.ts";
 export * from "./views.ts";

@@ -125,6 +125,22 @@ function findBoxes(file: string, text: string, lines: Lines): Found {
   return { boxes, prose, unread, misplaced };
 }
 
+/** Kiro often lists "2.1" level with "2.", whose child it is all the same. */
+function linkByNumber(items: Item[]): void {
+  let outer: { number: string; item: Item }[] = [];
+  for (const item of items) {
+    const number = /^\d+(?:\.\d+)*(?=\.?\s)/.exec(item.task.title)?.[0];
+    if (!number) continue;
+    outer = outer.filter((each) => number.startsWith(`${each.number}.`));
+    const parent = outer.at(-1)?.item;
+    if (parent && item.range.start >= parent.range.end) {
+      parent.task.dependsOn.push(item.task.id);
+      item.task.optional ||= parent.task.optional;
+    }
+    outer.push({ number, item });
+  }
+}
+
 export function readItems(file: string, text: string): { items: Item[]; warnings: string[] } {
   const lines = new Lines(text);
   const { boxes, prose, unread, misplaced } = findBoxes(file, text, lines);
@@ -152,6 +168,7 @@ export function readItems(file: string, text: string): { items: Item[]; warnings
     owners.fill(item, line, box.end);
   }
   const items = [...itemOf.values()];
+  linkByNumber(items);
 
   for (let number = 1; number <= lines.count; number++) {
     const content = lines.at(number);
