@@ -105,6 +105,8 @@ function assignment(
 }
 
 function taskFormat(planFile = ""): string {
+  if (/\.(jsonl|ndjson)$/i.test(planFile))
+    return 'Write each on one line, like the tasks that are there, with at least {"id", "title", "status": "open"}.';
   return /\.(jsonc?|ya?ml)$/i.test(planFile)
     ? 'Write them like the tasks that are there; a new file is a list of {"id", "title", "description", "dependsOn": [ids], "passes": false}.'
     : 'Write each as "- [ ] title", with its details indented beneath.';
