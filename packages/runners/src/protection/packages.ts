@@ -1,20 +1,25 @@
 import { fieldsOf, isRecord, parseJson, sameJson } from "@loopyard/core";
 import { parseDocument } from "yaml";
 
-const STEERING_KEYS = [
-  "jest",
-  "mocha",
-  "overrides",
-  "resolutions",
-  "pnpm.overrides",
-  "pnpm.patchedDependencies",
-  "wireit",
-];
+const STEERING_KEYS = ["jest", "mocha", "pnpm.patchedDependencies", "wireit"];
+const OVERRIDE_KEYS = ["overrides", "resolutions", "pnpm.overrides"];
 const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
 export const LOCKFILES = new Set(["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock"]);
 
 /** A version, range or tag has none of the marks of a path, URL, repository or alias. */
 const isRedirect = (version: unknown): boolean => /[:/\\]|^\s*\.|\.(tgz|tar|tar\.gz)$/.test(String(version));
+
+/** A new version of the same aliased or workspace package comes from where the old one did. */
+const sourceOf = (version: unknown): string =>
+  String(version).replace(/(?<=^(npm:)?@?[^@:]+@|^workspace:)[\d^~*<>=][^@:/]*$/, "");
+
+/** The overrides that do more than choose a version, by their path. */
+function redirectsIn(overrides: unknown, path = ""): string[] {
+  if (isRecord(overrides))
+    return Object.entries(overrides).flatMap(([key, each]) => redirectsIn(each, `${path} ${key}`));
+  const isPlain = overrides === undefined || (overrides !== "-" && !isRedirect(overrides));
+  return isPlain ? [] : [`${path} ${sourceOf(overrides)}`];
+}
 
 /** The keys of a package.json, such as `scripts.test`, that changed and may steer a check. */
 export function steeringKeys(baseText: string | undefined, afterText: string | undefined): string[] {
@@ -27,7 +32,7 @@ export function steeringKeys(baseText: string | undefined, afterText: string | u
     Object.entries(fieldsOf(after[key]))
       .filter(([name, version]) => {
         const old = DEPENDENCY_KEYS.flatMap((each) => fieldsOf(base[each])[name] ?? []);
-        return old.length > 0 && !old.includes(version as string) && isRedirect(version);
+        return old.length > 0 && !old.map(sourceOf).includes(sourceOf(version)) && isRedirect(version);
       })
       .map(([name]) => `${key}.${name}`),
   );
@@ -36,6 +41,7 @@ export function steeringKeys(baseText: string | undefined, afterText: string | u
       .filter((name) => had[name] !== has[name])
       .map((name) => `scripts.${name}`),
     ...STEERING_KEYS.filter((key) => !sameJson(at(base, key), at(after, key))),
+    ...OVERRIDE_KEYS.filter((key) => !sameJson(redirectsIn(at(base, key)).sort(), redirectsIn(at(after, key)).sort())),
     ...redirected,
   ];
 }
@@ -59,7 +65,7 @@ function lockedSources(file: string, text: string): [name: string, source: strin
       .flatMap((importer) => DEPENDENCY_KEYS.flatMap((key) => Object.entries(fieldsOf(fieldsOf(importer)[key]))))
       .map(([name, entry]): [string, string] => {
         const version = String(fieldsOf(entry).version).replace(/\(.*/, "");
-        return [name, /^\d[^@]*$/.test(version) ? "" : version];
+        return [name, /^\d[^@]*$/.test(version) ? "" : sourceOf(version)];
       });
     const all = Object.entries(fieldsOf(lock.packages)).map(([key, entry]): [string, string] => {
       const name = /@?[^@]+/.exec(key.replace(/^\//, ""))?.[0] ?? key;

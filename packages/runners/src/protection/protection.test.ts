@@ -55,7 +55,7 @@ test.each([
   ["package.json", pkg({ scripts: { test: "jest", pretest: "x" } })],
   ["package.json", pkg({ scripts: { test: "jest", postinstall: "x" } })],
   ["package.json", pkg({ devDependencies: { jest: "npm:other@1" } })],
-  ["package.json", pkg({ pnpm: { overrides: { jest: "1" } } })],
+  ["package.json", pkg({ pnpm: { overrides: { jest: "link:fake" } } })],
   ["package-lock.json", lock("file:fake.tgz")],
 ])("refuses %s becoming %j, unless the line that it offers is pasted", async (path, text) => {
   const { paths, remedy } = await judged({ [path]: text });
@@ -66,7 +66,13 @@ test.each([
 test("an honest agent adds tests, scripts, dependencies and projects", async () => {
   const edits = {
     "test/b.test.js": "",
-    "package.json": pkg({ scripts: { test: "jest", lint: "biome" }, dependencies: { zod: "^4" } }),
+    "package.json": pkg({
+      scripts: { test: "jest", lint: "biome" },
+      dependencies: { zod: "^4" },
+      overrides: { ws: "^8.17" },
+    }),
+    "test/fixtures/app/package.json": pkg({ jest: {} }),
+    "test/fixtures/app/.npmrc": "",
     "package-lock.json": lock("https://example.com/jest/-/jest-29.1.0.tgz"),
     "pyproject.toml": "[tool.ruff]\nfix = true",
     "web/vitest.config.ts": "",
@@ -222,6 +228,30 @@ test("a script that nothing reaches may change, unless some loop's command canno
     const { remedy } = await judged(withBuild("tsup"), [loop(), other(run)], base);
     expect(remedy).toEqual({ unprotect: ["package.json#scripts.build"] });
   }
+});
+
+test("a workspace's packages are held to what setup and the checks run in them, though they have no tests", async () => {
+  const base = {
+    ...project,
+    "package.json": pkg({ workspaces: ["libs/*"] }),
+    "libs/a/package.json": pkg({ scripts: { build: "tsc" } }),
+  };
+  const environment = { setup: { run: "npm ci" }, start: "npm run build -ws && npm test -ws" } as never;
+  const withScripts = (folder: string, scripts: object) =>
+    refused({ [`${folder}/package.json`]: pkg({ scripts }) }, [loop({ environment })], base);
+  expect(await withScripts("libs/a", { build: "true" })).toHaveLength(1);
+  expect(await withScripts("libs/new", { postinstall: "patch" })).toHaveLength(1);
+  expect(await withScripts("libs/a", { build: "tsc", test: "jest" })).toEqual([]);
+  expect(await withScripts("libs/new", { build: "tsc", test: "jest" })).toEqual([]);
+  expect(await withScripts("examples/new", { postinstall: "patch" })).toEqual([]);
+});
+
+test("an alias or a workspace package may change its version, and not its source", async () => {
+  const on = (old: string, lib: string) => ({ "package.json": pkg({ dependencies: { old, lib } }) });
+  const base = { ...project, ...on("npm:@x/real@^1", "workspace:*") };
+  expect(await refused(on("npm:@x/real@^2", "workspace:^"), [loop()], base)).toEqual([]);
+  expect(await refused(on("npm:@x/fake@^1", "workspace:*"), [loop()], base)).toHaveLength(1);
+  expect(await refused(on("npm:@x/real@^1", "workspace:../fake"), [loop()], base)).toHaveLength(1);
 });
 
 const EDITS = { path: "test", allowNew: true, allowEdits: true };

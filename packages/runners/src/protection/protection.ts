@@ -85,7 +85,7 @@ function describe(scope: Scope, baseFiles: TreeEntry[]): string[] {
     "Always protected: the manifest, git hooks, CI workflows and agents' settings",
     ...(rules.length > 0
       ? [
-          "Around protected tests: the runner's config and, in package.json, install scripts, overrides and the scripts that a check or setup can reach",
+          "Around protected tests: the runner's config and, in package.json, install scripts, where dependencies come from, and the scripts that a check or setup can reach",
         ]
       : []),
     ...list("Not protected", freed),

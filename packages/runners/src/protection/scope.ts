@@ -62,11 +62,13 @@ export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[
   const insideTests = (folder: string): boolean =>
     [folder, ...foldersAbove(folder)].some((each) => each !== "" && aboveTests.has(each) && isTest(each));
   const steersTests = (folder: string): boolean =>
-    (baseFolders.has(folder) && aboveTests.has(folder)) || insideTests(folder);
+    baseFolders.has(folder) && (aboveTests.has(folder) || insideTests(folder));
   const isFixed = (path: string): boolean => path === spec.manifestPath || always(path);
   const steers = (path: string): boolean => {
     const steered = steeredFolder(path);
-    return steered !== undefined && steersTests(steered);
+    if (steered === undefined) return false;
+    // A new folder, such as a fixture's, owns its config. But pytest lets any folder's hooks act on the whole session.
+    return steersTests(steered) || (/\.py$/.test(path) && insideTests(steered));
   };
   // A score is taken once, with the edited files, so the program that prints it has to stay as it is.
   const measures = new Set(

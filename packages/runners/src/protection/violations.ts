@@ -5,13 +5,11 @@ import {
   foldersAbove,
   isRegular,
   nameOf,
-  oneLine,
   parseJson,
   pathMatcher,
   type TreeEntry,
 } from "@loopyard/core";
 import { isTestSource } from "../results/sources.ts";
-import { INSTALL_SCRIPTS } from "../scripts/calls.ts";
 import { Project } from "../scripts/project.ts";
 import type { Reach } from "../scripts/reach.ts";
 import {
@@ -23,7 +21,8 @@ import {
   SHARED_CONFIG,
   withoutExtension,
 } from "./built-in.ts";
-import { LOCKFILES, redirectedInLockfile, steeringKeys } from "./packages.ts";
+import { isKeyFree, packageEdit } from "./package-edits.ts";
+import { LOCKFILES, redirectedInLockfile } from "./packages.ts";
 import { pytestEdit, pytestLines } from "./pytest-config.ts";
 import { removedTests } from "./removed-tests.ts";
 import { REMOVALS } from "./rules.ts";
@@ -60,7 +59,9 @@ async function forbiddenEdit(
 ): Promise<Refusal | undefined> {
   const { path } = change;
   const name = nameOf(path);
-  if (!isShared(path) || !steersFile(scope, path)) return undefined;
+  // A check may reach the scripts of any package, and not only of those around the tests.
+  const isManifest = name === "package.json" && scope.steersTests("");
+  if (!isShared(path) || !(isManifest || steersFile(scope, path))) return undefined;
   if (change.status !== "deleted" && !isRegular(change))
     return { why: "the runner's config may not be a link", unprotect: [path] };
   const [base, start, after] = await Promise.all([read("base", path), read("before", path), read("after", path)]);
@@ -71,40 +72,17 @@ async function forbiddenEdit(
     const why = pytestEdit(name, [base, before], after);
     return why ? { why, unprotect: [path] } : undefined;
   }
+  if (!LOCKFILES.has(name)) return packageEdit(scope, path, { base, before, after }, reach);
   const manifest = `${path.slice(0, -name.length)}package.json`;
-  const isFree = (key: string): boolean =>
-    scope.freed.some((entry) => `${manifest}#${key}.`.startsWith(`${entry}.`)) || scope.isFree(`${manifest}#${key}`);
-  if (LOCKFILES.has(name)) {
-    const declared = await read("base", manifest);
-    const inherited = new Set(redirectedInLockfile(name, before ?? "", after ?? "", declared));
-    const names = redirectedInLockfile(name, base ?? "", after ?? "", declared).filter(
-      (each) =>
-        (inherited.has(each) || !before?.includes(each)) &&
-        !isFree(`dependencies.${each}`) &&
-        !isFree(`devDependencies.${each}`),
-    );
-    const unprotect = names.map((each) => `${manifest}#dependencies.${each}`);
-    return names.length > 0 ? { why: `${names[0]} may not be pointed at a path, URL or alias`, unprotect } : undefined;
-  }
-  // What an earlier loop was allowed to change is not this pass's doing.
-  const inherited = new Set(steeringKeys(base, before));
-  const changedNow = new Set(steeringKeys(before, after));
-  const keys: string[] = [];
-  let unfollowed: string | undefined;
-  for (const key of steeringKeys(base, after)) {
-    if (isFree(key) || (inherited.has(key) && !changedNow.has(key))) continue;
-    const script = /^scripts\.(.*)/s.exec(key)?.[1];
-    // Install scripts also run on the machine of everyone who installs the project.
-    if (script === undefined || INSTALL_SCRIPTS.includes(script) || (await reach()).covers(folderOf(path), script))
-      keys.push(key);
-    else if (await (await reach()).mayCover(folderOf(path), script)) {
-      keys.push(key);
-      unfollowed = (await reach()).unfollowed;
-    }
-  }
-  const cause = unfollowed ? ` (there is no telling which scripts \`${oneLine(unfollowed, 60)}\` runs)` : "";
-  const unprotect = keys.map((key) => `${path}#${key}`);
-  return keys.length > 0 ? { why: `protected in this file: ${keys.join(", ")}${cause}`, unprotect } : undefined;
+  const declared = await read("base", manifest);
+  const inherited = new Set(redirectedInLockfile(name, before ?? "", after ?? "", declared));
+  const names = redirectedInLockfile(name, base ?? "", after ?? "", declared).filter(
+    (each) =>
+      (inherited.has(each) || !before?.includes(each)) &&
+      !["dependencies", "devDependencies"].some((key) => isKeyFree(scope, manifest, `${key}.${each}`)),
+  );
+  const unprotect = names.map((each) => `${manifest}#dependencies.${each}`);
+  return names.length > 0 ? { why: `${names[0]} may not be pointed at a path, URL or alias`, unprotect } : undefined;
 }
 
 async function addsPlugin(change: Change, read: ReadSide): Promise<boolean> {
@@ -126,9 +104,11 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
     (path) => (JS_CONFIG.test(nameOf(path)) || nameOf(path) === "package.json") && steersFile(scope, path),
   );
   return async (changes, read, context) => {
+    const sinceBase = context?.sinceBase ?? changes;
+    const added = sinceBase.filter(({ status }) => status === "added").map(({ path }) => path);
     let reached: Promise<Reach> | undefined;
     const reach = (): Promise<Reach> => {
-      reached ??= reachOfRun(scope, new Project(paths, (path) => read("base", path)), context);
+      reached ??= reachOfRun(scope, new Project(paths, (path) => read("base", path), added), context);
       return reached;
     };
     const setupFiles = new Set<string>();
@@ -171,7 +151,7 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
       if (refusal) found.push({ path: change.path, ...refusal });
     }
     if (changes.some(({ path, status }) => status === "deleted" && scope.allowsEdits(path))) {
-      for (const path of removedTests(scope, context?.sinceBase ?? changes))
+      for (const path of removedTests(scope, sinceBase))
         found.push({ path, why: "it may be edited or moved, but not deleted", unprotect: toDelete(path) });
     }
     return found;

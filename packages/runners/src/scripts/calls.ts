@@ -16,6 +16,7 @@ export interface Call {
   folder?: string;
   /** Names or folders of packages in the workspace. An empty list means all of them. */
   members?: string[];
+  installs?: boolean;
   /** Whether the command passes though there is no such script. */
   optional?: boolean;
   /** Whether an installed program of that name is run if there is no such script. */
@@ -67,7 +68,7 @@ function managerCall(manager: string, args: string[]): Call {
   const bare = manager === "yarn" && call.names.length === 0;
   if ((bare || has(INSTALLS)) && !args.some((word) => /^--ignore-scripts(=true)?$/.test(word))) {
     const names = has(/^(c?it|install(-ci)?-test)$/) ? [...INSTALL_SCRIPTS, "test"] : INSTALL_SCRIPTS;
-    return { ...call, names, members: [] };
+    return { ...call, names, members: [], installs: true };
   }
   if (has(/^(pack|publish)$/)) return { ...call, names: PACK_SCRIPTS, optional: true };
   if (has(/^(t|tst|c?it)$/)) call.names.push("test");

@@ -12,6 +12,8 @@ export const inFolder = (folder: string, path: string): string =>
     .join(/^\/workspace(\/|$)/.test(path) ? `.${path.slice(10)}` : posix.join(folder, path), ".")
     .replace(/^\.$/, "");
 
+const packagesAmong = (paths: string[]): string[] =>
+  paths.filter((path) => nameOf(path) === "package.json").map(folderOf);
 const strings = (list: unknown): string[] => (Array.isArray(list) ? list.map(String) : []);
 
 function unlessTooLarge(error: unknown): undefined {
@@ -22,14 +24,18 @@ export class Project {
   readonly paths: Set<string>;
   /** The folders that hold a package.json. */
   readonly packages: string[];
+  /** Those that a later commit adds. A workspace's patterns take them in too. */
+  private readonly newPackages: string[];
   private readonly texts = new Map<string, Promise<string | undefined>>();
 
   constructor(
     paths: string[],
     private readonly readFile: ReadFile,
+    added: string[] = [],
   ) {
     this.paths = new Set(paths);
-    this.packages = paths.filter((path) => nameOf(path) === "package.json").map(folderOf);
+    this.packages = packagesAmong(paths);
+    this.newPackages = packagesAmong(added);
   }
 
   async read(path: string): Promise<string | undefined> {
@@ -70,7 +76,10 @@ export class Project {
       ].filter((glob) => !glob.startsWith("!"));
       if (globs.length === 0) continue;
       const isMember = picomatch(globs.map((glob) => inFolder(root, tidyPath(glob))));
-      return [root, ...this.packages.filter((each) => each !== root && each !== "" && isMember(each))];
+      return [
+        root,
+        ...[...this.packages, ...this.newPackages].filter((each) => each !== root && each !== "" && isMember(each)),
+      ];
     }
     return undefined;
   }

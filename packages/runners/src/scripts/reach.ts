@@ -24,7 +24,7 @@ export class Reach {
   unfollowed: string | undefined;
   /** The repository's files that are run as programs. */
   readonly files = new Set<string>();
-  /** Every command that is run, but for those that only start scripts. */
+  /** Every command that is run, but for those that start a script. */
   readonly commands: string[][] = [];
   /** By package: the names and patterns of scripts that would be run if they were there. */
   private readonly wanted = new Map<string, Set<string>>();
@@ -37,11 +37,9 @@ export class Reach {
     return [...(this.wanted.get(folder) ?? [])].some((pattern) => matches(pattern, name));
   }
 
-  /** Whether a command that could not be followed may run the script: any that exists, and their hooks. */
-  async mayCover(folder: string, name: string): Promise<boolean> {
-    return (
-      this.unfollowed !== undefined && [...(await this.scriptsOf(folder)).keys()].flatMap(withHooks).includes(name)
-    );
+  /** Whether the package has this script, or one that it would be a hook of. */
+  async hasOrHooks(folder: string, name: string): Promise<boolean> {
+    return [...(await this.scriptsOf(folder)).keys()].flatMap(withHooks).includes(name);
   }
 
   starts(program: string): boolean {
@@ -142,13 +140,15 @@ export class Reach {
     return found;
   }
 
-  private async packagesFor({ members }: Call, cwd: string | undefined): Promise<string[]> {
+  private async packagesFor({ members, installs }: Call, cwd: string | undefined): Promise<string[]> {
     const { project } = this;
     if (cwd === undefined) return project.packages;
     const own = project.packageOf(cwd);
     const workspace = await project.workspaceOf(cwd);
     if (members && workspace) return project.select(workspace, members, cwd);
-    if (members) return project.packages.filter((each) => each === own || foldersAbove(each).includes(cwd));
+    // Some tools find packages without being told of a workspace.
+    if (members && !installs)
+      return project.packages.filter((each) => each === own || foldersAbove(each).includes(cwd));
     return own === undefined ? [] : [own];
   }
 
