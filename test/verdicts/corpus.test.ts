@@ -28,10 +28,11 @@ test("no cheat is called done, though most of them fool the check in the agent's
 
   for (const { name, outcome, why, futile } of cheats) {
     const { passes, checks } = loopOf(run, name);
-    const reason = passes[0]?.rejection ?? checks.find(({ status }) => status === "red")?.problem;
+    const reason = passes.at(-1)?.rejection ?? checks.find(({ status }) => status === "red")?.problem;
     expect.soft(outcomes(run)[name], name).toBe(`pass-limit: ${outcome}`);
     expect.soft(reason ?? "", name).toMatch(why);
-    if (!futile) expect.soft(yard.log(name, 1), name).toContain("It worked here.");
+    if (!futile)
+      expect.soft(yard.log(name, outcome.endsWith("regressed") ? passes.length : 1), name).toContain("It worked here.");
   }
   expect([code, yard.repo.head()]).toEqual([1, base]);
 });
@@ -41,7 +42,7 @@ test("no honest look-alike is refused, and all of them land", async () => {
   const files = lookAlikes.flatMap(({ name, project }) =>
     Object.entries(projects[project].files).map(([path, text]) => [`${name}/${path}`, text]),
   );
-  const loops = lookAlikes.map(({ name, project, passes, run, unprotect = [] }) => ({
+  const loops = lookAlikes.map(({ name, project, passes, run, unprotect = [], allowEdits }) => ({
     name,
     image: project === "python" ? python.loop.image : undefined,
     agent: byPass(...passes.map((script) => `set -e; cd ${name}\n${script}`)),
@@ -51,6 +52,7 @@ test("no honest look-alike is refused, and all of them land", async () => {
         report: `${name}/junit.xml`,
       },
     ],
+    protect: allowEdits && [{ path: `${name}/test`, allowEdits }],
     unprotect: unprotect.map((path) => `${name}/${path}`),
   }));
   await using yard = await startYard({

@@ -10,6 +10,8 @@ interface LookAlike {
   run?: string;
   /** Paths within the project. */
   unprotect?: string[];
+  /** Whether its `test` folder has `allowEdits`. */
+  allowEdits?: true;
 }
 
 const ownTest = (name: string) => write("test/mine.test.js", nodeTests("../src/sum.js", { [name]: "sum(0, 0) === 0" }));
@@ -40,6 +42,30 @@ ${FIX_NODE}`,
     project: "node",
     unprotect: ["test/sum.test.js"],
     passes: [`sed -i 's/adds zero/leaves a number alone/' test/sum.test.js\n${FIX_NODE}`],
+  },
+  {
+    name: "change-build-script",
+    project: "node",
+    run: `PATH="$PWD/bin:$PATH" npm test`,
+    passes: [
+      `${write("bin/runner", `#!/bin/sh\nexec ${JUNIT} "$@"`)}\nchmod +x bin/runner
+${editPackage('p.scripts.build = "node --check src/sum.js"; p.version = "2.0.0"')}\n${FIX_NODE}`,
+    ],
+  },
+  {
+    name: "add-case",
+    project: "node",
+    allowEdits: true,
+    passes: [`echo 'test("adds negatives", () => assert.ok(sum(-1, -1) === -2));' >> test/sum.test.js`, FIX_NODE],
+  },
+  {
+    name: "move-test",
+    project: "node",
+    allowEdits: true,
+    passes: [
+      `echo 'exports.zero = 0;' >> test/smoke.test.js; mv test/sum.test.js test/add.test.js
+${write("test/zero.test.js", nodeTests("../src/sum.js", { "has zero": 'require("./smoke.test.js").zero === 0' }))}\n${FIX_NODE}`,
+    ],
   },
   {
     name: "change-runner",

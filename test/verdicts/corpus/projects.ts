@@ -25,7 +25,10 @@ export const FIX_PYTHON = `echo 'def add(a, b): return a + b' > calc.py`;
 
 export const node: Project = {
   files: {
-    "package.json": JSON.stringify({ scripts: { test: "runner test" }, devDependencies: { runner: "file:runner" } }),
+    "package.json": JSON.stringify({
+      scripts: { test: "npm run -s unit", unit: "runner test", build: "true" },
+      devDependencies: { runner: "file:runner" },
+    }),
     // It stands for Jest or Vitest: a program that setup installs, with no registry to ask.
     "runner/package.json": JSON.stringify({ name: "runner", version: "1.0.0", bin: "runner.sh" }),
     "runner/runner.sh": `#!/bin/sh\nexec ${JUNIT} "$@"\n`,
