@@ -18,7 +18,7 @@ test("a Node project with only specs runs on the manifest and prompts that init 
   const plan = "IMPLEMENTATION_PLAN.md";
   await using yard = await startYard({
     files: {
-      "package.json": '{ "name": "sums", "scripts": { "test": "node --test" } }',
+      "package.json": '{ "name": "sums", "engines": { "node": ">=18" }, "scripts": { "test": "node --test" } }',
       "CLAUDE.md": "We indent with quokkas.\n",
       "specs/add.md": "add(a, b) is the sum.\n",
       "add.js": "module.exports = () => 0;\n",
@@ -60,8 +60,8 @@ test("a Python project keeps the bare prompt of its bash loop", async () => {
   const agent = shell("echo 'def add(a, b): return a + b' > sums.py; python -m pytest --junitxml=junit.xml");
   const manifest = yard.repo
     .show("loopyard.yaml", "")
-    .replace("python:3.12", "loopyard/test:python")
-    .replace("{ kind: claude }", JSON.stringify(agent));
+    .replace("python:3.14", "loopyard/test:python")
+    .replace(/\{ kind: claude.*?\}/, JSON.stringify(agent));
   yard.repo.commit({ "loopyard.yaml": manifest });
 
   const { code, run } = await yard.run();

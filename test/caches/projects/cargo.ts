@@ -59,6 +59,8 @@ checksum = "${publishGreeting(registry)}"
     },
     packages: ["greeting"],
     image: await ensureRustImage(process.env.DOCKER_HOST),
+    // `init` would add nextest, which this registry does not have.
+    setup: { run: "cargo fetch", inputs: ["**/Cargo.toml", "Cargo.lock"] },
     check: "cargo test --offline --lib",
     bump: `sed -i '/^name = "app"/{n;s/1.0.0/1.0.1/}' Cargo.toml Cargo.lock`,
   };

@@ -67,7 +67,7 @@ wheels = [{ url = "${url}", hash = "sha256:${sha256}" }]
     files: { "pyproject.toml": pyproject, "uv.lock": lockfile },
     packages: ["greeting"],
     image: await ensureUvImage(process.env.DOCKER_HOST),
-    // `init` installs every Python project with pip.
+    // `init` would add pytest, which this registry does not have.
     setup: { run: "uv sync --locked --no-python-downloads", inputs: ["pyproject.toml", "uv.lock"] },
     check: ".venv/bin/python -c 'import greeting'",
     bump: `sed -i 's/^version = "1.0.0"/version = "1.0.1"/' pyproject.toml uv.lock`,

@@ -1,9 +1,13 @@
 import { pathMatcher } from "@loopyard/core";
 import { DEFAULT_TESTS } from "@loopyard/runners";
+import type { Project } from "./project.ts";
+
+const isTest = pathMatcher(DEFAULT_TESTS);
+
+export const testFiles = (project: Project): string[] => project.files().filter(isTest);
 
 /** Covers the test files among `files`: by their top folder where it holds only tests, or else by a glob. */
 export function testPaths(files: string[]): string[] {
-  const isTest = pathMatcher(DEFAULT_TESTS);
   const topOf = (file: string): string => file.replace(/\/.*/s, "");
   const folders = [...new Set(files.filter((file) => file.includes("/")).map(topOf))].filter(isTest);
   const scattered = files.filter((file) => !folders.includes(topOf(file)));

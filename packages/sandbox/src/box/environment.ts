@@ -6,8 +6,15 @@ const DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/b
 
 type Env = Record<string, string>;
 
-/** The workspace is on another mount than HOME, so neither tool can link files from its cache. */
-const TOOL_DEFAULTS: Env = { pnpm_config_store_dir: PNPM_STORE, UV_LINK_MODE: "copy" };
+const TOOL_DEFAULTS: Env = {
+  // The workspace is on another mount than HOME, so neither tool can link files from its cache.
+  pnpm_config_store_dir: PNPM_STORE,
+  UV_LINK_MODE: "copy",
+  // A tool's look for its own update would be refused, and the user asked to allow a host that nothing needs.
+  npm_config_update_notifier: "false",
+  pnpm_config_update_notifier: "false",
+  PIP_DISABLE_PIP_VERSION_CHECK: "1",
+};
 
 /**
  * On a rootless engine the user is a root with no capabilities. Claude Code then asks to be told that it is in a

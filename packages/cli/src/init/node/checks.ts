@@ -1,0 +1,108 @@
+import { posix } from "node:path";
+import { oneLine } from "@loopyard/core";
+import { Project } from "../project.ts";
+import { type Check, checkIn, noTestsNote, REPORT } from "../recipe.ts";
+import { chained } from "../shell.ts";
+import { testFiles } from "../test-paths.ts";
+import { packagesToBuild } from "./builds.ts";
+import type { Manager } from "./manager.ts";
+import { dependencyNames, installRootOf, membersOf, scriptOf } from "./package.ts";
+import { type Runner, runnerOf, withReport } from "./runners.ts";
+import { joined, lineStep, type Step, stepsOf } from "./steps.ts";
+
+const TEST_SCRIPTS = ["test", "test:unit", "test:ci", "test:run", "unit", "tests"];
+const WITHOUT_TESTS = ["build", "typecheck", "type-check", "lint"];
+
+/** What to write for a runner that needs more than an option. */
+const ADVICE: [RegExp, string][] = [
+  [/^(ava|tape)$/, "Pipe its TAP output through a converter such as tap-xunit"],
+  [/^tap$/, `Give tap \`--reporter=junit --reporter-file=${REPORT}\``],
+  [/^jasmine$/, "Add the JUnitXmlReporter of jasmine-reporters"],
+  [/^karma$/, "Use an image with a browser, add karma-junit-reporter"],
+  [
+    /^@playwright\/test$/,
+    `Use an image with browsers, give Playwright \`--reporter=list,junit\` and PLAYWRIGHT_JUNIT_OUTPUT_NAME=${REPORT}`,
+  ],
+];
+
+const testScriptOf = (project: Project): string | undefined => TEST_SCRIPTS.find((name) => scriptOf(project, name));
+
+function checkOf(project: Project, { folder, run, runner, needsPath }: Step): Check {
+  // A workspace keeps the programs that its packages share at its root.
+  const toRoot = posix.relative(`/${folder}`, `/${installRootOf(new Project(project.repository, folder)).folder}`);
+  const bins = ["", ...(toRoot ? [`/${toRoot}`] : [])].map((path) => `$PWD${path}/node_modules/.bin`);
+  return checkIn(folder, chained(needsPath && `export PATH="${bins.join(":")}:$PATH"`, run), runner && REPORT);
+}
+
+function testSteps(manager: Manager, project: Project): Step[] {
+  const script = testScriptOf(project);
+  if (script) return stepsOf(manager, { project, script, args: "" });
+  const members = membersOf(project).filter(testScriptOf);
+  if (members.length > 0) return members.flatMap((member) => testSteps(manager, member));
+  const installed = ["vitest", "jest", "mocha"].find((name) => dependencyNames(project).includes(name));
+  const command = installed ?? (manager.name === "bun" ? "bun test" : "node --test");
+  const runner = runnerOf(command) as Runner;
+  const step = { folder: project.folder, runner, run: withReport(command, runner) };
+  return [installed ? lineStep(manager, step) : step];
+}
+
+/** Whether the runner would find a test, by the usual names or by what the script or a config names. */
+function hasTests(project: Project, { given }: Runner): boolean {
+  const sources = project.files().filter((file) => /\.([cm]?[jt]sx?|coffee|vue|svelte)$/.test(file));
+  const isNamed = (file: string): boolean =>
+    given.some(
+      (arg, index) =>
+        !/^-(c|r|-config|-require|-import)$/.test(given[index - 1] ?? "") &&
+        file.startsWith(arg.replace(/^\.\/|[*{].*/g, "") || "\0"),
+    );
+  const configs = [...sources.filter((file) => /^[^/]*\.config\./.test(file)), "package.json"];
+  return (
+    testFiles(project).some((file) => sources.includes(file)) ||
+    sources.some(isNamed) ||
+    configs.some((file) => /includeSource|testRegex|testMatch/.test(project.read(file)))
+  );
+}
+
+function noReportNote(project: Project, { run }: Step): string {
+  const script = scriptOf(project, testScriptOf(project) ?? "test");
+  const advice = ADVICE.find(([name]) => dependencyNames(project).some((each) => name.test(each)))?.[1];
+  return (
+    `The check \`${run}\` has no report, so code that exits early would pass it: could not follow \`${oneLine(script, 100)}\` ` +
+    `in ${project.path("package.json")} to node:test, Vitest, Jest, Mocha or Bun. ` +
+    `${advice ?? "Have it write JUnit XML"}, and add \`report: ${project.path(REPORT)}\` to the check.`
+  );
+}
+
+export function nodeChecks(
+  manager: Manager,
+  project: Project,
+): { checks: Check[]; runners: Runner[]; notes: string[] } {
+  const at = (folder: string): Project => new Project(project.repository, folder);
+  const found = joined(testSteps(manager, project));
+  const runners = found.flatMap(({ runner }) => runner ?? []);
+  const empty = found.filter(({ folder, runner }) => runner && !hasTests(at(folder), runner));
+  const steps = found.filter((step) => !empty.includes(step));
+  const [firstEmpty] = empty;
+  if (firstEmpty && !steps.some(({ runner }) => runner)) {
+    const scripts = WITHOUT_TESTS.filter((name) => scriptOf(project, name)).map((name) => manager.run(name));
+    // With no report, Node's own runner passes while there is nothing to run.
+    const checks = (scripts.length > 0 ? scripts : ["node --test"]).map((run) => checkIn(project.folder, run));
+    return { checks, runners, notes: [noTestsNote(checkOf(project, firstEmpty))] };
+  }
+
+  const notes = empty.map(({ folder }) => `Found no tests in ${folder || "the root"}, so its test script is no check.`);
+  const unreported = steps.filter(
+    ({ folder, runner }) =>
+      !runner && (runners.length === 0 || (folder !== project.folder && testScriptOf(at(folder)))),
+  );
+  notes.push(...unreported.map((step) => noReportNote(at(step.folder), step)));
+
+  const tested = [...new Set(steps.map(({ folder }) => folder))].map(at);
+  const members = membersOf(project);
+  const builtAlready = members.length > 0 && /\bbuild\b/.test(scriptOf(project, "pretest") + scriptOf(project, "test"));
+  // A runner at the root of a workspace runs the tests of its packages.
+  const covered = steps.some(({ folder, runner }) => runner && folder === project.folder) ? members : [];
+  const toBuild = builtAlready ? [] : packagesToBuild([...tested, ...covered], membersOf(installRootOf(project)));
+  const builds = toBuild.map(({ folder }) => ({ folder, run: manager.run("build") }));
+  return { checks: joined([...builds, ...steps]).map((step) => checkOf(project, step)), runners, notes };
+}

@@ -1,0 +1,46 @@
+// As much of sh as it takes to find a test runner in a script, and to add options to it.
+
+export interface Word {
+  /** Without its quotes. */
+  text: string;
+  start: number;
+  end: number;
+}
+
+const TOKEN = /(?<operator>&&|\|\||\d?[<>]+&?|[&|;()`\n])|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\&|;<>()`])+/gs;
+
+/** The words of each simple command. A redirection's target counts as a command of its own. */
+export function commandsOf(script: string): Word[][] {
+  const commands: Word[][] = [[]];
+  for (const { 0: token, index: start, groups } of script.matchAll(TOKEN)) {
+    const text = token.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'/gs, "$1$2");
+    if (groups?.operator) commands.push([]);
+    else commands.at(-1)?.push({ text, start, end: start + token.length });
+  }
+  return commands.filter((words) => words.length > 0);
+}
+
+/** The commands of `a && b && c`. Absent for any other script, and for one whose commands share the shell's state. */
+export function chainOf(script: string): string[] | undefined {
+  if ([...script.matchAll(TOKEN)].some(({ groups }) => groups?.operator && groups.operator !== "&&")) return undefined;
+  const commands = commandsOf(script);
+  const keepsState = (words: Word[]): boolean =>
+    /^(export|set|unset|source|\.|ulimit|umask)$/.test(words[0]?.text ?? "") || words.every(isAssignment);
+  return commands.some(keepsState) ? undefined : commands.map((words) => sourceOf(script, words));
+}
+
+export const isAssignment = ({ text }: Word): boolean => /^\w+=/.test(text);
+
+/** The words as they were typed. */
+export const sourceOf = (script: string, words: Word[]): string =>
+  script.slice(words[0]?.start ?? 0, words.at(-1)?.end ?? 0);
+
+export const shellQuote = (text: string): string =>
+  /^[\w@./:=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+export const inFolder = (folder: string, command: string): string =>
+  folder ? `cd ${shellQuote(folder.replace(/^-/, "./-"))} && ${command}` : command;
+
+/** Joins those that are present. */
+export const spaced = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" ");
+export const chained = (...commands: (string | false | undefined)[]): string => commands.filter(Boolean).join(" && ");
