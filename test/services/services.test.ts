@@ -56,8 +56,6 @@ test("a service that fails costs no pass and no work, and only a commit that sto
   await tag();
   onTestFinished(untag);
   const cache = { image: redis, port: 6379 };
-  // The check ends only once the whole service has, as its connection is to the first process.
-  const stopCache = `${tellRedis("SHUTDOWN NOSAVE")}; sleep 1`;
   const loops = [
     fileLoop("unset", ":", { services: { db: { image: postgres, port: 5432 } } }),
     fileLoop("vanish", `[ $LOOPYARD_PASS = 2 ] || ${latch.wait("vanish")}`, {
@@ -68,7 +66,7 @@ test("a service that fails costs no pass and no work, and only a commit that sto
     fileLoop("killer", ":", {
       services: { cache },
       agent: byPass("touch killer.txt stop", "rm stop"),
-      checks: [`if [ -e stop ]; then ${stopCache}; fi; test -f killer.txt`],
+      checks: [`if [ -e stop ]; then ${tellRedis("SHUTDOWN NOSAVE")}; fi; test -f killer.txt`],
     }),
   ];
   await using yard = await startYard({ manifest: { loops } });
@@ -88,10 +86,13 @@ test("a service that fails costs no pass and no work, and only a commit that sto
   expect(unset?.commands).toEqual(["loopyard logs unset", "loopyard run --continue", "loopyard resume unset"]);
   expect((await yard.cli("logs", "unset")).stdout).toMatch(/^db \| .*POSTGRES_PASSWORD/m);
   expect(run.attention.find(({ loop }) => loop === "vanish")?.message).toContain(`cache (${vanishing}) has no image`);
-  expect(yard.prompt("killer", 2)).toContain("the service cache exited with code 0 while the checks ran, twice");
+  expect(yard.prompt("killer", 2)).toMatch(/the service cache .* while the checks ran, twice/);
 
   await tag();
-  const again = (await yard.run("--continue")).run;
+  const gone = fileLoop("unset", ":", { services: { db: `${emptyRegistry}/gone` } });
+  yard.repo.write({ "loopyard.yaml": JSON.stringify({ loops: [gone, ...loops.slice(1)] }) });
+  const { run: again, stderr } = await yard.run("--continue");
+  expect(stderr).toContain(`warning: Whatever needs the service db will stop. The image ${emptyRegistry}/gone`);
   expect(outcomes(again).vanish).toBe("landed: interrupted accepted");
   const [interrupted] = loopOf(again, "vanish").passes;
   expect(yard.prompt("vanish", 2)).toContain(`git cherry-pick -n ${interrupted?.commit}`);

@@ -1,5 +1,6 @@
 import { type Logger, MissingError, type RunSpec } from "@loopyard/core";
 import { assetsDir } from "./assets.ts";
+import { memoryWarnings, serviceImageWarnings } from "./run/engine-warnings.ts";
 
 export const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} };
 
@@ -15,5 +16,9 @@ export async function checkEngine(home: string, spec?: RunSpec): Promise<{ title
     const problem = runtimeProblem(host, environment.runtime);
     if (problem) throw new MissingError(problem);
   }
-  return { title: describeEngine(host), warnings: host.warnings };
+  const images = spec ? await serviceImageWarnings(engine, spec) : [];
+  return {
+    title: describeEngine(host),
+    warnings: [...host.warnings, ...memoryWarnings(host.memoryBytes, spec), ...images],
+  };
 }

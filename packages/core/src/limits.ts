@@ -1,5 +1,8 @@
 const MB = 1024 * 1024;
 
+/** What a container may take, unless `limits.memory` is set. */
+export const DEFAULT_MEMORY_BYTES = 4096 * MB;
+
 /** The stated limits. Past one, Loopyard refuses at once and names it. */
 export const LIMITS = {
   loopsPerRun: 500,

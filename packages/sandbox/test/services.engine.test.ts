@@ -57,7 +57,7 @@ test("a service shares only its owner's loopback, has its limits, and goes with 
     expect(HostConfig).toMatchObject({ Memory: 256 * 1024 ** 2, PidsLimit: 4096 });
   expect(await services.stopped()).toBeUndefined();
   await ask("cache", "SHUTDOWN NOSAVE");
-  await expect.poll(() => services.stopped(), { timeout: 60_000 }).toMatchObject({ ending: "exited with code 0" });
+  expect(await services.stopped()).toMatchObject({ name: "cache" });
 
   await judge.stop();
   await engine.idle();

@@ -24,7 +24,8 @@ export async function tryManifest(manifest: Manifest, signal: AbortSignal): Prom
     tell(`This tries the manifest on this machine. The workers of ${server} may reach other images and hosts.`);
   await checkGit();
   const home = await openHome();
-  for (const warning of (await unlessAborted(checkEngine(home), signal)).warnings) tell(`warning: ${warning}`);
+  for (const warning of (await unlessAborted(checkEngine(home, manifest.spec), signal)).warnings)
+    tell(`warning: ${warning}`);
   const dir = await takeFolder(home);
   const yard = join(dir, "yard.git");
   await removeTree(yard);

@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import { DEFAULT_MEMORY_BYTES } from "../limits.ts";
 import type {
   AgentSpec,
   Attachment,
@@ -153,7 +154,7 @@ async function environmentOf(entry: Defaults, files: ManifestFiles, report: Repo
     references,
     files: await untrackedOf(entry, files, report),
     env,
-    memoryBytes: limits?.memory ?? 4 * 1024 ** 3,
+    memoryBytes: limits?.memory ?? DEFAULT_MEMORY_BYTES,
     cpus: limits?.cpus,
     services: services.length > 0 ? Object.fromEntries(services) : undefined,
     credentials: credentials.length > 0 ? credentials : undefined,

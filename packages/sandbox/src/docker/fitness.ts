@@ -6,6 +6,7 @@ import type { User } from "../user.ts";
 export interface EngineInfo {
   ServerVersion: string;
   NCPU: number;
+  MemTotal?: number;
   Components?: { Name: string }[] | null;
   SecurityOptions?: string[] | null;
   Runtimes?: Record<string, unknown> | null;

@@ -11,6 +11,7 @@ import { type Caller, type Fitness, vetEngine } from "./fitness.ts";
 /** The engine's machine. */
 export interface Host extends Fitness {
   cpus: number;
+  memoryBytes?: number;
   /** What is mounted in this process's own container, if it is one of the engine's. */
   ownMounts?: { Source: string; Destination: string }[];
 }
@@ -18,7 +19,7 @@ export interface Host extends Fitness {
 export async function inspectHost(docker: Docker): Promise<Host> {
   const [info, id] = await Promise.all([engineInfo(docker), ownContainerId()]);
   const own = id ? await ifFound(docker.getContainer(id).inspect()) : undefined;
-  return { ...vetEngine(info, await caller()), cpus: info.NCPU, ownMounts: own?.Mounts };
+  return { ...vetEngine(info, await caller()), cpus: info.NCPU, memoryBytes: info.MemTotal, ownMounts: own?.Mounts };
 }
 
 /** The engine resolves a bind's source on its own machine. */

@@ -15,14 +15,14 @@ export class ServiceError extends ImageError {
   constructor(
     { name, image }: { name: string; image: string },
     problem: string,
-    { log = "", exited = false }: { log?: string; exited?: boolean } = {},
+    { log = "", exited = false, cause }: { log?: string; exited?: boolean; cause?: Error } = {},
   ) {
     const lines = plainText(log)
       .split("\n")
       .filter((line) => line.trim() !== "");
     const end = clip(lines.slice(-SHOWN_LINES).join("\n"), SHOWN_BYTES, "end").replace(/^(?=.)/gm, "  ");
     const sentence = `${SERVICE_FAULT}${name} (${oneLine(image)}) ${problem.replace(/\.$/, "")}. No agent is to blame.`;
-    super(end ? `${sentence} Its log ends:\n${end}` : sentence);
+    super(end ? `${sentence} Its log ends:\n${end}` : sentence, { cause });
     this.log = log;
     this.exited = exited;
   }

@@ -13,6 +13,8 @@ export async function serviceImage(
   try {
     return await ensurePulled(docker, service.image, progress);
   } catch (error) {
-    throw error instanceof ImageError ? new ServiceError(service, `has no image. ${error.message}`) : error;
+    throw error instanceof ImageError
+      ? new ServiceError(service, `has no image. ${error.message}`, { cause: error })
+      : error;
   }
 }

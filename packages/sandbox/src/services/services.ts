@@ -1,6 +1,6 @@
 // The services of one sandbox or judge.
 import { setTimeout as sleep } from "node:timers/promises";
-import { awakeTimeout, formatDuration, messageOf, oneLine, type ServiceSpec } from "@loopyard/core";
+import { awakeTimeout, deadline, formatDuration, messageOf, oneLine, type ServiceSpec, within } from "@loopyard/core";
 import type Docker from "dockerode";
 import { z } from "zod";
 import type { ShimBox } from "../box/shim-box.ts";
@@ -17,6 +17,8 @@ const FIRST_POLL_MS = 50;
 const LONGEST_POLL_MS = 500;
 /** A service that has no way to show that it is ready must at least last this long. */
 const SURVIVAL_MS = 1_000;
+/** How long the port of a service that was ready may stay closed, as it does during a restart. */
+const CLOSED_MS = 10_000;
 
 export interface ServiceOptions {
   signal: AbortSignal;
@@ -39,7 +41,8 @@ export interface StoppedService {
 
 /** They are removed when their owner is stopped. */
 export class Services {
-  readonly #running: Service[] = [];
+  /** Each with the ports that showed it to be ready. */
+  readonly #running = new Map<Service, number[]>();
 
   constructor(
     private readonly context: DockerContext,
@@ -75,17 +78,17 @@ export class Services {
         await this.#ownerMustLive();
         throw new ServiceError(service, failure.problem, { log: service.takeLog(), exited: failure.exited });
       }
-      this.#running.push(service);
+      this.#running.set(service, free);
     } catch (error) {
       service.discard(context);
       throw error;
     }
   }
 
-  /** The first that no longer runs. */
+  /** The first that no longer runs, or no longer listens. */
   async stopped(): Promise<StoppedService | undefined> {
-    for (const service of this.#running) {
-      const ending = await service.ending();
+    for (const [service, ports] of this.#running) {
+      const ending = await this.#endingOf(service, ports);
       if (ending) return { name: service.name, image: service.image, ending };
     }
     return undefined;
@@ -93,7 +96,18 @@ export class Services {
 
   /** The end of what each has printed since the last call. */
   takeLogs(): { name: string; text: string }[] {
-    return this.#running.map((service) => ({ name: service.name, text: service.takeLog() }));
+    return [...this.#running.keys()].map((service) => ({ name: service.name, text: service.takeLog() }));
+  }
+
+  /** A server closes its port well before the engine hears of its exit, and the script that started it may never exit. */
+  async #endingOf(service: Service, ports: number[]): Promise<string | undefined> {
+    for (const isLate = deadline(CLOSED_MS); !isLate(); await sleep(FIRST_POLL_MS)) {
+      // An owner that was wrecked by what ran in it says nothing of its services.
+      const open = await within(CLOSED_MS, this.#accepting(ports), () => new Error("No answer.")).catch(() => ports);
+      const ending = await service.ending();
+      if (ending || ports.length === 0 || open.length > 0) return ending;
+    }
+    return `closed port ${ports.join(" and ")}`;
   }
 
   async #failureToGetReady(

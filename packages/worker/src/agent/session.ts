@@ -117,7 +117,7 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
     using services = await JobServices.start(job, box, environment);
     await assignment.onOpen?.(box);
     ran = await drive(job, assignment, { box, exchange, supervisor, transcript });
-    const lost = await services.lost();
+    const lost = job.signal.aborted ? undefined : await services.lost();
     if (lost) supervisor.remark(`The sandbox's service ${lost.name} ${lost.ending} while the agent was at work.`);
   } catch (error) {
     await channel.close();
