@@ -59,6 +59,7 @@ export class Cluster {
       LOOPYARD_ANTHROPIC_BASE_URL: modelUrl,
       LOOPYARD_ANTHROPIC_API_KEY: "made-up",
       LOOPYARD_NOTIFY_PERSON: webhook.url,
+      LOOPYARD_KEEP_AWAKE: "0",
     };
     const role = (name: string, ...args: string[]) =>
       new Service(["node", CLI, ...args], { ...this.env, LOOPYARD_HOME: join(dir, name) }, join(dir, `${name}.log`));

@@ -31,6 +31,8 @@ export interface Controller {
   secretsFor(runId: string): Secrets;
   /** Resolves when a `whileNeeded` controller may exit. */
   unneeded: Promise<void>;
+  /** Whether any run is at work, or waits for a provider. */
+  isBusy(): boolean;
   close(): Promise<void>;
 }
 
@@ -88,6 +90,7 @@ export async function startController(options: ControllerOptions): Promise<Contr
     url: server.url,
     secretsFor,
     unneeded: lifetime.unneeded,
+    isBusy: () => reconciler.anyAtWork(),
     async close(): Promise<void> {
       reconciler.stop();
       await Promise.all([server.close(), ...consumers.map((consumer) => consumer.close())]);

@@ -48,6 +48,8 @@ export interface WorkerOptions extends Pick<Tools, "secretsFor"> {
 export interface Worker {
   /** Rejects if the controller is replaced by one of another version. */
   refused: Promise<never>;
+  /** Whether it has an attempt in hand. */
+  isBusy(): boolean;
   /** Takes no more work, and resolves when what is in hand is done. */
   drain(): Promise<void>;
   /** Interrupts what is in hand, keeping its work. */
@@ -187,6 +189,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
 
   return {
     refused: link.refused,
+    isBusy: () => inHand.size > 0,
     drain(): Promise<void> {
       if (phase === "working") phase = "draining";
       return finish();

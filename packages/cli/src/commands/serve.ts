@@ -7,6 +7,7 @@ import { Store } from "@loopyard/store";
 import { assetsDir } from "../assets.ts";
 import type { LaunchReport } from "../client/launch.ts";
 import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
+import { keepAwake } from "../daemon/keep-awake.ts";
 import { EXIT, statusOf } from "../failure.ts";
 import { formerPort, liveAddress, rememberPort, removeAddress, writeAddress } from "../home/address.ts";
 import { openHome } from "../home/home.ts";
@@ -81,6 +82,7 @@ async function runController(home: string, lock: Lock, options: ServeOptions, si
   const controller = await startController(settings);
   parts.add(() => controller.close());
   parts.add(() => removeAddress(home));
+  parts.add(keepAwake(controller.isBusy, log));
   const { url } = controller;
   if (whileNeeded) await rememberPort(home, url);
 

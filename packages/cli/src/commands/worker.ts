@@ -5,6 +5,7 @@ import { awakeTimeout, InputError, type Logger } from "@loopyard/core";
 import { Store } from "@loopyard/store";
 import { serverUrl } from "../client/server.ts";
 import { addWorker, lockWorker, Parts, untilDrained } from "../daemon/daemon.ts";
+import { keepAwake } from "../daemon/keep-awake.ts";
 import { EXIT } from "../failure.ts";
 import { homePath, openHome } from "../home/home.ts";
 import { tryLock } from "../home/lock.ts";
@@ -36,6 +37,7 @@ export async function worker({ slots, numberedHome }: WorkerOptions, signals: Sh
   const store = await Store.connect(redisUrl, log);
   parts.add(() => store.close());
   const started = await addWorker(parts, { store, home, server, token, slots, log, secretsFor: () => env });
+  parts.add(keepAwake(started.isBusy, log));
   log.info({ server, slots, home }, "the worker is up");
   await Promise.race([untilDrained(started, signals, log), started.refused]);
   return EXIT.done;

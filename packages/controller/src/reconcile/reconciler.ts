@@ -36,6 +36,16 @@ export class Reconciler {
     for (const run of context.runs.all()) if (!run.facts.cleaned) this.wake(run);
   }
 
+  /** Whether a run would get on with no person's help. One that only waits for an approval would not. */
+  anyAtWork(): boolean {
+    return [...this.active].some((run) => {
+      const { jobs, steps } = run.decide();
+      return (
+        run.attempts().length > 0 || jobs.length > 0 || [...steps.values()].some(({ kind }) => kind === "await-time")
+      );
+    });
+  }
+
   readonly wake = (run: Run): void => {
     this.active.add(run);
     this.coalesce(run, "reconcile", async () => {
