@@ -34,3 +34,20 @@ test("a test that a landed loop weakened still binds the next loop, and one that
   expect(await afterBreaking(byLoop)).toBe("it fails with the base's version of test/a: exit code 1");
   expect(await afterBreaking(byPerson)).toBe("green");
 });
+
+test("a loop is not sent back for a test that a landed loop was allowed to remove", async () => {
+  const report = (name: string) => ({ [`test/${name}.js`]: `<testcase file="test/${name}.js" name="${name}"/>` });
+  const reported = { run: '(echo "<testsuites>"; cat test/*; echo "</testsuites>") > junit.xml', report: "junit.xml" };
+  const one = { name: "one", unprotect: ["test/old.js#removals"] };
+  const run = await localRun(
+    { loops: [one, { name: "two", checks: [reported] }] },
+    { ...report("old"), ...report("kept") },
+  );
+  const two = await run.candidate("two", { two: "" });
+  const gateAfterRemoving = async (name: string) => {
+    const tip = await run.commit({ [`test/${name}.js`]: null });
+    const job = run.gateJob([two], { tip });
+    return (await judgeBatch(job, run.judgesOn(tip), (await stackUp(job, tip)).commit, [two])).kind;
+  };
+  expect([await gateAfterRemoving("old"), await gateAfterRemoving("kept")]).toEqual(["green", "at-fault"]);
+});

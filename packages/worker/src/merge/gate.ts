@@ -1,5 +1,6 @@
 // The checks that a merged tree must pass.
 import { type Candidate, type CheckResult, type GateOrder, regressionOf, type Verdict } from "@loopyard/core";
+import { editedOnlyUnderGuard, removalsAllowedBy } from "@loopyard/runners";
 import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
 import { isJudged } from "../judge/observe.ts";
@@ -50,9 +51,21 @@ export async function runGate(
 ): Promise<(Demand & Finding)[]> {
   const { runCache, order } = job;
   const tree = await runCache.repo.treeOf(commit);
-  const starts = await Promise.all([order.tip, judges.base].map((each) => runCache.repo.treeOf(each)));
-  const edits = await Promise.all(starts.map((start) => runCache.changes(start, tree)));
-  return examine(job, judges, demands, { commit, editedPaths: edits.flat().map(({ path }) => path), shortfallOf });
+  const editsSince = async (commits: string[]): Promise<string[]> => {
+    const edits = await Promise.all(
+      commits.map(async (each) => runCache.changes(await runCache.repo.treeOf(each), tree)),
+    );
+    return edits.flat().map(({ path }) => path);
+  };
+  const editedPaths = await editsSince([order.tip, judges.base]);
+  const { loops } = runCache.spec;
+  // A loop's verdict may know a test that another loop was allowed to rename or remove, and has landed since.
+  if (loops.some(({ protect, unprotect }) => unprotect.length > 0 || protect?.some(({ allowEdits }) => allowEdits))) {
+    const [mayRemove, mayRename] = [removalsAllowedBy(loops), editedOnlyUnderGuard(loops)];
+    const byOthers = await editsSince(order.candidates.map(({ head }) => head));
+    editedPaths.push(...byOthers.filter((path) => mayRemove(path) || mayRename(path)));
+  }
+  return examine(job, judges, demands, { commit, editedPaths, shortfallOf });
 }
 
 /** A task that is held to the branch has promised what its checks say there. */

@@ -9,6 +9,7 @@ import { hasWork, type LoopFacts } from "../facts/loop.ts";
 import type { StopReason } from "../facts/terms.ts";
 import { loopBranch } from "../work/refs.ts";
 import { SERVICE_FAULT } from "../work/services.ts";
+import { remedyText } from "./remedy.ts";
 import { runCommand } from "./run-command.ts";
 import { unfinishedSentence } from "./unfinished.ts";
 
@@ -16,6 +17,7 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
   const { name } = loop;
   const { reason } = stop;
   const envFiles = envFileAdvice(loop, reason);
+  const protection = protectionAdvice(run, loop, reason);
   // Under the manifest that it has, the loop would only fail in the same way again.
   const needsEdit =
     envFiles !== "" ||
@@ -31,12 +33,13 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
     (needsEdit || mayNeedEdit) &&
       "After an edit to the manifest, `run --continue` goes on under it; `resume` does not.",
     envFiles,
+    protection,
   ];
   return {
     message: lines.filter(Boolean).join("\n"),
     commands: [
       ...logCommands(loop, stop),
-      ...(needsEdit || mayNeedEdit ? [continueCommand(run)] : []),
+      ...(needsEdit || mayNeedEdit || protection ? [continueCommand(run)] : []),
       resumeCommand(run, loop, reason),
     ],
   };
@@ -51,6 +54,17 @@ function logCommands({ name, passes }: LoopFacts, { reason, message }: Stop): st
   if (reason === "provider-down") return [];
   // A service may have failed in a baseline, in the last pass, or before the next one began.
   return [`loopyard logs ${name}${message.startsWith(SERVICE_FAULT) ? "" : ` --pass ${passes.length}`}`];
+}
+
+/** The last change that protection refused may be one that the work cannot do without. */
+function protectionAdvice(run: RunFacts, loop: LoopFacts, reason: StopReason): string {
+  if (["killed", "removed", "provider-down", "setup-failed"].includes(reason)) return "";
+  const pass = loop.passes.findLast(({ remedy }) => remedy);
+  const remedy = remedyText(loop.spec, pass?.remedy, continueCommand(run));
+  if (!pass || !remedy) return "";
+  const spent =
+    loop.caps.passesUsed >= passLimit(loop) ? "\nIt has used its passes, so raise `limits.passes` too." : "";
+  return `Pass ${pass.number} wanted a change to something protected. ${remedy}${spent}`;
 }
 
 /** Checks that pass on the user's disk and never here often read a file that a clone does not have. */
