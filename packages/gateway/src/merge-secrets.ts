@@ -1,14 +1,18 @@
 import { Provider } from "@loopyard/core";
-import { keyVariable, urlVariable } from "./upstreams.ts";
+import { headersVariable, keyVariable, urlVariable } from "./upstreams.ts";
 
-/** Lays `given` over `held`. A provider's key and base URL go together, so a key never reaches another's URL. */
+/** Lays `given` over `held`. A provider's key, base URL and headers go together, so no secret reaches another's URL. */
 export function mergeSecrets<Value extends string | undefined>(
   held: Record<string, Value>,
   given: Record<string, Value>,
 ): Record<string, Value> {
-  const replaced = Provider.options
-    .map((provider) => [keyVariable(provider), urlVariable(provider)])
-    .filter((pair) => pair.some((name) => given[name]))
-    .flat();
-  return { ...Object.fromEntries(Object.entries(held).filter(([name]) => !replaced.includes(name))), ...given };
+  const merged = { ...held, ...given };
+  for (const provider of Provider.options) {
+    const source = given[keyVariable(provider)] || given[urlVariable(provider)] ? given : held;
+    for (const name of [keyVariable(provider), urlVariable(provider), headersVariable(provider)]) {
+      if (name in source) merged[name] = source[name] as Value;
+      else delete merged[name];
+    }
+  }
+  return merged;
 }

@@ -4,6 +4,8 @@ export interface Upstream {
   baseUrl: string;
   /** Empty for a local model that needs none. */
   key: string;
+  /** The user's own, with names in lower case. They outrank the key's header. */
+  headers?: Record<string, string>;
 }
 
 export type Upstreams = Partial<Record<Provider, Upstream>>;
@@ -14,10 +16,19 @@ const DEFAULT_BASE_URLS: Record<Provider, string> = {
   gemini: "https://generativelanguage.googleapis.com",
 };
 
+const OWN_HEADERS = /^(content-(length|type|encoding)|(accept|transfer)-encoding|connection)$/i;
+/** These name the caller, as OpenRouter asks. Masking a project's name in replies would spoil the agent's code. */
+const PUBLIC_HEADERS = ["http-referer", "x-title", "x-openrouter-title", "user-agent"];
+
 export const keyVariable = (provider: Provider): string => `LOOPYARD_${provider.toUpperCase()}_API_KEY`;
 export const urlVariable = (provider: Provider): string => `LOOPYARD_${provider.toUpperCase()}_BASE_URL`;
+export const headersVariable = (provider: Provider): string => `LOOPYARD_${provider.toUpperCase()}_HEADERS`;
 
-export const upstreamVariables: string[] = Provider.options.flatMap((name) => [keyVariable(name), urlVariable(name)]);
+export const upstreamVariables: string[] = Provider.options.flatMap((name) => [
+  keyVariable(name),
+  urlVariable(name),
+  headersVariable(name),
+]);
 
 /** Reads only LOOPYARD_ variables, so that a key meant for another tool is never spent by accident. */
 export function upstreamsFrom(env: Record<string, string | undefined>): Upstreams {
@@ -25,14 +36,15 @@ export function upstreamsFrom(env: Record<string, string | undefined>): Upstream
   for (const provider of Provider.options) {
     const key = env[keyVariable(provider)]?.trim() ?? "";
     const baseUrl = env[urlVariable(provider)]?.trim();
-    // Neither message quotes the value, which may be a secret.
+    // No message quotes the value, which may be a secret.
     if (/[^ -~]/.test(key)) {
       throw new InputError(`${keyVariable(provider)} has a line break or a character that no key has. Copy it again.`);
     }
     if (baseUrl && !(/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) {
       throw new InputError(`${urlVariable(provider)} must be a URL that starts with http:// or https://.`);
     }
-    if (key || baseUrl) upstreams[provider] = { baseUrl: baseUrl || DEFAULT_BASE_URLS[provider], key };
+    const headers = headersFrom(headersVariable(provider), env[headersVariable(provider)] ?? "");
+    if (key || baseUrl) upstreams[provider] = { baseUrl: baseUrl || DEFAULT_BASE_URLS[provider], key, headers };
   }
   return upstreams;
 }
@@ -41,10 +53,20 @@ export function missingKeyMessage(provider: Provider): string {
   return `There is no key for ${provider}. Set ${keyVariable(provider)} where the worker runs, or ${urlVariable(provider)} for a local model.`;
 }
 
-/** Joins a base URL and a route, such as /v1/messages. A version at the end of the base is not repeated. */
-export function upstreamUrl({ baseUrl }: Upstream, path: string, query: URLSearchParams): URL {
-  const url = new URL(baseUrl);
-  url.pathname = url.pathname.replace(/\/+$/, "").replace(/\/v1(beta)?$/, "") + path;
-  for (const [name, value] of query) url.searchParams.set(name, value);
-  return url;
+/** What must never reach a sandbox or a log: the key, and the value of each header, less a scheme such as "Bearer". */
+export function secretsOf({ key, headers = {} }: Upstream): string[] {
+  const values = Object.entries(headers).filter(([name]) => !PUBLIC_HEADERS.includes(name));
+  return [key, ...values.map(([, value]) => value.replace(/^(bearer|basic|token) +/i, ""))];
+}
+
+/** One `Name: value` to a line. A written-out \n parts them too, since not every env file can hold a line break. */
+function headersFrom(variable: string, text: string): Record<string, string> {
+  const lines = text.split(/\r?\n|\\n/).map((line) => line.trim());
+  const pairs = lines.filter(Boolean).map((line, index) => {
+    const [, name, value] = /^([\w.-]+) *: *([!-~][ -~]*)$/.exec(line) ?? [];
+    if (!name || !value) throw new InputError(`Header ${index + 1} of ${variable} must look like "Name: value".`);
+    if (OWN_HEADERS.test(name)) throw new InputError(`${variable} cannot set ${name}, which the gateway sets itself.`);
+    return [name.toLowerCase(), value];
+  });
+  return Object.fromEntries(pairs);
 }

@@ -57,12 +57,12 @@ test("with too little left for a useful reply, the agent is told the sums and no
 });
 
 test.each([
-  ["/v1/responses", { model: "gpt-5" }, { max_output_tokens: 32_000 }],
+  ["/v1/responses", { model: "gpt-5" }, { max_output_tokens: 128_000 }],
   ["/v1/chat/completions", { model: "gpt-4o" }, { max_completion_tokens: 16_384 }],
   [
     "/v1/chat/completions",
     { model: "free", stream: true },
-    { max_tokens: 8192, stream_options: { include_usage: true } },
+    { max_tokens: 128_000, stream_options: { include_usage: true } },
   ],
   ["/v1beta/models/gemini-2.0-flash:generateContent", {}, { generationConfig: { maxOutputTokens: 8192 } }],
 ])("a request to %s with no output limit is given one", async (path, body, expected) => {

@@ -11,7 +11,7 @@ export function accountHalt(provider: Provider, how: string, words = ""): Halted
   return new Halted({ kind: "account", provider, message: words ? `${refused} It says: ${words}` : refused });
 }
 
-/** The key goes first, since a cut could leave a part of it that no longer matches. */
-export function wordsOf({ message }: Json, key: string): string {
-  return typeof message === "string" ? oneLine(redact(message, key), MAX_QUOTE) : "";
+/** Secrets go first, since a cut could leave a part of one that no longer matches. */
+export function wordsOf({ message }: Json, secrets: string[]): string {
+  return typeof message === "string" ? oneLine(redact(message, ...secrets), MAX_QUOTE) : "";
 }

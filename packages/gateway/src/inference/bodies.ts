@@ -5,6 +5,7 @@ import { parseJson } from "@loopyard/core";
 import { isObject, type Json } from "../protocols/json.ts";
 import { Refusal } from "../refusal.ts";
 
+const MAX_ERROR_BYTES = 256 * 1024;
 const MAX_REQUEST_MB = 32;
 export const MAX_REQUEST_BYTES = MAX_REQUEST_MB * 1024 * 1024;
 
@@ -55,4 +56,15 @@ export function decoded(reply: IncomingMessage): Readable {
   if (decoder) return pipeline(reply, decoder(), () => {});
   reply.destroy();
   throw new Refusal("The provider's reply is compressed in a way that the gateway cannot read.");
+}
+
+/** The status says enough when the body is broken or endless. */
+export async function readRejection(reply: IncomingMessage): Promise<Buffer> {
+  try {
+    return (await readAtMost(decoded(reply), MAX_ERROR_BYTES)) ?? Buffer.alloc(0);
+  } catch {
+    return Buffer.alloc(0);
+  } finally {
+    if (!reply.complete) reply.destroy();
+  }
 }

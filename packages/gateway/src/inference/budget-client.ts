@@ -20,6 +20,7 @@ const RETRY_MS = 250;
 const LEDGER_AWAY_MS = 1000;
 /** Agent CLIs give up on a request after a few minutes, so a longer wait is the loop's and not the request's. */
 const LONGEST_HOLD_MS = 120_000;
+const AMPLE_OUTPUT = 16_384;
 
 const CAP_NAMES = { pass: "passBudgetUsd", loop: "the loop's budgetUsd", run: "the run's budgetUsd" };
 
@@ -96,6 +97,11 @@ export class BudgetClient {
           await wait.sleep(Math.min(RETRY_MS, 10 * 2 ** tries) * (0.5 + Math.random()));
           break;
         case "throttled":
+          // The hour's tokens are short, and a reply seldom needs the whole of a high limit.
+          if (outputLimit > AMPLE_OUTPUT) {
+            outputLimit = Math.max(AMPLE_OUTPUT, Math.floor(outputLimit / 2));
+            break;
+          }
           if (answer.until - Date.now() > LONGEST_HOLD_MS) {
             throw new Halted({ kind: "delay", until: answer.until, message: "The run has used its tokensPerHour." });
           }

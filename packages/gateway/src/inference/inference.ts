@@ -4,17 +4,18 @@ import type { Emit, Halt } from "../events.ts";
 import { Meter } from "../metering/meter.ts";
 import { Estimate } from "../pricing/estimate.ts";
 import { History } from "../pricing/history.ts";
-import { defaultOutputLimit, pricesOf } from "../pricing/models.ts";
+import { pricesOf } from "../pricing/models.ts";
+import { highestOutputLimit, lowerOutputLimit } from "../pricing/output-limits.ts";
 import { contextOf, NO_COST } from "../pricing/rates.ts";
 import type { Protocol, Reading } from "../protocols/protocol.ts";
 import type { Endpoint } from "../protocols/routes.ts";
 import { Halted, Refusal } from "../refusal.ts";
-import { missingKeyMessage, type Upstreams } from "../upstreams.ts";
+import { missingKeyMessage, secretsOf, type Upstreams } from "../upstreams.ts";
 import { accountHalt, wordsOf } from "./account-halt.ts";
 import { declaredBytes, MAX_REQUEST_BYTES, readRequest } from "./bodies.ts";
 import { BudgetClient } from "./budget-client.ts";
 import { ByteSemaphore } from "./byte-semaphore.ts";
-import { type CallContext, delayHalt, ProviderCall } from "./provider-call.ts";
+import { type Answer, type CallContext, delayHalt, ProviderCall } from "./provider-call.ts";
 import type { ProviderHealth } from "./provider-health.ts";
 import { isEventStream, Relay } from "./relay.ts";
 import type { Patience } from "./trouble.ts";
@@ -47,6 +48,8 @@ export class Inference {
   private readonly shared: CallContext;
   private readonly semaphore = new ByteSemaphore(2 * MAX_REQUEST_BYTES);
   private readonly history = new History();
+  /** By model, the limit that its provider took after it had refused a higher one. */
+  private readonly takenLimits = new Map<string, number>();
   private failedStreams = 0;
   /** The providers that this agent has sent a request to. */
   private readonly used = new Set<Provider>();
@@ -58,7 +61,7 @@ export class Inference {
     log: Logger,
   ) {
     const { budget, account, health, patience } = options;
-    this.shared = { waits: new Waits(emit), health, patience };
+    this.shared = { waits: new Waits(emit), health, patience, urls: new Map() };
     this.budgetClient = new BudgetClient(budget, account, { waits: this.shared.waits, roomMs: patience.roomMs }, log);
   }
 
@@ -97,17 +100,17 @@ export class Inference {
     const vetted = protocol.vet(body, model);
     // The provider gets the body as it was vetted, never the agent's bytes, which it might parse another way.
     const asked = Buffer.from(JSON.stringify(body));
-    let bytes = asked;
     share.shrink(asked.length);
 
     this.used.add(protocol.provider);
     const call = new ProviderCall(endpoint, upstream, exchange, this.shared);
-    const relay = new Relay(response, upstream.key, signal);
+    const secrets = secretsOf(upstream);
+    const relay = new Relay(response, secrets, signal);
     let reading: Reading = { stopped: false, final: false };
-    const pass = async (): Promise<void> => {
+    const pass = async (send: () => Promise<Answer>): Promise<void> => {
       // Once the reply is in, no wait for the ledger may look like the provider's silence.
       using _ = call;
-      const answer = await call.send(bytes);
+      const answer = await send();
       const meter = new Meter(protocol, isEventStream(answer.reply));
       reading = meter.reading;
       const onChunk = (): void => {
@@ -121,24 +124,32 @@ export class Inference {
         throw error;
       });
     };
-    if (endpoint.free) return pass().then(() => relay.end());
+    if (endpoint.free) return pass(() => call.send(asked)).then(() => relay.end());
 
-    const size = { bytes: bytes.length, hasTools: body.tools !== undefined || vetted.hasInlineTools === true };
+    const size = { bytes: asked.length, hasTools: body.tools !== undefined || vetted.hasInlineTools === true };
     const modelPrices = pricesOf(protocol.provider, model, prices);
     const demand = {
       estimate: new Estimate(vetted, size, modelPrices),
       closer: () => new Estimate(vetted, { ...size, textTokens: this.history.bound(model, asked) }, modelPrices),
-      outputLimit: vetted.outputLimit ?? defaultOutputLimit(model),
+      outputLimit: vetted.outputLimit ?? this.takenLimits.get(model) ?? highestOutputLimit(model),
       leastOutput: vetted.leastOutput,
     };
-    const { id, estimate, outputLimit } = await this.budgetClient.reserve(demand, signal);
+    const { id, estimate, outputLimit: granted } = await this.budgetClient.reserve(demand, signal);
+    let outputLimit = granted;
+    const sendLimited = async (): Promise<Answer> => {
+      if (outputLimit === vetted.outputLimit) return call.send(asked);
+      vetted.limitOutput(outputLimit);
+      const answer = await call.send(Buffer.from(JSON.stringify(body)));
+      if (!answer.rejection && outputLimit < granted) this.takenLimits.set(model, outputLimit);
+      if (!answer.rejection || vetted.outputLimit) return answer;
+      const lower = lowerOutputLimit(outputLimit, answer.reply.statusCode, answer.rejection.toString());
+      if (!lower) return answer;
+      outputLimit = lower;
+      return sendLimited();
+    };
     try {
       if (this.halted) throw this.halted;
-      if (outputLimit !== vetted.outputLimit) {
-        vetted.limitOutput(outputLimit);
-        bytes = Buffer.from(JSON.stringify(body));
-      }
-      await pass();
+      await pass(sendLimited);
     } finally {
       // An agent may hang up at the last event, or while the reply is being paid for.
       if (reading.final && !reading.error) this.options.health.answered(protocol.provider);
@@ -152,14 +163,14 @@ export class Inference {
     if (reading.final && reading.usage)
       this.history.remember({ model, request: asked, tokens: contextOf(reading.usage) });
     relay.end();
-    this.noteReply(protocol, reading, asked, upstream.key);
+    this.noteReply(protocol, reading, asked, secrets);
   }
 
   /** A provider that has already answered 200 reports its trouble as an event of the stream. */
-  private noteReply(protocol: Protocol, { error, usage, final }: Reading, request: Buffer, key: string): void {
+  private noteReply(protocol: Protocol, { error, usage, final }: Reading, request: Buffer, secrets: string[]): void {
     const { provider } = protocol;
     if (error && protocol.blamesAccount(error, request)) {
-      throw accountHalt(provider, "in its reply", wordsOf(error, key));
+      throw accountHalt(provider, "in its reply", wordsOf(error, secrets));
     }
     if (error && protocol.isPassing(error)) {
       this.streamFailed(provider, `${provider} ended its reply with an error.`, protocol.asksToWaitMs?.(error));

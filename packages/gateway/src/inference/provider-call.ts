@@ -1,19 +1,18 @@
-import http, { type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from "node:http";
-import https from "node:https";
-import { AwakeTimer, awakeMs, formatDuration, type Provider, parseJson } from "@loopyard/core";
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { awakeMs, formatDuration, type Provider, parseJson } from "@loopyard/core";
+import { NetworkSettingsError, send } from "@loopyard/network";
 import { objectOf, objectsOf } from "../protocols/json.ts";
 import type { Endpoint } from "../protocols/routes.ts";
 import { Halted, Refusal } from "../refusal.ts";
-import { type Upstream, upstreamUrl, urlVariable } from "../upstreams.ts";
+import { isWrongRoute, upstreamUrls } from "../upstream-urls.ts";
+import { secretsOf, type Upstream, urlVariable } from "../upstreams.ts";
 import { accountHalt, wordsOf } from "./account-halt.ts";
-import { decoded, readAtMost } from "./bodies.ts";
+import { readRejection } from "./bodies.ts";
 import type { ProviderHealth } from "./provider-health.ts";
 import { Silence } from "./silence.ts";
 import { isAccountStatus, isPassingStatus, type Patience, retryAfterMs, retryInMs } from "./trouble.ts";
 import type { Wait, Waits } from "./waits.ts";
 
-const MAX_ERROR_BYTES = 256 * 1024;
-const CONNECT_TIMEOUT_MS = 10_000;
 const LOOK_MS = 100;
 
 /** `rejection` is the body of a reply that blames the request, which the agent should see. */
@@ -22,11 +21,19 @@ export interface Answer {
   rejection?: Buffer;
 }
 
+interface Posted {
+  reply: IncomingMessage | NodeJS.ErrnoException;
+  /** The body, unless the request succeeded. */
+  rejection?: Buffer;
+}
+
 /** What all the requests of one agent share. */
 export interface CallContext {
   waits: Waits;
   health: ProviderHealth;
   patience: Patience;
+  /** By route, the URL that has answered it. */
+  urls: Map<string, URL>;
 }
 
 /** Ends the pass, and delays its loop for as long as the provider has asked, or else for a short while. */
@@ -118,6 +125,7 @@ export class ProviderCall implements Disposable {
   private watchSilence(): AbortSignal {
     const { provider, wait } = this;
     const { health, patience } = this.context;
+    this.silence?.[Symbol.dispose]();
     this.silence = new Silence(patience, {
       onSuspect: (silentMs) => {
         const cause = this.silentCause();
@@ -144,27 +152,30 @@ export class ProviderCall implements Disposable {
   private async attempt(body: Buffer): Promise<Answer | { trouble: string; askedMs?: number }> {
     const { protocol } = this.endpoint;
     const { provider } = protocol;
-    const reply = await this.post(body);
+    const { reply, rejection } = await this.postToRoute(body);
     if (reply instanceof Error) {
       this.signal.throwIfAborted();
       this.throwIfCut();
       this.billable = false;
+      // No wait mends a certificate that is not trusted or a proxy's refusal, so the run pauses.
+      if (reply instanceof NetworkSettingsError) {
+        throw new Halted({ kind: "account", provider, message: `${provider} cannot be reached. ${reply.message}` });
+      }
       // The code alone, because a message may quote a base URL that holds a secret.
       return { trouble: `${provider} cannot be reached (${reply.code ?? "connection failed"}).` };
     }
     const status = reply.statusCode ?? 502;
     this.billable = status < 300;
-    if (status < 300) return { reply };
+    if (!rejection) return { reply };
 
-    const rejection = await readRejection(reply);
     const error = objectOf(objectsOf(parseJson(rejection.toString()))[0]?.error);
     // The words for a bad key are left out, because they may show a part of it.
     if (isAccountStatus(status)) throw accountHalt(provider, `HTTP ${status}`);
     if (protocol.blamesAccount(error, body)) {
-      throw accountHalt(provider, `HTTP ${status}`, wordsOf(error, this.upstream.key));
+      throw accountHalt(provider, `HTTP ${status}`, wordsOf(error, secretsOf(this.upstream)));
     }
     // The agent chose the size, so this is no reason to hold up other loops.
-    if (protocol.neverFits?.(error)) throw new Refusal(`${provider} says: ${wordsOf(error, this.upstream.key)}`);
+    if (protocol.neverFits?.(error)) throw new Refusal(`${provider} says: ${wordsOf(error, secretsOf(this.upstream))}`);
     if (isPassingStatus(status)) {
       const trouble = `${provider} is ${status === 429 ? "limiting requests" : "unavailable"} (HTTP ${status}).`;
       return { trouble, askedMs: retryAfterMs(reply.headers, Date.now(), protocol.asksToWaitMs?.(error)) };
@@ -175,30 +186,44 @@ export class ProviderCall implements Disposable {
     return { reply, rejection };
   }
 
-  private post(body: Buffer): Promise<IncomingMessage | NodeJS.ErrnoException> {
-    this.signal.throwIfAborted();
-    const url = upstreamUrl(this.upstream, this.endpoint.path, this.endpoint.query);
-    const options = {
-      method: "POST",
-      headers: this.headers(),
-      signal: AbortSignal.any([this.signal, this.watchSilence()]),
+  /** If the server knows no reading of the base URL, its answer to the likeliest one stands. */
+  private async postToRoute(body: Buffer): Promise<Posted> {
+    const { path, query } = this.endpoint;
+    const route = `${path}?${query}`;
+    const known = this.context.urls.get(route);
+    const [first, second] = known ? [known] : upstreamUrls(this.provider, this.upstream.baseUrl, path, query);
+    const post = async (url: URL): Promise<Posted & { isWrong: boolean }> => {
+      const reply = await this.post(url, body);
+      if (reply instanceof Error) return { reply, isWrong: false };
+      if ((reply.statusCode ?? 502) < 300) {
+        this.context.urls.set(route, url);
+        return { reply, isWrong: false };
+      }
+      this.billable = false;
+      return { reply, rejection: await readRejection(reply), isWrong: isWrongRoute(reply.statusCode) };
     };
-    return new Promise((resolve) => {
-      let answered = false;
-      const request = (url.protocol === "https:" ? https : http).request(url, options, (reply) => {
-        answered = true;
-        resolve(reply);
-      });
-      request.on("error", resolve);
-      const connecting = new AwakeTimer(() => {
-        if (request.socket?.connecting !== false)
-          request.destroy(Object.assign(new Error("timed out"), { code: "ETIMEDOUT" }));
-      }, CONNECT_TIMEOUT_MS);
-      request.once("close", () => connecting.clear());
-      request.end(body, () => {
-        if (!answered && !request.destroyed) this.billable = true;
-      });
-    });
+    const likely = await post(first);
+    if (!likely.isWrong || !second) return likely;
+    const other = await post(second);
+    // A web site at the wrong place may redirect or forbid, which says nothing of the key.
+    const status = other.reply instanceof Error ? undefined : other.reply.statusCode;
+    return other.isWrong || (status && status >= 300 && status < 400) || status === 403 ? likely : other;
+  }
+
+  private async post(url: URL, body: Buffer): Promise<IncomingMessage | NodeJS.ErrnoException> {
+    this.signal.throwIfAborted();
+    const signal = AbortSignal.any([this.signal, this.watchSilence()]);
+    let answered = false;
+    const onSent = (): void => {
+      if (!answered) this.billable = true;
+    };
+    try {
+      return await send(url, { method: "POST", headers: this.headers(), body, signal, onSent });
+    } catch (error) {
+      return error as NodeJS.ErrnoException;
+    } finally {
+      answered = true;
+    }
   }
 
   private headers(): OutgoingHttpHeaders {
@@ -211,17 +236,7 @@ export class ProviderCall implements Disposable {
       "content-type": "application/json",
       "accept-encoding": "identity",
       ...(this.upstream.key ? protocol.authorize(this.upstream.key) : {}),
+      ...this.upstream.headers,
     };
-  }
-}
-
-/** The status says enough when the body is broken or endless. */
-async function readRejection(reply: IncomingMessage): Promise<Buffer> {
-  try {
-    return (await readAtMost(decoded(reply), MAX_ERROR_BYTES)) ?? Buffer.alloc(0);
-  } catch {
-    return Buffer.alloc(0);
-  } finally {
-    if (!reply.complete) reply.destroy();
   }
 }

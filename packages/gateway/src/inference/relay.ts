@@ -24,17 +24,17 @@ export class Relay {
 
   constructor(
     private readonly response: ServerResponse,
-    private readonly key: string,
+    private readonly secrets: string[],
     private readonly signal: AbortSignal,
   ) {
-    this.redactor = new Redactor(key);
+    this.redactor = new Redactor(...secrets);
   }
 
   async pass({ reply, rejection }: Answer, meter: Meter, onChunk: () => void): Promise<void> {
     const chunks: Iterable<Buffer> | AsyncIterable<Buffer> = rejection ? [rejection] : decoded(reply);
     for (const name of REPLY_HEADERS) {
       const value = reply.headers[name];
-      if (value) this.response.setHeader(name, redact(String(value), this.key));
+      if (value) this.response.setHeader(name, redact(String(value), ...this.secrets));
     }
     this.response.writeHead(reply.statusCode ?? 502).flushHeaders();
     try {

@@ -2,12 +2,12 @@ import type { Provider } from "@loopyard/core";
 import type * as GenaiPrices from "@pydantic/genai-prices";
 import type { ModelPrices, Rates } from "./rates.ts";
 
-const TABLE_IDS: Record<Provider, string> = { anthropic: "anthropic", openai: "openai", gemini: "google" };
+const TABLE_IDS = { anthropic: "anthropic", openai: "openai", gemini: "google", openrouter: "openrouter" };
 
 /** What a provider appends to a model's name without changing its price. */
 const SNAPSHOT = /(-preview)?(-(\d{8}|\d{4}-\d\d-\d\d|\d\d-\d\d|\d\d-\d{4}|00\d|latest|customtools))?$/;
 
-export function tablePrices(provider: Provider, model: string): ModelPrices | undefined {
+export function tablePrices(provider: Provider | "openrouter", model: string): ModelPrices | undefined {
   // The table is large and callers are synchronous. The bundler inlines this, and runs it on first use.
   const { calcPrice }: typeof GenaiPrices = require("@pydantic/genai-prices");
   const found = calcPrice({}, model, { providerId: TABLE_IDS[provider] });

@@ -10,7 +10,7 @@ import {
   strip,
 } from "./json.ts";
 import { fetchedByProvider, Media, unpricedMedium } from "./media.ts";
-import { IMAGE_TOKENS, openai, usageOf, vetBilling } from "./openai.ts";
+import { IMAGE_TOKENS, openai, shortenCache, usageOf, vetBilling } from "./openai.ts";
 import { type Protocol, USEFUL_OUTPUT, USEFUL_REASONED_OUTPUT } from "./protocol.ts";
 
 const LIMIT_FIELDS = ["max_completion_tokens", "max_tokens"];
@@ -65,6 +65,7 @@ export const openaiChat: Protocol = {
 };
 
 function vetPart(part: Json, media: Media): void {
+  shortenCache(part.prompt_cache_breakpoint);
   if (part.input_audio || part.audio_url || part.video_url) throw unpricedMedium();
   if (part.image_url) media.addImageUrl(objectOf(part.image_url).url ?? part.image_url);
   if (part.file) {

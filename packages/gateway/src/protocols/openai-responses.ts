@@ -1,7 +1,7 @@
 import { Refusal } from "../refusal.ts";
 import { type Json, keepTools, limitOf, objectOf, objectsOf, refuseStored, storedContext, strip } from "./json.ts";
 import { fetchedByProvider, Media, unpricedMedium } from "./media.ts";
-import { IMAGE_TOKENS, openai, usageOf, vetBilling } from "./openai.ts";
+import { IMAGE_TOKENS, openai, shortenCache, usageOf, vetBilling } from "./openai.ts";
 import { type Protocol, USEFUL_OUTPUT, USEFUL_REASONED_OUTPUT } from "./protocol.ts";
 
 export const openaiResponses: Protocol = {
@@ -67,6 +67,7 @@ function runsInSandbox(tool: Json): boolean {
 }
 
 function vetPart(part: Json, media: Media): void {
+  shortenCache(part.prompt_cache_breakpoint);
   refuseStored(part, "file_id");
   if (part.file_url) throw fetchedByProvider();
   if (part.type === "input_audio") throw unpricedMedium();

@@ -44,8 +44,14 @@ export function vetBilling(body: Json, model: string): void {
   if ((objectOf(body.reasoning).mode ?? "standard") !== "standard")
     throw manyCalls('A reasoning.mode other than "standard"');
   if (body.service_tier && body.service_tier !== "flex") body.service_tier = "default";
+  shortenCache(body.prompt_cache_options);
   // With these, compatible routers search the web or fall back on another model.
   strip(body, "plugins", "models");
+}
+
+/** A write to the 12-hour cache costs twice as much as one to the default cache, whose price the meter uses. */
+export function shortenCache(options: unknown): void {
+  strip(objectOf(options), "ttl");
 }
 
 function manyCalls(what: string): Refusal {

@@ -1,0 +1,26 @@
+/** The most that each family can write, where that is less than HIGHEST. The first match counts. */
+const FAMILIES: [RegExp, number][] = [
+  [/^(gpt-3|gpt-4(-|$)|gpt-4o-2024-05-13|claude-(2|3-(haiku|sonnet|opus)))/, 4096],
+  [/^(claude-3|gemini-(1|2\.0)|gemini-.*-image)/, 8192],
+  [/^(gpt-4o|gpt-4\.5|chatgpt|gpt-.*chat)/, 16_384],
+  [/^gpt-4\.1/, 32_768],
+  [/^gemini-\d/, 65_535],
+  [/^o\d/, 100_000],
+];
+const HIGHEST = 128_000;
+const STEPS = [64_000, 32_000, 16_000, 8192];
+
+/**
+ * A budget can hold only a request with an output limit, so one without gets the highest that the model may take.
+ * A lower one would cut replies that the agent asked for whole, and Codex pays for a cut reply again.
+ */
+export function highestOutputLimit(model: string): number {
+  const name = model.slice(model.lastIndexOf("/") + 1);
+  return FAMILIES.find(([family]) => family.test(name))?.[1] ?? HIGHEST;
+}
+
+/** The limit to try next, if a provider's complaint may be about the one that the gateway chose. A refusal is free. */
+export function lowerOutputLimit(limit: number, status: number | undefined, complaint: string): number | undefined {
+  const mayBeTheLimit = (status === 400 || status === 422) && /tokens/i.test(complaint);
+  return mayBeTheLimit ? STEPS.find((step) => step < limit) : undefined;
+}
