@@ -7,7 +7,7 @@ import { assetsDir } from "./assets.ts";
 import { interruption, shutdown } from "./signals.ts";
 
 /** These go on with their work when nobody reads their output any more. */
-const OUTLIVE_THEIR_READER = ["run", "demo", "serve", "worker", "pause", "resume", "kill", "pull"];
+const OUTLIVE_THEIR_READER = ["run", "goal", "demo", "serve", "worker", "pause", "resume", "kill", "pull"];
 
 function whole(least: number, most = 1_000_000): (text: string) => number {
   return (text) => {
@@ -19,6 +19,10 @@ function whole(least: number, most = 1_000_000): (text: string) => number {
 function dollars(text: string): number {
   if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
   throw new InvalidArgumentError("Give dollars above zero, such as 12.50.");
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }
 
 let status = 0;
@@ -38,6 +42,15 @@ function command(usage: string, summary: string): Command {
 
 function onRun(usage: string, summary: string): Command {
   return command(usage, summary).option("--run <run>", "the run (default: the latest)");
+}
+
+function startsRun(usage: string, summary: string): Command {
+  return command(usage, summary)
+    .option("--detach", "leave it going in the background")
+    .option("--continue", "take up the latest run, stopped loops too, under the manifest as it is now")
+    .option("--new", "start a new run even if one is unfinished")
+    .option("--passes <n>", "stop each loop after this many passes, as a trial", whole(1))
+    .option(...JSON_FLAG);
 }
 
 /** Makes the command's result the exit status. */
@@ -77,16 +90,30 @@ command("validate [file]", "check a manifest, and show it expanded")
 command("tasks <file>", "print a task file as it is understood")
   .option(...JSON_FLAG)
   .action(does(async (file, options) => (await import("./commands/tasks.ts")).tasks(file, options)));
-command("run [file]", "start or resume the manifest's run, and follow it")
-  .option("--detach", "leave it going in the background")
-  .option("--continue", "take up the latest run, stopped loops too, under the manifest as it is now")
-  .option("--new", "start a new run even if one is unfinished")
-  .option("--passes <n>", "stop each loop after this many passes, as a trial", whole(1))
-  .option(...JSON_FLAG)
+startsRun("run [file]", "start or resume the manifest's run, and follow it").action(
+  does(async (file, options) => {
+    const signal = interruption();
+    return (await import("./commands/run.ts")).run(file, options, signal);
+  }),
+);
+startsRun("goal <text...>", "work towards a goal with no manifest, until the project's checks and a reviewer agree")
+  .option("--check <command>", "a command that must pass too; may be given again", collect)
+  .addOption(
+    new Option("--agent <kind>", "the agent and its reviewer (default: claude)").choices([
+      "claude",
+      "codex",
+      "gemini",
+      "opencode",
+    ]),
+  )
+  .option("--model <name>", "the model (default: the agent's own)")
+  .option("--budget-usd <usd>", "the most that it may spend (default: 25)", dollars)
+  .option("--image <name>", "the container image (default: what `init` would choose)")
+  .option("--try", "only run setup and the checks on the base, with no key and no agent")
   .action(
-    does(async (file, options) => {
+    does(async (words, options) => {
       const signal = interruption();
-      return (await import("./commands/run.ts")).run(file, options, signal);
+      return (await import("./commands/goal.ts")).goal(words.join(" "), options, signal);
     }),
   );
 

@@ -30,6 +30,11 @@ export async function openHome(home: string = homePath()): Promise<string> {
   return home;
 }
 
+/** Where `loopyard goal` keeps its manifests. */
+export function goalsFolder(home: string = homePath()): string {
+  return join(home, "goals");
+}
+
 /** A folder of the home. It is private even where the user made the home itself with a wider mode. */
 export async function privateFolder(home: string, name: string): Promise<string> {
   const dir = join(home, name);

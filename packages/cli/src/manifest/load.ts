@@ -3,8 +3,18 @@ import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { hostname } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { buildSpec, InputError, isGitUrl, LIMITS, parseManifest, type RunSpec, type TreeEntry } from "@loopyard/core";
+import {
+  buildSpec,
+  InputError,
+  isGitUrl,
+  LIMITS,
+  type Manifest,
+  parseManifest,
+  type RunSpec,
+  type TreeEntry,
+} from "@loopyard/core";
 import { inspectSource, readSource, usersIgnoreRules } from "@loopyard/git";
+import { goalsFolder } from "../home/home.ts";
 import type { Blob } from "./blobs.ts";
 import { withIgnoredEnvFiles } from "./env-files.ts";
 import { filesOf } from "./files.ts";
@@ -42,6 +52,14 @@ function nameFrom(location: string): string {
   );
 }
 
+/** Agents run the checks too, and would commit their reports. `init` adds those to .gitignore, which a goal may not touch. */
+function withReports(rules: string | undefined, { loops }: Manifest): string | undefined {
+  const reports = loops
+    .flatMap(({ entry }) => entry.checks ?? [])
+    .flatMap(({ report }) => (report ? `/${report}\n` : []));
+  return [rules, ...reports].join("") || undefined;
+}
+
 /** Reads a manifest and all that it names, and refuses whatever can be known to fail before money is spent. */
 export async function loadManifest(given: string | undefined, cwd: string): Promise<LoadedManifest> {
   const file = given === undefined ? findManifest(cwd) : resolve(cwd, given);
@@ -67,7 +85,8 @@ export async function loadManifest(given: string | undefined, cwd: string): Prom
   const source = remote ? ({ kind: "url", url: root } as const) : ({ kind: "local", path: root } as const);
   const manifestPath = local && inside(local.root, join(folder, basename(file)));
   const files = filesOf(manifest, { folder, local, blobs, warnings });
-  const ignoreRules = await usersIgnoreRules(local?.root);
+  const usersRules = await usersIgnoreRules(local?.root);
+  const ignoreRules = dirname(file) === goalsFolder() ? withReports(usersRules, manifest) : usersRules;
   const built = await buildSpec(
     manifest,
     { name: name ?? nameFrom(root), source, branch, manifestPath, ignoreRules },
