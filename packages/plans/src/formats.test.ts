@@ -85,8 +85,8 @@ test.each([
 });
 
 test("a second list that looks like tasks is not passed over in silence", () => {
-  const text = json({ tasks: [task("a", "done")], bugs: [task("b")], users: [{ name: "admin" }] });
-  expect(planDoubts("p.json", text)).toEqual([expect.stringContaining('"bugs" look like tasks')]);
+  const text = json({ tasks: [task("a", "done")], later: { bugs: [task("b")] }, users: [{ name: "admin" }] });
+  expect(planDoubts("p.json", text)).toEqual([expect.stringContaining('"later.bugs" look like tasks')]);
 });
 
 test("only Beads' blocking links hold an issue back, and an epic comes after its children", () => {

@@ -10,6 +10,8 @@ const GROUP_KEYS = ["phases", "milestones", "sprints", "epics", "groups", "categ
 const LIST_KEYS = [...TASK_KEYS.slice(0, 2), GROUP_KEYS, ...TASK_KEYS.slice(2)];
 const CHILD_KEYS = ["subtasks", "tasks", "stories", "userstories", "children"];
 
+const MOST_UNREAD = 3;
+
 /** A task, or something that only holds tasks. */
 export interface Node {
   kind: "root" | "tag" | "group" | "task";
@@ -65,10 +67,16 @@ export function outlineOf(document: unknown, refuse: Refuse): Outline {
   const unread: Path[] = [];
   const deleted = new Set<string>();
 
+  const findUnread = (path: Path, fields: Fields): void => {
+    for (const [key, value] of Object.entries(fields)) {
+      if (hasStates(value) && unread.length < MOST_UNREAD) unread.push([...path, key]);
+      else if (isFields(value)) findUnread([...path, key], value);
+    }
+  };
+
   const add = (node: Omit<Node, "fields">, listKeys: string[]): Node => {
     const fields = isFields(node.whole) ? without(node.whole, listKeys) : {};
-    if (node.kind !== "task")
-      for (const key of Object.keys(fields)) if (hasStates(fields[key])) unread.push([...node.path, key]);
+    if (node.kind !== "task") findUnread(node.path, fields);
     nodes.push({ ...node, fields });
     return nodes.at(-1) as Node;
   };
