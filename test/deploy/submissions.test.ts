@@ -54,6 +54,8 @@ test("a schedule outlives its server, never overlaps itself, and each run builds
   const [second, earlier, ...others] = await get("/runs");
   expect(others).toEqual([]);
   expect(Date.parse(second.createdAt)).toBeGreaterThanOrEqual(Date.parse(earlier.finishedAt));
+  const { loops } = JSON.parse((await remote("report", "--json")).stdout);
+  expect(loops[0].changes.files).toMatchObject([{ path: "nights.txt", status: "edited", insertions: 1 }]);
   const stranger = TestRepo.create(join(yard.root, "another"), { "README.md": "Another project." });
   expect(await yard.start(["pull"], { env, cwd: stranger.dir }).ended).toMatchObject({ code: 2 });
   yard.repo.commit({ "mine.txt": "Meanwhile." });

@@ -23,7 +23,7 @@ export function passedLimit(size: Size, most: Size): string | undefined {
 
 /**
  * Refuses a text that is plainly too deep or too full, in constant memory. `onList` hears how many entries a list has
- * at least, if that list is the whole document or the value of a key at the top.
+ * at least, if that list is the whole document or the value of a key.
  */
 export function scanYaml(
   text: string,
@@ -59,7 +59,7 @@ export function scanYaml(
       values++;
       const isList = top.type === "block-seq" || (top.type === "flow-collection" && top.start.source === "[");
       if (isList && stack.length === 2) onList(undefined, length, offset);
-      if (isList && stack.length === 3) onList(lastKeyOf(stack[1]), length, offset);
+      if (isList && stack.length > 2) onList(lastKeyOf(stack.at(-2)), length, offset);
     }
     if (values > mostValues) refuse(offset, valuesLimit(mostValues));
   }

@@ -98,7 +98,8 @@ test("only Beads' blocking links hold an issue back, and an epic comes after its
     task("old", "closed"),
   );
   expect(read("issues.jsonl", text)).toEqual(["epic < first child", "child < first", "first", "old x"]);
-  expect(() => parsePlan("issues.jsonl", `${text}\n{"id":\n`)).toThrow(/issues.jsonl:[78]: this is not valid JSON/);
+  expect(() => parsePlan("issues.jsonl", `${text}\n{"id":\n`)).toThrow("issues.jsonl:7: each line must be one");
+  expect(() => parsePlan("issues.jsonl", `${text}{"id"}\n`)).toThrow("issues.jsonl:6: this is not valid JSON");
 });
 
 const FORMATS = {

@@ -14,6 +14,8 @@ const TASKS = {
   "p.yaml": (count) => `tasks:\n${"  - title: a\n".repeat(count)}  # the end\n`,
   "top.yaml": (count) => `[${"{title: a}, ".repeat(count)}]`,
   "p.json": (count) => `{"tasks": [${'{"title":"a"},'.repeat(count)}]}`,
+  "tags.yaml": (count) => `master:\n  tasks:\n${"  - title: a\n".repeat(count)}`,
+  "p.jsonl": (count) => '{"title":"a"}\n'.repeat(count),
   "top.json": (count) => `[${'{"title":"a"},'.repeat(count)}]`,
 };
 const nest = (levels: number) => `${"[".repeat(levels)}1${"]".repeat(levels)}`;

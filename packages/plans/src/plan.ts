@@ -83,13 +83,17 @@ function refuseBadDependencies(file: string, entries: Entry[]): void {
   }
   // A stack of its own, since a chain of dependencies may be as long as the plan.
   const states = new Map<Entry, "open" | "closed">();
+  // The tasks of a group share one list, which is followed once.
+  const followed = new Set<string[]>();
   for (const root of entries) {
     const path = states.has(root) ? [] : [{ entry: root, next: 0 }];
     for (let top = path.at(-1); top; top = path.at(-1)) {
       // What a finished task once waited for no longer matters, and may be gone from the file.
-      const id = top.entry.task.done ? undefined : top.entry.task.dependsOn[top.next++];
+      const { done, dependsOn } = top.entry.task;
+      const id = done || followed.has(dependsOn) ? undefined : dependsOn[top.next++];
       states.set(top.entry, id === undefined ? "closed" : "open");
       if (id === undefined) {
+        if (!done) followed.add(dependsOn);
         path.pop();
         continue;
       }

@@ -69,21 +69,31 @@ export function linkTasks({ nodes, deleted }: Outline, rows: Placed[]): void {
     lineages.set(row, lineage);
   }
 
+  // A task waits for whatever those around it wait for. It never waits for them, nor for its siblings on their account.
+  const inherited = new Map<Node, string[]>();
+  for (const [holder, ids] of named) {
+    const around = lineages.get(rowOf.get(holder));
+    const other = (id: string): Node => byId.get(id)?.node ?? holder;
+    const own = ids.filter((id) => other(id) === holder || !around?.has(other(id)));
+    named.set(holder, own);
+    inherited.set(
+      holder,
+      own.filter((id) => !lineages.get(byId.get(id))?.has(holder)),
+    );
+  }
+
   const children = new Map<Node | undefined, string[]>();
   for (const { task, node } of rows) append(children, parents.get(node), task.id);
   const earlierGroups = earlierGroupsOf(rows);
   for (const row of rows) {
     const lineage = [...(lineages.get(row) ?? [])];
-    // A task waits for whatever those around it wait for. It never waits for them, nor for its siblings on their account.
-    const own = lineage.flatMap((holder) =>
-      (named.get(holder) ?? []).filter((id) => {
-        const other = byId.get(id);
-        if (other && other !== row && lineage.includes(other.node)) return false;
-        return holder === row.node || !lineages.get(other)?.has(holder);
-      }),
-    );
-    const phases = lineage.map(({ previous }) => previous && members.get(previous));
-    row.task.dependsOn = union([own, children.get(row.node), earlierGroups.get(row.group), ...phases]);
+    row.task.dependsOn = union([
+      named.get(row.node),
+      ...lineage.slice(1).map((holder) => inherited.get(holder)),
+      children.get(row.node),
+      earlierGroups.get(row.group),
+      ...lineage.map(({ previous }) => previous && members.get(previous)),
+    ]);
   }
 }
 

@@ -1,9 +1,20 @@
 // JSON Lines, as in Beads' issues.jsonl: each line is one task.
 import * as jsonc from "jsonc-parser";
-import { applySplices, type Splice } from "../task.ts";
+import { Lines } from "../lines.ts";
+import { applySplices, planError, type Splice } from "../task.ts";
 import { eolOf, parseJson, type Syntax } from "./syntax.ts";
 
 export function readJsonLines(file: string, text: string): Syntax {
+  const lines = new Lines(text);
+  for (let number = 1; number <= lines.count; number++) {
+    const line = lines.at(number).trim();
+    if (line === "" || (line.startsWith("{") && line.endsWith("}"))) continue;
+    throw planError(
+      file,
+      number,
+      "each line must be one whole task, from { to }. Any other JSON belongs in a .json file.",
+    );
+  }
   // With a comma in place of each record's line end the records are one list, and every offset moves by just the "[".
   const records = text.replace(/^\ufeff/, " ").replace(/\n(?<=\S[ \t\r]*\n)/g, ",");
   const { value, rangeOf, firstField } = parseJson(file, text, `[${records}]`, 1);

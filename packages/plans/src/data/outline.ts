@@ -40,7 +40,7 @@ export interface Outline {
 
 type Refuse = (path: Path, cause: string) => never;
 
-/** Whether a list holds the tasks, given its key at the top of the file, or none if it is the whole file. */
+/** Whether a list holds the tasks, given its key, or none if it is the whole file. */
 export function holdsTasks(key: string | undefined): boolean {
   return key === undefined || TASK_KEYS.slice(0, 2).flat().includes(normal(key));
 }

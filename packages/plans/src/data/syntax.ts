@@ -74,7 +74,7 @@ function scanJson(text: string, refuse: RefuseAt): void {
     },
     onLiteralValue: (_value, offset) => count(offset),
     onObjectBegin: (offset) => enter(offset, false),
-    onArrayBegin: (offset) => enter(offset, open.length <= 1 && !open[0]?.isTaskList && holdsTasks(key)),
+    onArrayBegin: (offset) => enter(offset, !open.at(-1)?.isTaskList && holdsTasks(key)),
     onObjectEnd: () => void open.pop(),
     onArrayEnd: () => void open.pop(),
   });
