@@ -245,6 +245,7 @@ test.each<[string, unknown, string]>([
 describe("prompts and plans", () => {
   test.each([
     [".taskmaster/tasks/tasks.json", '{"tasks": [{"id": 1, "title": "A", "status": "pending"}]}'],
+    [".beads/issues.jsonl", '{"id": "a-1", "title": "A", "status": "open"}\n'],
     [".kiro/specs/login/tasks.md", "- [ ] 1. A"],
     ["specs/002-login/tasks.md", "- [ ] T001 A"],
     ["openspec/changes/login/tasks.md", "- [ ] 1.1 A"],

@@ -1,5 +1,5 @@
 import { folderOf, InputError, pathMatcher } from "@loopyard/core";
-import { openTasks, parseDraft, parsePlan } from "@loopyard/plans";
+import { openTasks, parseDraft, parsePlan, planDoubts } from "@loopyard/plans";
 import type { Project } from "./project.ts";
 import { buildPrompt, planPrompt } from "./prompts.ts";
 import { listed } from "./recipe.ts";
@@ -66,7 +66,13 @@ function choosePlan(project: Project, own: string[], ofTools: string[]): { plan?
     listed([...files.slice(0, MOST_NAMED), ...(files.length > MOST_NAMED ? ["more"] : [])]);
   if (others.length > 0)
     notes.push(`There are open tasks in ${named(others)} too. Change \`plan\`, or add a loop for each.`);
-  if (!open && readable.length > 0) notes.push(`Every task is done in ${named(readable.map(({ file }) => file))}.`);
+  if (!open && readable.length > 0) {
+    const files = readable.map(({ file }) => file);
+    notes.push(
+      `Found no open task in ${named(files)}.`,
+      ...files.flatMap((file) => planDoubts(file, project.read(file))),
+    );
+  }
   return { plan: open ?? readable.find(({ file }) => own.includes(file))?.file, notes };
 }
 

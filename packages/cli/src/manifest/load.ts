@@ -21,7 +21,7 @@ import { filesOf } from "./files.ts";
 import { inside } from "./inside.ts";
 import { inspectBase } from "./inspect-base.ts";
 import { readBytes } from "./read-text.ts";
-import { specWarnings } from "./warnings.ts";
+import { imageWarnings, specWarnings } from "./warnings.ts";
 
 interface LoadedManifest {
   file: string;
@@ -96,6 +96,7 @@ export async function loadManifest(given: string | undefined, cwd: string): Prom
 
   const baseWarnings = local ? await inspectBase(manifest, spec, root, commit, local.baseFiles) : [];
   warnings.push(...specWarnings(spec), ...baseWarnings);
+  if (local) warnings.push(...(await imageWarnings(spec, { root, commit, files: local.baseFiles })));
   const key = createHash("sha256")
     .update(`${hostname()}\0${await realpath(file)}`)
     .digest("hex");

@@ -1,4 +1,8 @@
-import type { LoopSpec, RunSpec } from "@loopyard/core";
+import { folderOf, InputError, LIMITS, type LoopSpec, type RunSpec, type TreeEntry } from "@loopyard/core";
+import { readSource } from "@loopyard/git";
+import { NODE_VERSION_FILES, newerNodeNeeded } from "../init/node/version.ts";
+import { Project } from "../init/project.ts";
+import { listed } from "../init/recipe.ts";
 
 const NAMES_SHOWN = 8;
 
@@ -7,13 +11,44 @@ export function specWarnings({ loops }: RunSpec): string[] {
   return exitCodeWarning(loops);
 }
 
-function exitCodeWarning(loops: LoopSpec[]): string[] {
-  const names = loops
-    .filter(({ checks }) => checks.every((check) => check.kind === "command" && !check.report))
-    .map(({ name }) => name);
-  if (names.length === 0) return [];
+function loopsNamed(loops: LoopSpec[]): string {
+  const names = loops.map(({ name }) => name);
   const more = names.length > NAMES_SHOWN ? [`${names.length - NAMES_SHOWN} more`] : [];
-  const listed = new Intl.ListFormat("en-GB").format([...names.slice(0, NAMES_SHOWN), ...more]);
-  const subject = names.length === 1 ? `Loop ${listed} is` : `Loops ${listed} are`;
+  return `${names.length === 1 ? "Loop" : "Loops"} ${listed([...names.slice(0, NAMES_SHOWN), ...more])}`;
+}
+
+function exitCodeWarning(all: LoopSpec[]): string[] {
+  const loops = all.filter(({ checks }) => checks.every((check) => check.kind === "command" && !check.report));
+  if (loops.length === 0) return [];
+  const subject = `${loopsNamed(loops)} ${loops.length === 1 ? "is" : "are"}`;
   return [`${subject} judged by exit code alone, so code that exits early would pass. Add \`report:\` to a check.`];
+}
+
+/** Warns if a loop has the default image, and the project in the manifest's folder needs a newer Node than that has. */
+export async function imageWarnings(
+  spec: RunSpec,
+  base: { root: string; commit: string; files: TreeEntry[] },
+): Promise<string[]> {
+  const loops = spec.loops.filter(({ environment }) => environment.image.kind === "default");
+  if (loops.length === 0) return [];
+  const texts = new Map<string, string | undefined>();
+  const files = new Set(base.files.map(({ path }) => path));
+  const repository = { root: base.root, files, read: (path: string) => texts.get(path), setting: async () => "" };
+  const project = new Project(repository, folderOf(spec.manifestPath ?? ""));
+  const source = readSource(base.root, base.commit);
+  const paths = project.lineage().flatMap((folder) => NODE_VERSION_FILES.map((file) => folder.path(file)));
+  try {
+    for (const path of paths.filter((each) => files.has(each)))
+      texts.set(path, (await source.readFile(base.commit, path, LIMITS.manifestBytes))?.toString("utf8"));
+    const need = newerNodeNeeded(project);
+    if (!need) return [];
+    const subject = `${loopsNamed(loops)} ${loops.length === 1 ? "has" : "have"}`;
+    return [
+      `${subject} no \`image\`, and the default has Node 20, but ${need.file} asks for Node ${need.version}. Add \`image: ${need.image}\`.`,
+    ];
+  } catch (error) {
+    // A broken package.json may be just what the loop is there to mend.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
 }
