@@ -1,10 +1,8 @@
 import { posix } from "node:path";
 import type Docker from "dockerode";
 import { type ShimConfig, STOP_SIGNAL } from "../channel/protocol.ts";
-import { runtimeProblem } from "../docker/fitness.ts";
 import { type Host, pathOnHost } from "../docker/host.ts";
 import { labelsFor, type Role } from "../docker/labels.ts";
-import { ImageError } from "../errors.ts";
 import { staysInside } from "../files/paths.ts";
 import { NODE, SHIM, WORKSPACE } from "../layout.ts";
 import type { Mount, Owner, Resources } from "../types.ts";
@@ -34,8 +32,6 @@ export function containerSpec(
   hostsFile: string,
 ): Docker.ContainerCreateOptions {
   const { memoryBytes, cpus, runtime } = spec.resources;
-  const problem = runtimeProblem(host, runtime);
-  if (problem) throw new ImageError(problem);
   const gateway = spec.role === "sandbox" || spec.role === "setup";
   const config: ShimConfig = { gateway, mounts: spec.mounts.flatMap((mount) => pathInWorkspace(mount) ?? []) };
   const binds = [...spec.mounts, { source: hostsFile, target: "/etc/hosts", readOnly: true }].map(

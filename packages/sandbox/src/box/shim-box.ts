@@ -7,6 +7,7 @@ import { acceptConnections } from "../channel/connections.ts";
 import type { Calls, GitFiles } from "../channel/protocol.ts";
 import { attach } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
+import { proveRuntime } from "../docker/runtime.ts";
 import { ProgramMissingError } from "../errors.ts";
 import { AGENT_VOLUME } from "../layout.ts";
 import { type BoxSpec, containerSpec } from "./container-spec.ts";
@@ -57,6 +58,8 @@ export class ShimBox implements Judge {
   }
 
   static async open(context: DockerContext, spec: BoxSpec): Promise<ShimBox> {
+    const { runtime } = spec.resources;
+    if (runtime) await context.once(`runtime ${runtime}`, () => proveRuntime(context, runtime, spec.image));
     const options = containerSpec(
       spec,
       context.options.installation,

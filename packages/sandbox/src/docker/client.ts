@@ -62,8 +62,7 @@ async function bodyOf(reply: IncomingMessage): Promise<object | null> {
 
 export async function engineInfo(docker: Docker): Promise<EngineInfo> {
   try {
-    const [info, { Components }] = await Promise.all([docker.info(), docker.version()]);
-    return { ...info, Components };
+    return await docker.info();
   } catch (cause) {
     throw noAnswer(chosenEndpoint(), cause);
   }
@@ -99,6 +98,25 @@ export function attach(container: Docker.Container): Promise<Duplex> {
       error ? reject(error) : resolve(socket as Duplex),
     );
   });
+}
+
+/** Returns the new image's id. */
+export async function commitContainer(
+  container: Docker.Container,
+  target?: { repo: string; tag: string },
+): Promise<string> {
+  const { Id }: { Id: string } = await container.commit(target);
+  // Podman gives bare digits, and refuses them as a bad name once the image has gone.
+  return Id.includes(":") ? Id : `sha256:${Id}`;
+}
+
+export async function ensureVolume(docker: Docker, Name: string, Labels: Record<string, string>): Promise<void> {
+  try {
+    await docker.createVolume({ Name, Labels });
+  } catch (error) {
+    // Podman refuses the slower of two callers.
+    if (!statusOf(error) || !(await ifFound(docker.getVolume(Name).inspect()))) throw error;
+  }
 }
 
 export async function removeVolume(docker: Docker, name: string): Promise<void> {

@@ -21,7 +21,7 @@ export class DockerContext {
   readonly options: DockerContextOptions;
   readonly #removals = new Set<Promise<void>>();
   readonly #missed = new Set<Docker.Container>();
-  readonly #files = new Map<string, Promise<string>>();
+  readonly #done = new Map<string, Promise<unknown>>();
   #host: Host | undefined;
 
   constructor(options: DockerContextOptions) {
@@ -36,12 +36,17 @@ export class DockerContext {
     return this.#host;
   }
 
+  /** Does the work once for each key. A failure is not remembered. */
+  once<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const done = (this.#done.get(key) as Promise<T> | undefined) ?? work();
+    this.#done.set(key, done);
+    done.catch(() => this.#done.delete(key));
+    return done;
+  }
+
   /** The path of a file with this text that any container's user can read. It is written once. */
   file(name: string, text: string): Promise<string> {
-    const written = this.#files.get(name) ?? this.#write(name, text);
-    this.#files.set(name, written);
-    written.catch(() => this.#files.delete(name));
-    return written;
+    return this.once(`file ${name}`, () => this.#write(name, text));
   }
 
   async #write(name: string, text: string): Promise<string> {

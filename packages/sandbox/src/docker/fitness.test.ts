@@ -48,7 +48,10 @@ test("an unknown runtime is refused with those that the engine has", () => {
   expect(runtimeProblem(engine, "kata")).toContain('Docker 29.0.0 has no runtime "kata". It has: runc, runsc.');
 });
 
-test("Podman is named as Podman", () => {
-  const info = { ...withOption("name=rootless"), ServerVersion: "5.8.2", Components: [{ Name: "Podman Engine" }] };
-  expect(describeEngine(vetEngine(info, { owner }))).toBe("Podman 5.8.2, rootless");
+test("Podman is named as Podman, and is not believed about runtimes and limits that it would ignore", () => {
+  const podman = { ServerVersion: "5.8.2", BuildahVersion: "1.43.1", DefaultRuntime: "runc" };
+  const engine = vetEngine({ ...withOption("name=rootless"), ...podman, CgroupVersion: "1" }, { owner });
+  expect(describeEngine(engine)).toBe("Podman 5.8.2, rootless");
+  expect(runtimeProblem(engine, "runsc")).toContain("It has: runc.");
+  expect(engine.limits).toEqual({ memory: false, processes: false, cpus: false });
 });

@@ -2,14 +2,17 @@
 import { MissingError } from "@loopyard/core";
 import type { User } from "../user.ts";
 
-/** The parts of the engine's `/info` and `/version` that matter here. */
+/** The part of the engine's `/info` that matters here. */
 export interface EngineInfo {
   ServerVersion: string;
   NCPU: number;
   MemTotal?: number;
-  Components?: { Name: string }[] | null;
+  /** Only Podman has it. */
+  BuildahVersion?: string;
   SecurityOptions?: string[] | null;
   Runtimes?: Record<string, unknown> | null;
+  DefaultRuntime?: string;
+  CgroupVersion?: string;
   MemoryLimit?: boolean;
   PidsLimit?: boolean;
   CpuCfsQuota?: boolean;
@@ -41,7 +44,7 @@ export interface Fitness {
 export function vetEngine(info: EngineInfo, caller: Caller): Fitness {
   const has = (name: string): boolean =>
     info.SecurityOptions?.some((option) => option.split(",")[0] === `name=${name}`) ?? false;
-  const name = info.Components?.some(({ Name }) => Name.startsWith("Podman")) ? "Podman" : "Docker";
+  const name = info.BuildahVersion ? "Podman" : "Docker";
   const rootless = has("rootless");
   if (has("userns")) {
     throw new MissingError(
@@ -55,11 +58,12 @@ export function vetEngine(info: EngineInfo, caller: Caller): Fitness {
         "Run Loopyard as the user who runs the engine, without sudo.",
     );
   }
+  // Rootless Podman claims whatever the kernel has, though only root may use cgroup v1.
+  const hasCgroups = !(rootless && info.CgroupVersion === "1");
   const limits = {
-    memory: info.MemoryLimit !== false,
-    processes: info.PidsLimit !== false,
-    // Podman says no to this even where it can.
-    cpus: name === "Podman" || info.CpuCfsQuota !== false,
+    memory: hasCgroups && info.MemoryLimit !== false,
+    processes: hasCgroups && info.PidsLimit !== false,
+    cpus: hasCgroups && info.CpuCfsQuota !== false,
   };
   const dropped = (["memory", "processes"] as const).filter((what) => !limits[what]);
   const remedy = rootless ? " A rootless engine needs cgroup v2 and systemd for that." : "";
@@ -72,7 +76,8 @@ export function vetEngine(info: EngineInfo, caller: Caller): Fitness {
     // The other way to let a container into a worktree is `:z`, for which the engine would walk and relabel, with its
     // own rights, a tree in which an agent may be swapping folders for links.
     securityOptions: ["no-new-privileges", ...(has("selinux") ? ["label=disable"] : [])],
-    runtimes: Object.keys(info.Runtimes ?? {}).sort(),
+    // Podman lists runtimes that are not installed, and its API silently gives every container the default one.
+    runtimes: name === "Podman" ? [info.DefaultRuntime ?? "crun"] : Object.keys(info.Runtimes ?? {}).sort(),
     limits,
     warnings: dropped.map((what) => `The engine cannot limit ${what}, so an agent can exhaust the machine's.${remedy}`),
   };
@@ -86,8 +91,12 @@ export function describeEngine({ name, version, rootless }: Fitness): string {
 /** Why containers cannot have this runtime, if they cannot. */
 export function runtimeProblem(engine: Fitness, runtime: string | undefined): string | undefined {
   if (runtime === undefined || engine.runtimes.includes(runtime)) return undefined;
+  const remedy =
+    engine.name === "Podman"
+      ? "Podman's API offers only its default runtime, so make this one the default in containers.conf"
+      : "Add it to `runtimes` in the engine's daemon.json";
   return (
-    `${describeEngine(engine)} has no runtime ${JSON.stringify(runtime)}. It has: ${engine.runtimes.join(", ")}. ` +
-    "Add it to the engine, or change `runtime` in the manifest."
+    `${describeEngine(engine)} has no runtime ${JSON.stringify(runtime)}. It has: ${engine.runtimes.join(", ")}.\n` +
+    `${remedy}, or change \`runtime\` in the manifest.`
   );
 }

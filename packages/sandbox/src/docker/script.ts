@@ -11,12 +11,13 @@ export interface Script {
   args: string[];
   env?: string[];
   mounts: Docker.MountSettings[];
+  runtime?: string;
 }
 
 /** A container that will run one of Loopyard's own scripts as root, with no network. */
 export function createScript(
   context: DockerContext,
-  { image, text, args, env, mounts }: Script,
+  { image, text, args, env, mounts, runtime }: Script,
 ): Promise<Docker.Container> {
   return context.docker.createContainer({
     Image: image,
@@ -27,7 +28,7 @@ export function createScript(
     WorkingDir: "/",
     Healthcheck: { Test: ["NONE"] },
     Labels: labelsFor(context.options.installation, "prepare"),
-    HostConfig: { NetworkMode: "none", Mounts: mounts, LogConfig: { Type: "json-file", Config: {} } },
+    HostConfig: { NetworkMode: "none", Runtime: runtime, Mounts: mounts, LogConfig: { Type: "json-file", Config: {} } },
   });
 }
 

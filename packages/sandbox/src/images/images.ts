@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import type { Readable } from "node:stream";
 import { messageOf, plainText } from "@loopyard/core";
 import type Docker from "dockerode";
-import { ifFound } from "../docker/client.ts";
+import { commitContainer, ifFound } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
 import { createScript, failureOf } from "../docker/script.ts";
 import { ImageError } from "../errors.ts";
@@ -75,7 +75,7 @@ export class Images {
       });
       if (failure) throw new ImageError(`The image ${name} cannot be a sandbox: ${plainText(failure)}`);
       // Setups are keyed by this id, so a process that was quicker keeps the tag.
-      return { id: ((await find()) ?? (await container.commit(target))).Id };
+      return { id: (await find())?.Id ?? (await commitContainer(container, target)) };
     } finally {
       this.#context.discard(container);
     }

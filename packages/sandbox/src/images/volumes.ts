@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import type Docker from "dockerode";
 import { pack } from "tar-stream";
-import { ifFound, removeContainer } from "../docker/client.ts";
+import { ensureVolume, ifFound, removeContainer } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
 import { createScript, failureOf } from "../docker/script.ts";
 import { keyOf } from "../keys.ts";
@@ -50,13 +50,13 @@ export async function fill(context: DockerContext, name: string, recipe: Recipe,
     progress,
   );
   try {
-    await docker.createVolume({ Name: name, Labels: LABELS });
+    await ensureVolume(docker, name, LABELS);
     const mounts = [{ ...volumeMount(name, "/volume"), ReadOnly: false }];
     const container = await createScript(context, { image, text: FILL, args: [CONTENT, draft], mounts });
     try {
       const failure = await failureOf(container);
       if (failure) throw new Error(`Could not copy ${recipe.what} to the volume ${name}: ${failure}`);
-      await docker.createVolume({ Name: await receiptFor(docker, name), Labels: LABELS });
+      await ensureVolume(docker, (await receiptFor(docker, name)) as string, LABELS);
     } finally {
       await removeContainer(container);
     }

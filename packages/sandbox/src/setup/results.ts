@@ -3,7 +3,7 @@ import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { ShimBox } from "../box/shim-box.ts";
-import { ifFound, statusOf } from "../docker/client.ts";
+import { commitContainer, ifFound, statusOf } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
 import { INSTALLATION } from "../docker/labels.ts";
 import { removeAll } from "../files/paths.ts";
@@ -12,6 +12,7 @@ import { keyOf, SingleFlight } from "../keys.ts";
 import type { SetupRecord } from "./prepared-image.ts";
 
 const REPO = "loopyard/result";
+const DRAFT_KEPT_S = 3_600;
 
 /** What a setup, or the baking of a layer, left behind. */
 interface Result {
@@ -57,7 +58,7 @@ export class Results {
       for (const name of await readdir(dir)) if (name !== "runs") await removeAll(join(dir, name));
       const made = await make(async (box) => {
         await box.halt();
-        return (await box.container.commit({ repo: REPO, tag: key })).Id;
+        return commitContainer(box.container, { repo: REPO, tag: key });
       });
       await writeRecord(join(dir, "result.json"), made);
       this.#records.set(key, made);
@@ -83,24 +84,27 @@ export class Results {
     const filters = { label: [`${INSTALLATION}=${options.installation}`], reference: [REPO] };
     const tagged = (await docker.listImages({ filters }))
       .flatMap((image) => image.RepoTags ?? [])
-      .flatMap((tag) => (tag.startsWith(`${REPO}:`) ? tag.slice(REPO.length + 1) : []));
+      // Podman puts a registry's name in front.
+      .flatMap((tag) => tag.split(`${REPO}:`)[1] ?? []);
     for (const key of new Set([...(await readdir(this.#root)), ...tagged])) {
       if (!keepRuns.some((run) => existsSync(join(this.#root, key, "runs", keyOf(run))))) await this.#remove(key);
     }
     // A setup that was cut short between its two commits leaves an image with no tag. An old one is no setup's in hand.
-    await docker
-      .pruneImages({ filters: { label: filters.label, dangling: ["true"], until: ["1h"] } })
-      .catch((error) => {
-        // The engine allows one prune at a time, whoever asks. The next one finds the image.
-        if (statusOf(error) !== 409) throw error;
-      });
+    // The engine's own prune is no use: on the containerd store it breaks every commit and pull that is under way.
+    for (const { Id, Created } of await docker.listImages({ filters: { label: filters.label, dangling: ["true"] } })) {
+      if (Date.now() / 1000 - Created > DRAFT_KEPT_S) await this.#removeImage(Id);
+    }
   }
 
   async #remove(key: string): Promise<void> {
     await rm(join(this.#root, key, "result.json"), { force: true });
     this.#records.delete(key);
     await removeAll(join(this.#root, key));
-    await ifFound(this.#context.docker.getImage(`${REPO}:${key}`).remove()).catch((error) => {
+    await this.#removeImage(`${REPO}:${key}`);
+  }
+
+  async #removeImage(name: string): Promise<void> {
+    await ifFound(this.#context.docker.getImage(name).remove()).catch((error) => {
       // A container still uses it; the next prune finds it by its label.
       if (statusOf(error) !== 409) throw error;
     });

@@ -8,6 +8,7 @@ import type { BoxOptions, Launcher } from "../box/launcher.ts";
 import type { ShimBox } from "../box/shim-box.ts";
 import type { ExecOptions, ExecResult, Workspace } from "../box/types.ts";
 import type { CacheScope, Caches } from "../caches/caches.ts";
+import { commitContainer } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
 import { SetupError } from "../errors.ts";
 import { staysInside } from "../files/paths.ts";
@@ -73,7 +74,7 @@ export async function runSetup(
     await using box = (await launcher.open({ ...spec, volumes: withVolume(WORKSPACE) })).serve(setup.onConnection);
     const footprint = await runIn(box, setup, caches);
     await box.halt();
-    const draft = (await box.container.commit()).Id;
+    const draft = await commitContainer(box.container);
     const volumes = withVolume(FINISHED_WORKSPACE);
     await using copier = await launcher.open({ ...spec, role: "layer", image: draft, volumes, mounts: [] });
     await copyWorkspace(copier);
