@@ -4,16 +4,18 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_HOST } from "../../packages/sandbox/src/docker/endpoint.mjs";
 import { answers } from "./engine-api.mjs";
+import { KINDS } from "./engine-kinds.mjs";
 import { ensure, withLock } from "./lock.mjs";
 import { cacheDir, isLinuxRoot, MissingError, run, SetupError, say, toolEnv } from "./machine.mjs";
 import { ensurePrograms } from "./system-packages.mjs";
 
 const START_TIMEOUT_MS = 120_000;
 const STOP_TIMEOUT_MS = 30_000;
-const NO_NETWORK = { bridge: "none", iptables: false, "ip-forward": false, "ip-masq": false };
+/** The account that runs rootless engines. It is added to the machine, with a range of ids, and cannot log in. */
+const ROOTLESS_USER = "loopyard-rootless";
 
-/** Where the engine of this name keeps its things. */
-export function privateEngine(name) {
+/** Where the engine of this name keeps its things. `kind` is a key of KINDS. */
+export function privateEngine(name, { kind = "docker", rootless = false } = {}) {
   // containerd's sockets lie below runDir, and a socket's path holds at most 107 bytes.
   if (!/^[a-z0-9][a-z0-9-]{0,31}$/.test(name)) {
     throw new SetupError(`"${name}" cannot name an engine: use up to 32 lower-case letters, digits and dashes.`);
@@ -22,12 +24,12 @@ export function privateEngine(name) {
   const runDir = join("/run/loopyard", name);
   return {
     name,
+    kind,
+    rootless,
     dir,
     runDir,
     host: `unix://${runDir}/docker.sock`,
-    config: join(dir, "daemon.json"),
-    log: join(dir, "dockerd.log"),
-    pidFile: join(runDir, "dockerd.pid"),
+    log: join(dir, "engine.log"),
     namespace: `loopyard-${name}`,
   };
 }
@@ -38,14 +40,16 @@ export async function startEngine(engine, { netns = false } = {}) {
     () => answers(engine.host),
     async () => {
       requireRoot();
-      // An engine with no bridge deletes docker0 as it starts, so beside the machine's own it must be kept apart.
+      // Docker with no bridge deletes docker0 as it starts, so beside the machine's own it must be kept apart.
       const apart = netns || (await answers(DEFAULT_HOST));
-      await ensurePrograms({ dockerd: "docker.io", ...(apart && { ip: "iproute2" }) }, "for a private Docker engine");
-      say(`starting a private Docker engine in ${engine.dir}`);
+      if (apart) await ensurePrograms({ ip: "iproute2" }, "for a private engine");
       await endDaemons(engine);
-      writeConfig(engine, netns);
-      const command = [...(apart ? enterNamespace(engine) : []), "dockerd", "--config-file", engine.config];
-      await untilUp(engine, launch(engine, command));
+      for (const dir of [engine.dir, engine.runDir]) mkdirSync(dir, { recursive: true });
+      const { command, env } = await KINDS[engine.kind](engine, { bridges: netns });
+      const account = engine.rootless ? await handOver(engine) : {};
+      say(`starting the private engine ${engine.name} in ${engine.dir}`);
+      const whole = [...(apart ? enterNamespace(engine) : []), ...(account.command ?? []), ...command];
+      await untilUp(engine, launch(engine, whole, { ...account.env, ...env }));
     },
   );
 }
@@ -70,22 +74,27 @@ function requireRoot() {
   if (!isLinuxRoot) throw new MissingError("A private Docker engine needs root on Linux. Run this with sudo.");
 }
 
-function writeConfig(engine, bridges) {
-  mkdirSync(engine.dir, { recursive: true });
-  mkdirSync(engine.runDir, { recursive: true });
-  const config = {
-    hosts: [engine.host],
-    pidfile: engine.pidFile,
-    "data-root": join(engine.dir, "data"),
-    "exec-root": join(engine.runDir, "exec"),
-    // dockerd uses the machine's containerd if one runs.
-    "containerd-namespace": engine.namespace,
-    // Engines otherwise put all their containers in one cgroup, where a busy engine starves the others.
-    "exec-opts": ["native.cgroupdriver=cgroupfs"],
-    "cgroup-parent": `/${engine.namespace}`,
-    ...(bridges ? {} : NO_NETWORK),
+/** The ids of the user who runs rootless engines. */
+export async function ensureRootlessUser() {
+  await ensurePrograms({ newuidmap: "uidmap" }, "for a rootless engine");
+  const exists = () => readOrEmpty("/etc/passwd").includes(`\n${ROOTLESS_USER}:`);
+  await ensure(`the user ${ROOTLESS_USER}`, exists, () => {
+    say(`adding the user ${ROOTLESS_USER}, to run rootless engines`);
+    run("useradd", ["--no-create-home", "--shell", "/usr/sbin/nologin", ROOTLESS_USER]);
+  });
+  const [uid, gid] = ["-u", "-g"].map((flag) => Number(run("id", [flag, ROOTLESS_USER])));
+  return { uid, gid };
+}
+
+/** Gives the engine's folders to that user. Returns what to put before its command, and the variables of a login. */
+async function handOver(engine) {
+  const { uid, gid } = await ensureRootlessUser();
+  // Only what root has written. The images' files belong to ids in the user's range.
+  run("chown", ["-RhP", "--from=0", `${uid}:${gid}`, engine.dir, engine.runDir]);
+  return {
+    command: ["setpriv", `--reuid=${uid}`, `--regid=${gid}`, "--clear-groups"],
+    env: { HOME: engine.dir, XDG_RUNTIME_DIR: engine.runDir },
   };
-  writeFileSync(engine.config, JSON.stringify(config, null, 2));
 }
 
 function enterNamespace({ namespace }) {
@@ -96,12 +105,14 @@ function enterNamespace({ namespace }) {
   return ["nsenter", `--net=${path}`];
 }
 
-function launch(engine, [program, ...args]) {
+function launch(engine, [program, ...args], variables) {
   const log = openSync(engine.log, "w");
   // The daemon outlives this caller, so it takes nothing from its folder, streams or variables but PATH and proxies.
-  const env = Object.fromEntries(Object.entries(toolEnv).filter(([key]) => /^(PATH|(https?|no)_proxy)$/i.test(key)));
+  const inherited = Object.entries(toolEnv).filter(([key]) => /^(PATH|(https?|no)_proxy)$/i.test(key));
+  const env = { ...Object.fromEntries(inherited), ...variables };
   const daemon = spawn(program, args, { cwd: "/", env, detached: true, stdio: ["ignore", log, log] });
   closeSync(log);
+  writeFileSync(join(engine.runDir, "engine.pid"), String(daemon.pid));
   daemon.unref();
   return daemon;
 }
@@ -119,13 +130,23 @@ async function untilUp(engine, daemon) {
   }
 }
 
-/** Ends the engine's dockerd and containerd, and clears the pid files and sockets that a killed one leaves. */
-async function endDaemons(engine) {
-  const containerd = join(engine.runDir, "exec/containerd");
-  await endProcess(engine.pidFile, engine.config);
-  await endProcess(join(containerd, "containerd.pid"), `${containerd}/`);
-  for (const path of [engine.pidFile, join(engine.runDir, "docker.sock")]) rmSync(path, { force: true });
-  for (const name of ["containerd.pid", "containerd.sock", "containerd.sock.ttrpc", "containerd-debug.sock"]) {
+/** Ends the engine's daemons, and clears the pid files and sockets that a killed one leaves. */
+async function endDaemons({ dir, runDir, host }) {
+  const containerd = join(runDir, "exec/containerd");
+  // Each file, and what the command line of its process holds.
+  const daemons = {
+    [join(runDir, "dockerd.pid")]: `${dir}/`,
+    [join(runDir, "engine.pid")]: host,
+    [join(containerd, "containerd.pid")]: `${containerd}/`,
+    // Rootless Podman leaves this process to hold its user namespace.
+    [join(runDir, "libpod/tmp/pause.pid")]: "catatonit\0-P",
+  };
+  for (const [pidFile, argument] of Object.entries(daemons)) {
+    await endProcess(pidFile, argument);
+    rmSync(pidFile, { force: true });
+  }
+  rmSync(join(runDir, "docker.sock"), { force: true });
+  for (const name of ["containerd.sock", "containerd.sock.ttrpc", "containerd-debug.sock"]) {
     rmSync(join(containerd, name), { force: true });
   }
 }

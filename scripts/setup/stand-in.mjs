@@ -74,7 +74,7 @@ Bring the image over with \`docker save\` and \`docker load\`, or set LOOPYARD_B
   });
 }
 
-function aptSource() {
+export function aptSource() {
   const suite = /^VERSION_CODENAME="?(\w+)/m.exec(fs.readFileSync("/etc/os-release", "utf8"))?.[1];
   const filter = [`Codename: ${suite}`, "Component: main", "Identifier: Packages"];
   const find = () => run("apt-get", ["indextargets", "--format", "$(REPO_URI)", ...filter]).split("\n")[0];
@@ -86,7 +86,7 @@ function aptSource() {
   return { suite, mirror: list ? /^\w+:\S+/m.exec(fs.readFileSync(list, "utf8"))[0] : mirror };
 }
 
-async function withScratch(work) {
+export async function withScratch(work) {
   // Not under /tmp, which is often mounted nodev or noexec.
   fs.mkdirSync(cacheDir, { recursive: true });
   const scratch = fs.mkdtempSync(join(cacheDir, "scratch-"));

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -25,6 +26,8 @@ interface YardOptions {
   branch?: string;
   /** The name of the repository's folder. */
   folder?: string;
+  /** Runs the CLI as this user, with a Node and a CLI that they can read. */
+  user?: { uid: number; gid: number; node: string; cli: string };
 }
 
 /** A user's repository, a home of its own and the built CLI. Use it with `await using`. */
@@ -59,15 +62,18 @@ export class Yard {
   readonly repo: TestRepo;
   readonly env: Env;
   evidence = "";
+  private readonly user: YardOptions["user"];
   private readonly processes: Process[] = [];
   private disposed: Promise<void> | undefined;
 
   constructor(
-    { manifest, files, env, branch, folder = "yard" }: YardOptions,
+    { manifest, files, env, branch, folder = "yard", user }: YardOptions,
     readonly model?: ScriptedModel,
   ) {
     const manifestFile: Files = manifest ? { "loopyard.yaml": JSON.stringify(manifest, null, 2) } : {};
     this.repo = TestRepo.create(join(this.root, folder), { ...files, ...manifestFile }, branch);
+    this.user = user;
+    if (user) execFileSync("chown", ["-R", `${user.uid}:${user.gid}`, this.root]);
     const upstreams = ["ANTHROPIC", "OPENAI", "GEMINI"].flatMap((provider) => [
       [`LOOPYARD_${provider}_API_KEY`, MODEL_KEY],
       [`LOOPYARD_${provider}_BASE_URL`, model?.url],
@@ -84,7 +90,8 @@ export class Yard {
 
   /** Starts the CLI in the repository. */
   start(args: string[], { env = {}, cwd = this.repo.dir }: { env?: Env; cwd?: string } = {}) {
-    const child = new Process(process.execPath, [CLI, ...args], { cwd, env: { ...this.env, ...env } });
+    const { node = process.execPath, cli = CLI, ...ids } = this.user ?? {};
+    const child = new Process(node, [cli, ...args], { ...ids, cwd, env: { ...this.env, ...env } });
     this.processes.push(child);
     return child;
   }
