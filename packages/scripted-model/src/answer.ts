@@ -12,6 +12,8 @@ const SHELL_TOOLS: Record<string, (command: string) => Record<string, unknown>> 
   run_shell_command: (command) => ({ command }),
   shell_command: (command) => ({ command }),
   shell: (command) => ({ command: ["sh", "-c", command] }),
+  // Codex gives its newer models one tool, which takes a program that calls the others.
+  exec: (cmd) => ({ program: `text((await tools.exec_command(${JSON.stringify({ cmd })})).output);` }),
 };
 
 export function tokensIn(text: string): number {

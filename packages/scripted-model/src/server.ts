@@ -29,6 +29,11 @@ export async function startScriptedModel({ script, key }: { script: Script; key?
   };
   const server = createServer((request, response) => {
     const url = new URL(request.url ?? "/", "http://localhost");
+    if (request.method === "GET" && url.pathname.endsWith("/models")) {
+      const admitted = key === undefined || PROTOCOLS.some((each) => each.key(request.headers, url) === key);
+      const body = admitted ? { data: [] } : { error: { message: "The API key is not valid." } };
+      return send(response, { status: admitted ? 200 : 401, body });
+    }
     const countsTokens = /(?:\/count_tokens|:countTokens)$/;
     const path = url.pathname.replace(/\/count_tokens$/, "").replace(/:countTokens$/, ":generateContent");
     const protocol = PROTOCOLS.find(({ route }) => request.method === "POST" && route.test(path));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Adapter, AgentEvent } from "../adapter.ts";
 import { describeInput } from "../describe-input.ts";
 
-const DEFAULT_MODEL = "claude-sonnet-4-6";
+const DEFAULT_MODEL = "claude-sonnet-5-6";
 
 // Claude Code reads the user's CLAUDE.md beside the repository's, which is how AGENTS.md gets in.
 const WRAPPER = `if [ -f AGENTS.md ] && ! [ AGENTS.md -ef CLAUDE.md ] && ! grep -qs '@AGENTS.md' CLAUDE.md; then
@@ -58,8 +58,6 @@ export const claude: Adapter = {
         ...["--model", model, "--settings", JSON.stringify({ env: pinned }), ...args],
       ],
       env: {
-        // The gateway reserves the whole limit for each request.
-        CLAUDE_CODE_MAX_OUTPUT_TOKENS: "16384",
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
         CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
         DISABLE_AUTOUPDATER: "1",

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Adapter, AgentEvent } from "../adapter.ts";
 import { describeInput } from "../describe-input.ts";
 
-const DEFAULT_MODEL = "gpt-5.5";
+const DEFAULT_MODEL = "gpt-6.2-sol";
 
 const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("agent_message"), text: z.string() }),

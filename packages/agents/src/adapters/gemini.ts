@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Adapter } from "../adapter.ts";
 import { describeInput } from "../describe-input.ts";
 
-const DEFAULT_MODEL = "gemini-3.1-pro-preview";
+const DEFAULT_MODEL = "gemini-3.8-flash";
 
 const WRAPPER = `mkdir -p "$HOME/.gemini" &&
 printf %s "$LOOPYARD_GEMINI_SETTINGS" > "$HOME/.gemini/settings.json" &&

@@ -4,7 +4,8 @@ import type { Adapter, AgentModel } from "../adapter.ts";
 import { describeInput } from "../describe-input.ts";
 import { PLACEHOLDER_KEY } from "../environment.ts";
 
-const DEFAULT_MODEL = "anthropic/claude-sonnet-4-6";
+/** The newest Sonnet in this version's own catalogue. */
+const DEFAULT_MODEL = "anthropic/claude-sonnet-5-5";
 
 /** opencode's name for each provider, and the path that its SDK expects in a base URL. */
 const PROVIDERS: Record<Provider, { id: string; path: string }> = {

@@ -6,8 +6,14 @@ interface Body {
   stream?: boolean;
   max_output_tokens?: number;
   instructions?: string;
-  input: string | { type?: string; role?: string; content?: Content; output?: Content }[];
-  tools?: { name?: string }[];
+  input: string | { type?: string; role?: string; content?: Content; output?: Content; tools?: Tool[] }[];
+  tools?: Tool[];
+}
+
+/** A namespace has tools of its own. */
+interface Tool {
+  name?: string;
+  tools?: Tool[];
 }
 
 type Fields = Record<string, unknown>;
@@ -28,7 +34,24 @@ function items({ id, text, call }: Answer): { item: Fields; empty: Fields; filli
       ].map((event) => ({ ...event, content_index: 0 })),
     });
   }
-  if (call) {
+  if (call && "program" in call.input) {
+    const input = String(call.input.program);
+    all.push({
+      item: {
+        id: `ctc_${id}`,
+        type: "custom_tool_call",
+        status: "completed",
+        call_id: call.id,
+        name: call.name,
+        input,
+      },
+      empty: { input: "" },
+      filling: [
+        ...pieces(input).map((delta) => ({ type: "response.custom_tool_call_input.delta", delta })),
+        { type: "response.custom_tool_call_input.done", input },
+      ],
+    });
+  } else if (call) {
     const json = JSON.stringify(call.input);
     all.push({
       item: {
@@ -47,6 +70,10 @@ function items({ id, text, call }: Answer): { item: Fields; empty: Fields; filli
     });
   }
   return all;
+}
+
+function namesOf(tools: Tool[]): string[] {
+  return tools.flatMap((tool) => (tool.tools ? namesOf(tool.tools) : (tool.name ?? [])));
 }
 
 function response(answer: Answer): Fields {
@@ -75,7 +102,7 @@ export const openaiResponses: Protocol<Body> = {
   key: bearer,
 
   read({ model, stream = false, max_output_tokens, instructions = "", input, tools = [] }) {
-    const all = typeof input === "string" ? [{ role: "user", content: input }] : input;
+    const all: Exclude<Body["input"], string> = typeof input === "string" ? [{ role: "user", content: input }] : input;
     const from = (...roles: unknown[]): string[] =>
       all.filter(({ role }) => roles.includes(role)).map(({ content }) => textOf(content));
     return {
@@ -85,7 +112,7 @@ export const openaiResponses: Protocol<Body> = {
       prompt: from("user"),
       system: [instructions, ...from("system", "developer")],
       toolResults: all.filter(({ type }) => type?.endsWith("_call_output")).map(({ output }) => textOf(output)),
-      tools: tools.flatMap(({ name }) => name ?? []),
+      tools: namesOf([...tools, ...all.flatMap((item) => item.tools ?? [])]),
     };
   },
 
