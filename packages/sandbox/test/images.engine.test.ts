@@ -18,7 +18,7 @@ function built(lines: string): ImageSource {
 
 test.each([
   [{ name: "@anthropic-ai/claude-code", version: "2.1.358", bin: "claude" }, "--version", "2.1.358"],
-  [{ name: "semver", version: "7.6.3", bin: "semver" }, "v1.2.3", "1.2.3"],
+  [{ name: "json5", version: "2.2.3", bin: "json5" }, "--version", "2.2.3"],
 ])("an npm program runs in an image with no Node, and puts none on PATH: %j", async (pkg, argument, printed) => {
   const prepared = await engine.prepareImage(await engine.image(PYTHON_IMAGE, quiet));
   const agentPackage = await engine.installAgent(pkg, quiet);
@@ -31,6 +31,12 @@ test.each([
   });
   expect((await sh(box, `${pkg.bin} ${argument}`)).stdout).toContain(printed);
   expect((await sh(box, "command -v node")).stdout).toBe("");
+});
+
+test("a program that installs but does not run fails its build", async () => {
+  // It takes --version for a version to sort, and exits with 1, as the stub of a CLI does.
+  const installing = engine.installAgent({ name: "semver", version: "7.6.3", bin: "semver" }, quiet);
+  await expect(installing).rejects.toThrow(/^semver was installed, but does not run/m);
 });
 
 test("an image's ENV reaches commands but not the shim, and its other settings are harmless", async () => {

@@ -49,14 +49,15 @@ export class ToolVolumes {
 
   async agent(agentPackage: AgentPackage, progress: Progress = () => {}): Promise<Docker.MountSettings> {
     const args = {
-      PACKAGE: `${agentPackage.name}@${agentPackage.version}`,
+      NAME: agentPackage.name,
+      VERSION: agentPackage.version,
       BIN: agentPackage.bin,
       KIT: AGENT_DIR,
       NODE,
     };
     const name = await this.#flights.run(keyOf(args), async () => {
       const files = { Dockerfile: await this.#asset("docker/agent.Dockerfile") };
-      return this.#ensure("agent", { what: args.PACKAGE, files, args }, progress);
+      return this.#ensure("agent", { what: `${args.NAME}@${args.VERSION}`, files, args }, progress);
     });
     return volumeMount(name, AGENT_VOLUME);
   }
