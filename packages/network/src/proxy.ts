@@ -37,20 +37,33 @@ export function proxySetting(env: Env, name: "HTTP_PROXY" | "HTTPS_PROXY" | "NO_
   return variable ? [variable, (env[variable] as string).trim()] : undefined;
 }
 
+export function isLoopback(host: string): boolean {
+  return LOOPBACK.some((entry) => covers(entry, { host, port: 0 }));
+}
+
+export function exemptions(env: Env): string[] {
+  return (
+    proxySetting(env, "NO_PROXY")?.[1]
+      .toLowerCase()
+      .split(/[\s,]+/) ?? []
+  ).filter(Boolean);
+}
+
 /** Nothing if the destination is dialled directly. Loopback always is, because a proxy's own is another machine's. */
 export function proxyFor(destination: Destination, env: Env = process.env): ProxyServer | undefined {
   const setting = proxySetting(env, destination.secure ? "HTTPS_PROXY" : "HTTP_PROXY");
   if (!setting) return undefined;
-  const exempt = [
-    ...LOOPBACK,
-    ...(proxySetting(env, "NO_PROXY")?.[1]
-      .toLowerCase()
-      .split(/[\s,]+/) ?? []),
-  ];
-  return exempt.some((entry) => covers(entry, destination)) ? undefined : parseProxy(...setting);
+  const isExempt = isLoopback(destination.host) || exemptions(env).some((entry) => covers(entry, destination));
+  return isExempt ? undefined : parseProxy(...setting);
 }
 
-export function proxyUrl(variable: string, value: string): URL {
+/** The proxies that want a password, whatever the destination. */
+export function proxiesWithPasswords(env: Env): ProxyServer[] {
+  const settings = [proxySetting(env, "HTTP_PROXY"), proxySetting(env, "HTTPS_PROXY")];
+  return settings.flatMap((setting) => (setting?.[1].includes("@") ? [parseProxy(...setting)] : []));
+}
+
+function proxyUrl(variable: string, value: string): URL {
   const text = value.includes("://") ? value : `http://${value}`;
   const url = /^https?:/i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
   // What follows the host is the rest of a password, whose start would otherwise be looked up as the host.
@@ -74,7 +87,7 @@ function parseProxy(variable: string, value: string): ProxyServer {
 }
 
 /** An entry is `*`, a domain with its subdomains, an address or a range. A domain or an address may have a port. */
-function covers(entry: string, { host, port }: Destination): boolean {
+function covers(entry: string, { host, port }: Pick<Destination, "host" | "port">): boolean {
   if (entry === "*") return true;
   const [, name = entry, onlyPort] = /^\[(.*)\](?::(\d+))?$/.exec(entry) ?? /^([^:]*):(\d+)$/.exec(entry) ?? [];
   if (onlyPort && Number(onlyPort) !== port) return false;

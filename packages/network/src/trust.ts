@@ -8,6 +8,10 @@ import type { Env } from "./proxy.ts";
 const UNTRUSTED =
   /^(UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)|(DEPTH_ZERO_)?SELF_SIGNED_CERT|CERT_(UNTRUSTED|SIGNATURE_FAILURE))/;
 
+/** The same, in the words of git, curl, npm, pip, uv, Go, Cargo and apt. */
+const DISTRUST_IN_OUTPUT =
+  /self.signed.cert|unable.to.(get.(local.)?issuer.cert|verify.(the.first.cert|leaf))|certificate verif(y|ication) failed|signed by unknown authority|UnknownIssuer|certificate (signer )?(is )?not trusted/i;
+
 let loaded: { stamp: string; certificates: string[]; context?: SecureContext } | undefined;
 
 function load(env: Env): typeof loaded {
@@ -25,7 +29,7 @@ function load(env: Env): typeof loaded {
 }
 
 /** Only certificates: the file may also hold a private key, which must go no further. */
-export function certificatesIn(pem: string): string[] {
+function certificatesIn(pem: string): string[] {
   const blocks = pem.match(/-----BEGIN CERTIFICATE-----[\sA-Za-z0-9+/=]+-----END CERTIFICATE-----/g) ?? [];
   return blocks.map((block) => `${block.replace(/\s*\n\s*/g, "\n")}\n`);
 }
@@ -54,6 +58,11 @@ export function trustAdvice(env: Env = process.env): string {
   if (!path) return advice;
   const lack = extraAuthorities(env).length > 0 ? "does not have it" : "is not a readable file of PEM certificates";
   return `${advice} It now names ${path}, which ${lack}.`;
+}
+
+/** Whether a program's output says that it met a certificate which it does not trust. */
+export function showsDistrust(output: string): boolean {
+  return DISTRUST_IN_OUTPUT.test(output);
 }
 
 export function namingDistrust(error: NodeJS.ErrnoException, whose: string, env: Env): Error {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, expect, test } from "vitest";
 import { DockerContext } from "../src/docker/context.ts";
-import { baseImage } from "../src/images/tool-volumes.ts";
+import { baseImage } from "../src/images/base-image.ts";
 import { fill, isFilled } from "../src/images/volumes.ts";
 import { ImageError, type ImageSource } from "../src/index.ts";
 import { archiveOf } from "./archive.ts";

@@ -1,4 +1,5 @@
 // Commands that reach another repository.
+import { proxyVariables } from "@loopyard/network";
 import { operand } from "../run/arguments.ts";
 import { type Place, usersEnvironment, withConfig } from "../run/environment.ts";
 import { run, runForLine } from "../run/run.ts";
@@ -31,16 +32,21 @@ export function isUrl(location: string): boolean {
 export function reaching(place: Place, { url, token }: Remote): Place {
   const password = /:\/\/[^/:]*:([^/]+)@/.exec(url)?.[1];
   const secrets = [token, password].filter((secret): secret is string => Boolean(secret));
+  const proxies = proxyVariables(process.env, url);
   if (token === undefined) {
     const { GIT_DIR } = place.env;
-    return { ...place, secrets, env: { ...usersEnvironment(), ...(GIT_DIR && { GIT_DIR }) } };
+    return { ...place, secrets, env: { ...usersEnvironment(), ...proxies, ...(GIT_DIR && { GIT_DIR }) } };
   }
-  const env = withConfig(place.env, {
-    "http.extraHeader": `Authorization: Bearer ${token}`,
-    // The header would follow a redirect to any host.
-    "http.followRedirects": "false",
-    ...(/^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/.test(url) && { "http.proxy": "" }),
-  });
+  const env = withConfig(
+    { ...place.env, ...proxies },
+    {
+      "http.extraHeader": `Authorization: Bearer ${token}`,
+      // The header would follow a redirect to any host.
+      "http.followRedirects": "false",
+      // A proxy could read the token of a plain request, and a server that takes one is on a trusted network.
+      ...(/^http:|^https:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/i.test(url) && { "http.proxy": "" }),
+    },
+  );
   return { ...place, secrets, env };
 }
 

@@ -1,3 +1,4 @@
+import { showsDistrust, trustAdvice } from "@loopyard/network";
 import { GitError } from "simple-git";
 
 // The first match wins. Git runs in the C locale, so its wording is stable.
@@ -11,7 +12,7 @@ const KINDS = [
   ["rejected", /failed to push some refs/],
 ] as const;
 
-type FailureKind = (typeof KINDS)[number][0] | "timeout" | "other";
+type FailureKind = (typeof KINDS)[number][0] | "certificate" | "timeout" | "other";
 
 export class GitFailure extends GitError {
   override name = "GitFailure";
@@ -40,6 +41,7 @@ export function failureOf(command: string, exit: number | string, stderr: string
     .join("\n");
   const redacted = secrets.reduce((text, secret) => text.replaceAll(secret, "***"), withoutCredentials(said));
   const reason = redacted.slice(-2000) || `it ended with ${exit}`;
+  if (showsDistrust(said)) return new GitFailure(command, "certificate", `${reason}\n${trustAdvice()}`);
   const kind = KINDS.find(([, pattern]) => pattern.test(said))?.[0] ?? "other";
   return new (kind === "ref-moved" ? RefMovedError : GitFailure)(command, kind, reason);
 }

@@ -2,10 +2,12 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import path from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { AwakeTimer, MissingError } from "@loopyard/core";
+import { extraAuthorities } from "@loopyard/network";
 import { simpleGit } from "simple-git";
-import { LOCK_WAIT_MS, type Place } from "./environment.ts";
+import { LOCK_WAIT_MS, type Place, withVariables } from "./environment.ts";
 import { failedWith, failureOf, GitFailure, INSTALL_GIT } from "./errors.ts";
 import { removeStaleLocks } from "./stale-locks.ts";
 
@@ -62,13 +64,18 @@ export async function git({ cwd, env, owner, secrets }: Place, args: [string, ..
 
 /** A command that takes input, prints bytes, reaches a remote or is on a hot path. */
 export async function run(place: Place, args: string[], options: Options = {}): Promise<Ending & { stdout: Buffer }> {
-  const once = async (): Promise<Ending & { stdout: Buffer }> => {
-    const { stdout, ended } = start(place, args, options);
+  const once = async (variables = {}): Promise<Ending & { stdout: Buffer }> => {
+    const { stdout, ended } = start(withVariables(place, variables), args, options);
     const chunks: Buffer[] = [];
     stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
     return { ...(await ended), stdout: Buffer.concat(chunks) };
   };
   return once().catch(async (error: unknown) => {
+    // Git takes one file of CAs, in place of a list that may be in a keychain. So the extra ones get a try of their own.
+    if (failedWith(error, "certificate") && extraAuthorities().length > 0) {
+      const file = path.resolve(process.env.NODE_EXTRA_CA_CERTS as string);
+      return once({ GIT_SSL_CAINFO: file, GIT_PROXY_SSL_CAINFO: file });
+    }
     if (!place.ownGitDir || !failedWith(error, "locked") || options.input instanceof Readable) throw error;
     // Git has waited for the lock in vain, with some jitter. One from the future is left from before the clock was set.
     const isStale = (takenAt: number): boolean => Math.abs(Date.now() - takenAt) > 0.9 * LOCK_WAIT_MS;

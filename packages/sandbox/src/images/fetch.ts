@@ -1,10 +1,13 @@
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { AwakeTimer, formatDuration, messageOf, oneLine } from "@loopyard/core";
+import { showsDistrust } from "@loopyard/network";
 import type Docker from "dockerode";
 import { ifFound, statusOf } from "../docker/client.ts";
 import { ImageError } from "../errors.ts";
 import type { Progress } from "../types.ts";
+import { TRUST_PREFIX } from "./dockerfile.ts";
+import { type Lookup, loginAdvice, loginFor, registryOf } from "./logins.ts";
 
 const METER_MS = 2_000;
 /** A step of a build may work for long without a word, as a compiler does. */
@@ -12,7 +15,6 @@ const SILENCE_MS = 15 * 60_000;
 const LONGEST_MS = 2 * 60 * 60_000;
 const BY_HAND = "Pull or build it yourself with `docker`, and set `image` to its name.";
 const RECENT_LINES = 15;
-const NO_BUILDKIT = "Loopyard uses the classic builder. Run `docker build -t NAME .` yourself, and set `image: NAME`.";
 
 interface EngineEvent {
   stream?: string;
@@ -33,21 +35,23 @@ export async function ensurePulled(docker: Docker, name: string, progress: Progr
   });
   if (present) return present;
   progress(`Pulling ${name}`);
-  await follow(docker.pull(name), failure, progress);
+  const lookup = await loginFor(registryOf(name));
+  await follow(docker.pull(name, { authconfig: lookup.login }), failure, progress, (reason) =>
+    pullAdvice(reason, lookup),
+  );
   return docker.getImage(name).inspect();
 }
 
-export function build(
-  docker: Docker,
-  what: string,
-  context: Readable,
-  options: Docker.ImageBuildOptions,
-  progress: Progress,
-): Promise<void> {
-  progress(`Building ${what}`);
-  // The host's network reaches whatever registry the user's own tools do, on an engine with no bridge too.
-  const started = docker.buildImage(context, { ...options, networkmode: "host", forcerm: true });
-  return follow(started, `Building ${what} failed`, progress);
+/** A pull is the engine's own request, which none of Loopyard's variables reaches. */
+export function pullAdvice(reason: string, lookup: Lookup): string {
+  if (showsDistrust(reason)) {
+    return "The engine does not trust the registry's certificate. Add its CA to the engine's host, as /etc/docker/certs.d/HOST/ca.crt for Docker.";
+  }
+  if (/no such host|dial tcp|timeout|proxyconnect/i.test(reason)) {
+    return "The engine pulls with its own proxy settings. If this network needs a proxy, set it for the engine too.";
+  }
+  // Registries and engines have many words for a missing login, "not found" among them.
+  return loginAdvice(lookup);
 }
 
 /** Reports a pull or a build line by line. The engine's refusal is an ImageError; its death is not. */
@@ -55,11 +59,17 @@ export async function follow(
   started: Promise<NodeJS.ReadableStream>,
   failure: string,
   progress: Progress,
+  advise?: (reason: string, output: string) => string | undefined,
 ): Promise<void> {
-  const input = await started.catch((cause) => {
-    throw statusOf(cause) ? new ImageError(`${failure}: ${oneLine(messageOf(cause), 1000)}`, { cause }) : cause;
-  });
   let recent: string[] = [];
+  const refusal = (said: string): ImageError => {
+    const reason = oneLine(said.replace(TRUST_PREFIX, ""), 1000);
+    const advice = advise?.(reason, recent.join("\n")) ?? [];
+    return new ImageError([`${failure}: ${reason}`, advice, recent].flat().join("\n"));
+  };
+  const input = await started.catch((cause) => {
+    throw statusOf(cause) ? refusal(messageOf(cause)) : cause;
+  });
   let meteredAt = 0;
   const giveUp = (reason: string) => (): void =>
     void (input as Readable).destroy(new ImageError([`${failure}: ${reason}. ${BY_HAND}`, ...recent].join("\n")));
@@ -68,11 +78,7 @@ export async function follow(
   for await (const json of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
     silence.refresh();
     const event: EngineEvent = JSON.parse(json || "{}");
-    if (event.errorDetail) {
-      const reason = oneLine(event.errorDetail.message ?? "", 1000);
-      const advice = reason.includes("requires BuildKit") ? [NO_BUILDKIT] : [];
-      throw new ImageError([`${failure}: ${reason}`, ...advice, ...recent].join("\n"));
-    }
+    if (event.errorDetail) throw refusal(event.errorDetail.message ?? "");
     if (event.progressDetail?.current) {
       if (Date.now() - meteredAt < METER_MS) continue;
       meteredAt = Date.now();
@@ -88,6 +94,6 @@ function linesOf({ stream, status, id, progressDetail: { current, total } = {} }
   const text = stream ?? [id, status, share].filter(Boolean).join(" ");
   return text
     .split("\n")
-    .map((line) => oneLine(line, 500))
+    .map((line) => oneLine(line.replace(TRUST_PREFIX, ""), 500))
     .filter(Boolean);
 }

@@ -11,8 +11,10 @@ import { isWithin } from "../files/paths.ts";
 import { keyOf, SingleFlight } from "../keys.ts";
 import { HOME, NODE, WORKSPACE } from "../layout.ts";
 import type { Progress } from "../types.ts";
-import { build, ensurePulled, follow } from "./fetch.ts";
-import { baseImage, type ToolVolumes } from "./tool-volumes.ts";
+import { baseImage } from "./base-image.ts";
+import { build } from "./build.ts";
+import { ensurePulled, follow } from "./fetch.ts";
+import type { ToolVolumes } from "./tool-volumes.ts";
 
 export type ImageSource =
   | { kind: "default" }
@@ -46,7 +48,7 @@ export class Images {
     const tag = `loopyard/build:${keyOf(key, dockerfile)}`;
     return this.#flights.run(tag, async () => {
       if (!(await ifFound(docker.getImage(tag).inspect()))) {
-        await build(docker, dockerfile, source.context(), { t: tag, dockerfile }, progress);
+        await build(this.#context, dockerfile, source.context, { t: tag, dockerfile }, progress);
       }
       return this.#prepare(await docker.getImage(tag).inspect(), `built from ${dockerfile}`, progress);
     });

@@ -10,6 +10,7 @@ import { hasCode } from "../errors.ts";
 import { keyOf, SingleFlight } from "../keys.ts";
 import { AGENT_DIR, AGENT_VOLUME, NODE, RUNTIME_VOLUME } from "../layout.ts";
 import type { Progress } from "../types.ts";
+import { baseImage } from "./base-image.ts";
 import { ensurePulled } from "./fetch.ts";
 import { fill, isFilled, type Recipe, volumeMount } from "./volumes.ts";
 
@@ -20,10 +21,6 @@ export interface AgentPackage {
   name: string;
   version: string;
   bin: string;
-}
-
-export function baseImage(): string {
-  return process.env.LOOPYARD_BASE_IMAGE || "node:20-bookworm";
 }
 
 /** The read-only volumes that bring Node, the shim and agent CLIs to any image. Each use checks that they still exist. */

@@ -8,7 +8,7 @@ import { createScript, failureOf } from "../docker/script.ts";
 import { keyOf } from "../keys.ts";
 import { CONTENT } from "../layout.ts";
 import type { Progress } from "../types.ts";
-import { build } from "./fetch.ts";
+import { build } from "./build.ts";
 
 /** A build that leaves a volume's content in /kit. */
 export interface Recipe {
@@ -43,9 +43,9 @@ export async function fill(context: DockerContext, name: string, recipe: Recipe,
   const image = `loopyard/draft:${draft}`;
   // With no cache the image is this call's alone, and so safe to remove.
   await build(
-    docker,
+    context,
     recipe.what,
-    archiveOf(recipe.files),
+    () => archiveOf(recipe.files),
     { t: image, buildargs: recipe.args, nocache: true },
     progress,
   );
