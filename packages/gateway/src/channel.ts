@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import type { Duplex } from "node:stream";
 import { awakeTimeout, type Logger, messageOf } from "@loopyard/core";
+import type { HeldCredential } from "./egress/credentials/credentials.ts";
 import { Egress } from "./egress/egress.ts";
 import type { Emit, Halt } from "./events.ts";
 import { Inference, type InferenceOptions } from "./inference/inference.ts";
@@ -14,6 +15,7 @@ const SETTLE_GRACE_MS = 5000;
 
 export interface ChannelOptions {
   network: string[];
+  credentials?: HeldCredential[];
   /** Absent for setup, which gets the proxy alone. */
   inference?: InferenceOptions;
   /** The gateway's URL as the sandbox sees it. */
@@ -26,6 +28,8 @@ export interface ChannelOptions {
 export interface Channel {
   /** Serves a connection from the sandbox: HTTP/1.1 to the model routes, or to the proxy. */
   accept(socket: Duplex): void;
+  /** The certificates, as PEM, that the sandbox must trust besides its own to reach the hosts in `network`. */
+  authorities(): Promise<string[]>;
   /** The delay that is due if the last that the agent had from a provider was a failure. */
   lastFailure(): Halt | undefined;
   /** Cuts what is in flight and settles it. */
@@ -37,7 +41,8 @@ export function openChannel(options: ChannelOptions): Channel {
   const emit = thinTraffic(options.onEvent);
   const inference = options.inference && new Inference(options.inference, emit, log);
   const selfPort = options.selfUrl ? Number(new URL(options.selfUrl).port) : undefined;
-  const router = new Router({ egress: new Egress(options.network, emit), inference, selfPort, emit, log });
+  const egress = new Egress(options.network, options.credentials ?? [], emit);
+  const router = new Router({ egress, inference, selfPort, emit, log });
   const sockets = new Set<Duplex>();
   const inFlight = new Map<AbortController, Promise<void>>();
   let closed = false;
@@ -66,7 +71,8 @@ export function openChannel(options: ChannelOptions): Channel {
   server.on("connect", (request, socket, head) =>
     track(socket, async (signal) => {
       socket.unshift(head);
-      if ((await router.connect(request.url ?? "", socket, signal)) === "self") server.emit("connection", socket);
+      const inner = await router.connect(request.url ?? "", socket, signal);
+      if (inner) server.emit("connection", inner);
     }),
   );
 
@@ -77,11 +83,13 @@ export function openChannel(options: ChannelOptions): Channel {
       sockets.add(socket.once("close", () => sockets.delete(socket)));
       server.emit("connection", socket);
     },
+    authorities: () => egress.authorities(),
     lastFailure: () => inference?.lastFailure(),
     async close() {
       closed = true;
       for (const controller of inFlight.keys()) controller.abort();
       for (const socket of sockets) socket.destroy();
+      egress.close();
       await abortable(Promise.all(inFlight.values()), awakeTimeout(SETTLE_GRACE_MS)).catch(() =>
         log.warn({}, "the channel closed with work unsettled; open reservations will be charged in full"),
       );

@@ -1,4 +1,11 @@
 export { type Channel, type ChannelOptions, openChannel } from "./channel.ts";
+export {
+  credentialsOf,
+  holdCredentials,
+  isTokenVariable,
+  missingToken,
+  tokenVariablesIn,
+} from "./egress/credentials/credentials.ts";
 export type { GatewayEvent, Halt } from "./events.ts";
 export { ProviderHealth } from "./inference/provider-health.ts";
 export { type Patience, patienceFor } from "./inference/trouble.ts";

@@ -1,7 +1,8 @@
 import { type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { InputError, type Logger, messageOf, oneLine } from "@loopyard/core";
-import { type Egress, HostRefusal, type Resource } from "./egress/egress.ts";
+import { HostRefusal } from "./egress/admission.ts";
+import type { Egress, Origin, Resource } from "./egress/egress.ts";
 import { parseAuthority, type Target } from "./egress/policy.ts";
 import type { Emit } from "./events.ts";
 import type { Exchange, Inference } from "./inference/inference.ts";
@@ -19,6 +20,9 @@ interface Parts {
 
 /** Sends each request to a model or through the proxy, and answers those that go nowhere. */
 export class Router {
+  /** The tunnels that end here, and the host that each was opened to. */
+  private readonly origins = new WeakMap<Duplex, Origin>();
+
   constructor(private readonly parts: Parts) {}
 
   async request(exchange: Exchange): Promise<void> {
@@ -26,7 +30,7 @@ export class Router {
     const { egress, inference } = this.parts;
     let endpoint: Endpoint | undefined;
     try {
-      const resource = resourceOf(request.url ?? "");
+      const resource = resourceOf(request.url ?? "", this.origins.get(request.socket));
       if (resource && !this.isSelf(resource)) return await egress.forward(resource, exchange);
       const target = resource?.path ?? request.url ?? "";
       endpoint = request.method === "POST" ? endpointOf(target) : undefined;
@@ -45,17 +49,25 @@ export class Router {
     }
   }
 
-  /** Says "self" for a tunnel to the gateway, which the caller then serves like a new connection. */
-  async connect(authority: string, client: Duplex, signal: AbortSignal): Promise<"self" | "done"> {
+  /** A tunnel to the gateway, or to a host with a credential, ends here. It is returned, to be served as a connection. */
+  async connect(authority: string, client: Duplex, signal: AbortSignal): Promise<Duplex | undefined> {
+    const { egress } = this.parts;
     let established = false;
+    const establish = (): void => {
+      established = true;
+      client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
+    };
     try {
       const { host, port } = parseAuthority(authority) ?? {};
       if (!host || !port) throw new Refusal("CONNECT needs a host and a port.");
-      const server = this.isSelf({ host, port }) ? undefined : await this.parts.egress.dial({ host, port }, signal);
-      established = true;
-      client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
-      if (!server) return "self";
-      await this.parts.egress.tunnel(client, server);
+      if (this.origins.has(client)) throw new Refusal("This connection leads to a host, which is not a proxy.");
+      if (this.isSelf({ host, port })) {
+        establish();
+        return client;
+      }
+      const ended = await egress.tunnel({ host, port }, client, establish, signal);
+      if (ended) this.origins.set(ended.socket, ended.origin);
+      return ended?.socket;
     } catch (error) {
       if (signal.aborted || established) client.destroy();
       else {
@@ -64,7 +76,7 @@ export class Router {
         client.resume().end(`${head}\r\ncontent-length: ${Buffer.byteLength(message)}\r\n\r\n${message}`);
       }
     }
-    return "done";
+    return undefined;
   }
 
   private isSelf({ host, port }: Target): boolean {
@@ -83,14 +95,19 @@ export class Router {
   }
 }
 
-function resourceOf(target: string): Resource | undefined {
+/** Inside a tunnel its own host counts, whatever the Host header says. */
+function resourceOf(target: string, tunnelTo: Origin | undefined): Resource | undefined {
+  if (tunnelTo) {
+    if (!target.startsWith("/")) throw new Refusal("A request inside a tunnel must name a path, not a URL.");
+    return { ...tunnelTo, path: target };
+  }
   const [, scheme, authority = "", rest = ""] = /^(https?):\/\/([^/?#]*)(.*)$/i.exec(target) ?? [];
   if (!scheme) return undefined;
   const parsed = parseAuthority(authority);
   if (!parsed) throw new Refusal("The URL's host is not valid.");
   const secure = scheme.toLowerCase() === "https";
   const port = parsed.port ?? (secure ? 443 : 80);
-  return { host: parsed.host, port, secure, authority, path: rest.startsWith("/") ? rest : `/${rest}` };
+  return { host: parsed.host, port, secure, path: rest.startsWith("/") ? rest : `/${rest}` };
 }
 
 /** A 400 with `x-should-retry: false` is the one answer on which every agent CLI gives up at once. */

@@ -10,6 +10,7 @@ export { Exchange } from "./files/exchange.ts";
 export { placeInWorktree } from "./files/place.ts";
 export type { Image, ImageSource } from "./images/images.ts";
 export type { AgentPackage } from "./images/tool-volumes.ts";
+export { trustIn } from "./images/trust.ts";
 export { GATEWAY_URL, WORKSPACE } from "./layout.ts";
 export { ServiceError } from "./services/error.ts";
 export type { Services, StoppedService } from "./services/services.ts";

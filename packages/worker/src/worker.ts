@@ -42,6 +42,8 @@ export interface WorkerOptions extends Pick<Tools, "secretsFor"> {
   assetsDir: string;
   /** The providers whose keys are in the worker's own environment. */
   providers: Provider[];
+  /** The names of the LOOPYARD_SECRET_ variables there. */
+  tokenVariables?: string[];
   log: Logger;
 }
 
@@ -153,6 +155,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       host: hostname(),
       slots,
       providers,
+      tokenVariables: options.tokenVariables,
       draining: phase !== "working",
       runs: localRuns.runIds(),
       unreported: localRuns.unreportedRuns(),

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
+import { networkSettings } from "@loopyard/network";
 import { errorWith } from "../failure.ts";
 import { privateFolder } from "../home/home.ts";
 import { withoutSecrets } from "./secrets.ts";
@@ -16,7 +17,7 @@ export async function launchController(home: string, urlNames?: string[], signal
   const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1, 2), "serve", "--while-needed"], {
     cwd: home,
     detached: true,
-    env: { ...withoutSecrets(process.env, urlNames), LOOPYARD_HOME: home },
+    env: { ...withoutSecrets(process.env, urlNames), ...networkSettings(process.env), LOOPYARD_HOME: home },
     stdio: ["ignore", "ignore", stderr, "ipc"],
   });
   closeSync(stderr);

@@ -1,16 +1,26 @@
 import type { Secrets } from "@loopyard/core";
-import { upstreamVariables } from "@loopyard/gateway";
+import { isTokenVariable, tokenVariablesIn, upstreamVariables } from "@loopyard/gateway";
+import { networkSettings } from "@loopyard/network";
 
-/** The keys, base URLs and notification URLs in the environment. `urlNames` are those that a manifest names. */
+/**
+ * The keys, tokens, base URLs and notification URLs in the environment, and the proxy settings, which may hold a
+ * password. `urlNames` are the notification URLs that a manifest names.
+ */
 export function secretsIn(env: NodeJS.ProcessEnv, urlNames?: string[]): Secrets {
-  const names = [...upstreamVariables, ...(urlNames ?? Object.keys(env).filter(isNotifyName))];
-  return Object.fromEntries(names.flatMap((name) => (env[name] ? [[name, env[name]]] : [])));
+  const names = [
+    ...upstreamVariables,
+    ...tokenVariablesIn(env),
+    ...(urlNames ?? Object.keys(env).filter(isNotifyName)),
+  ];
+  const secrets = Object.fromEntries(names.flatMap((name) => (env[name] ? [[name, env[name]]] : [])));
+  return { ...secrets, ...networkSettings(env) };
 }
 
 /** A controller outlives the command that brought it up and serves other runs, so it inherits no secret. */
 export function withoutSecrets(env: NodeJS.ProcessEnv, urlNames: string[] = []): NodeJS.ProcessEnv {
   const named = new Set([...upstreamVariables, ...urlNames]);
-  const isSecret = (name: string): boolean => named.has(name) || isNotifyName(name) || name.endsWith("_API_KEY");
+  const isSecret = (name: string): boolean =>
+    named.has(name) || isNotifyName(name) || isTokenVariable(name) || name.endsWith("_API_KEY");
   return Object.fromEntries(Object.entries(env).filter(([name]) => !isSecret(name)));
 }
 

@@ -1,6 +1,6 @@
 // What `serve` and `worker` share.
 import { InputError, type Logger, messageOf, type Provider, within } from "@loopyard/core";
-import { upstreamsFrom } from "@loopyard/gateway";
+import { tokenVariablesIn, upstreamsFrom } from "@loopyard/gateway";
 import { startWorker } from "@loopyard/worker";
 import { assetsDir } from "../assets.ts";
 import { tryLock } from "../home/lock.ts";
@@ -42,7 +42,8 @@ export async function lockWorker(home: string): Promise<void> {
 
 export async function addWorker(parts: Parts, options: WorkerOptions): Promise<Worker> {
   const providers = Object.keys(upstreamsFrom(process.env)) as Provider[];
-  const worker = await startWorker({ ...options, assetsDir, providers, version: buildVersion() });
+  const tokenVariables = tokenVariablesIn(process.env);
+  const worker = await startWorker({ ...options, assetsDir, providers, tokenVariables, version: buildVersion() });
   parts.add(() => worker.close());
   return worker;
 }

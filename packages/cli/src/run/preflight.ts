@@ -1,6 +1,6 @@
 import { providersOf } from "@loopyard/agents";
 import { MissingError, type RunSpec } from "@loopyard/core";
-import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
+import { credentialsOf, holdCredentials, missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
 import { checkGit } from "@loopyard/git";
 import { checkEngine } from "../engine.ts";
 import { liveAddress } from "../home/address.ts";
@@ -14,6 +14,10 @@ export async function preflight(spec: RunSpec, env: NodeJS.ProcessEnv): Promise<
   // A live controller may have keys that this terminal lacks, and refuses the run itself if it has none.
   const live = await liveAddress(home);
   if (!live) refuseMissingKeys(spec, env);
+  holdCredentials(
+    credentialsOf(spec).filter(({ tokenEnv }) => !live || env[tokenEnv]),
+    env,
+  );
   // `serve` has an environment and workers of its own.
   if (live && !live.whileNeeded) return;
   const unset = spec.notify.find(({ urlEnv }) => !env[urlEnv]);

@@ -13,6 +13,7 @@ import { gitRoutes } from "./git.ts";
 import { guard } from "./guard.ts";
 import { loopRoutes } from "./loops.ts";
 import { metricsRoute } from "./metrics.ts";
+import { followNetworkSettings } from "./network-settings.ts";
 import { answerDuringOutages } from "./outage.ts";
 import { pageRoutes } from "./pages.ts";
 import { runRoutes } from "./runs.ts";
@@ -69,6 +70,7 @@ export async function listen(
     transform: jsonSchemaTransform,
   });
   guard(app, options);
+  followNetworkSettings(app, context);
   answerDuringOutages(app, context.state);
 
   app.get(

@@ -13,7 +13,14 @@ import {
   type SubmitReply,
   type SubmitRequest,
 } from "@loopyard/core";
-import { mergeSecrets, missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
+import {
+  credentialsOf,
+  mergeSecrets,
+  missingKeyMessage,
+  missingToken,
+  tokenVariablesIn,
+  upstreamsFrom,
+} from "@loopyard/gateway";
 import { Repo, refuseCaseCollisions, removeTree, sourceRefs } from "@loopyard/git";
 import type { Context } from "../context.ts";
 import { refuseBadPlans } from "../reconcile/plans.ts";
@@ -99,8 +106,9 @@ export function refuseMissingKeys({ roster, whileNeeded }: Context, spec: RunSpe
   const missing = spec.loops
     .flatMap(providersOf)
     .find((provider) => !sent[provider] && !workers.some(({ providers }) => providers.includes(provider)));
-  if (missing)
-    throw new MissingError(`${missingKeyMessage(missing)}${whileNeeded ? "" : " The server's workers need it."}`);
+  const variables = [...tokenVariablesIn(secrets), ...workers.flatMap(({ tokenVariables = [] }) => tokenVariables)];
+  const lack = missing ? missingKeyMessage(missing) : missingToken(credentialsOf(spec), variables);
+  if (lack) throw new MissingError(`${lack}${whileNeeded ? "" : " The server's workers need it."}`);
 }
 
 /** The CLI has checked all this with file and line. A program that calls the API gets the short form. */

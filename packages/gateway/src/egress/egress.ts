@@ -1,118 +1,131 @@
-import type { LookupAddress } from "node:dns";
-import { lookup } from "node:dns/promises";
-import { once } from "node:events";
-import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
-import { connect, isIP, type LookupFunction, type Socket } from "node:net";
-import type { Duplex } from "node:stream";
+import type { IncomingHttpHeaders } from "node:http";
+import { type Duplex, PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { connect as connectTls } from "node:tls";
-import { AwakeTimer, formatDuration, within } from "@loopyard/core";
+import { type Destination, dial, extraAuthorities, NetworkSettingsError, Pool, send } from "@loopyard/network";
 import type { Emit } from "../events.ts";
 import type { Exchange } from "../inference/inference.ts";
-import { Refusal } from "../refusal.ts";
-import { formatTarget, Policy, type Target } from "./policy.ts";
-
-const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|upgrade|expect)$/;
+import { Admission } from "./admission.ts";
+import { credentialFor, type HeldCredential } from "./credentials/credentials.ts";
+import { authorizedRead } from "./credentials/reads.ts";
+import { TlsEnd } from "./credentials/tls-end.ts";
+import { formatTarget, type Target } from "./policy.ts";
+import { endToEnd, relayReply } from "./replies.ts";
+import { Scrubber, secretsOfBasic } from "./scrubber.ts";
 
 /** A connection that is open lasts no longer than its pass or its setup, whose clocks run on meanwhile. */
-const DIAL_TIMEOUT_MS = 30_000;
+const CONNECT_MS = 30_000;
 
-/** How many refused hosts are reported, so that a scan cannot flood the journal. */
-const MAX_REPORTED = 100;
+export type Origin = Destination;
 
-export class HostRefusal extends Refusal {
-  override name = "HostRefusal";
-}
-
-/** A request in proxy form. `path` is as it was sent. */
-export interface Resource extends Target {
-  secure: boolean;
-  authority: string;
+/** What a request asks for. `path` is as it was sent. */
+export interface Resource extends Origin {
   path: string;
 }
 
 /** The HTTP proxy to the hosts that `network` lists. */
 export class Egress {
-  private readonly policy: Policy;
-  private readonly reported = new Set<string>();
+  private readonly admission: Admission;
+  private readonly tlsEnd: TlsEnd;
+  /** An install makes hundreds of reads, and each would otherwise cost a TLS handshake. */
+  private readonly reads = new Pool();
 
   constructor(
-    network: string[],
+    private readonly network: string[],
+    private readonly credentials: HeldCredential[],
     private readonly emit: Emit,
   ) {
-    this.policy = new Policy(network);
+    this.admission = new Admission(network, emit);
+    this.tlsEnd = new TlsEnd(credentials.map(({ host }) => host));
   }
 
-  /** Resolves once, and dials only addresses that passed. */
-  async dial(target: Target, signal: AbortSignal): Promise<Socket> {
-    const { host, port } = target;
-    if (!this.policy.allowsHost(target)) this.refuse(target, "it is not listed", target);
-    const late = (): Error =>
-      new Error(`${formatTarget(target)} did not answer in ${formatDuration(DIAL_TIMEOUT_MS)}.`);
-    const found = await within(DIAL_TIMEOUT_MS, lookup(host, { all: true }), late);
-    const allowed = found.filter(({ address }) => this.policy.allowsAddress(address, port));
-    const [first] = allowed;
-    if (!first) {
-      const { address } = found.find(({ family }) => family === 4) ?? (found[0] as LookupAddress);
-      this.refuse(target, `its address ${address} is not public`, { host: address, port });
-    }
-    const checked: LookupFunction = (_name, { all }, done) =>
-      all ? done(null, allowed) : done(null, first.address, first.family);
-    const socket = connect({ host, port, lookup: checked, signal, noDelay: true, allowHalfOpen: true });
-    using _ = new AwakeTimer(() => socket.destroy(late()), DIAL_TIMEOUT_MS);
-    await once(socket, "connect");
-    return socket;
+  async authorities(): Promise<string[]> {
+    if (this.network.length === 0) return [];
+    return [...extraAuthorities(), ...(this.credentials.length > 0 ? [await this.tlsEnd.authority()] : [])];
   }
 
-  async tunnel(client: Duplex, server: Socket): Promise<void> {
-    const sent = pipeline(client, server);
-    const received = pipeline(server, client);
-    for (const side of [client, server]) side.on("data", () => this.emit({ kind: "traffic" }));
-    await Promise.all([sent, received]);
+  /** Carries a tunnel until it closes. One to a host with a credential ends here instead, and its inside is returned. */
+  tunnel(
+    target: Target,
+    client: Duplex,
+    establish: () => void,
+    signal: AbortSignal,
+  ): Promise<{ socket: Duplex; origin: Origin } | undefined> {
+    return this.reportingSettings(target, async () => {
+      const to = { ...target, secure: target.port !== 80 };
+      const { proxy, lookup } = await this.admission.routeTo(to);
+      if (credentialFor(this.credentials, target)) {
+        establish();
+        const opened = await this.tlsEnd.open(client, signal);
+        return opened && { socket: opened.socket, origin: { ...target, secure: opened.secure } };
+      }
+      const server = await dial(to, proxy, { env: process.env, signal, connectMs: CONNECT_MS, lookup });
+      server.allowHalfOpen = true;
+      establish();
+      const flows = [pipeline(client, server, { signal }), pipeline(server, client, { signal })];
+      for (const side of [client, server]) side.on("data", () => this.emit({ kind: "traffic" }));
+      await Promise.all(flows);
+      return undefined;
+    });
   }
 
-  async forward(resource: Resource, { request, response, signal }: Exchange): Promise<void> {
-    const { host, secure, authority, path } = resource;
-    const socket = await this.dial(resource, signal);
-    try {
-      const outgoing = http.request({
-        method: request.method,
+  forward(resource: Resource, { request, response, signal }: Exchange): Promise<void> {
+    return this.reportingSettings(resource, async () => {
+      const { secure, path } = resource;
+      const { method = "GET" } = request;
+      const route = await this.admission.routeTo(resource);
+      const credential = credentialFor(this.credentials, resource);
+      const read = credential && authorizedRead(credential, resource, method, request.headers);
+      const sendsBody = hasBody(request.headers) && (!read || method === "POST");
+      if (!sendsBody) request.resume();
+      // The URL decides the Host header, so that a listed host's address cannot front for another site.
+      const reply = await send(`${secure ? "https" : "http"}://${formatTarget(resource)}`, {
+        method,
         path,
-        // The URL decides the host, so that a listed host's address cannot front for another site.
-        headers: { ...endToEnd(request.headers), host: authority },
-        createConnection: () => (secure ? connectTls({ socket, host, servername: isIP(host) ? "" : host }) : socket),
+        headers: read ?? endToEnd(request.headers),
+        // Not the request itself, which a failure would destroy before it has been answered.
+        body: sendsBody ? request.pipe(new PassThrough()) : undefined,
+        signal,
+        connectMs: CONNECT_MS,
+        route: { ...route, pool: read && this.reads },
       });
-      request.pipe(outgoing);
-      const reply = await new Promise<IncomingMessage>((resolve, reject) => {
-        outgoing.on("response", resolve).on("error", reject);
+      const status = reply.statusCode ?? 502;
+      if (read && status === 401) {
+        const advice = "Check the token, and whether the host wants it with a `user` or in a `header`.";
+        this.admission.report(
+          resource,
+          `${formatTarget(resource)} refused ${credential.tokenEnv} (HTTP 401). ${advice}`,
+        );
+      }
+      // A proxy may quote the request, with its password, on a page of its own: an error, or the answer to TRACE.
+      const mayQuoteProxy = status >= 400 || method !== "GET";
+      const proxyAuthorization = mayQuoteProxy ? route.proxy?.headers["proxy-authorization"] : undefined;
+      const secrets = [
+        ...(credential?.secrets ?? []),
+        ...(proxyAuthorization ? secretsOfBasic(proxyAuthorization) : []),
+      ];
+      await relayReply(reply, response, {
+        scrubber: secrets.length > 0 ? new Scrubber(secrets) : undefined,
+        // A session's cookie could write where the token is only let read. Ranges are not passed on.
+        without: read ? ["set-cookie", "accept-ranges"] : [],
+        onChunk: () => this.emit({ kind: "traffic" }),
       });
-      const { "transfer-encoding": _framing, ...headers } = endToEnd(reply.headers);
-      const relayed = pipeline(reply, response.writeHead(reply.statusCode ?? 502, headers));
-      reply.on("data", () => this.emit({ kind: "traffic" }));
-      await relayed;
-    } finally {
-      socket.destroy();
-    }
+    });
   }
 
-  private refuse(target: Target, why: string, needed: Target): never {
-    const usual = (needed.port === 80 || needed.port === 443) && !isIP(needed.host);
-    const entry = JSON.stringify(usual ? needed.host : formatTarget(needed));
-    const message = `${formatTarget(target)} was refused: ${why}. To allow it, add to the manifest: network: [${entry}]`;
-    if (!this.reported.has(message) && this.reported.size < MAX_REPORTED) {
-      this.reported.add(message);
-      this.emit({ kind: "refused-host", host: target.host, message });
+  close(): void {
+    this.reads.destroy();
+  }
+
+  private async reportingSettings<T>(target: Target, work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof NetworkSettingsError)) throw error;
+      throw this.admission.report(target, `${formatTarget(target)} cannot be reached. ${error.message}`);
     }
-    throw new HostRefusal(message, 403);
   }
 }
 
-function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
-  // The framing stays whatever Connection names, or a body could pass for a second request.
-  const named = (headers.connection?.toLowerCase().split(/\s*,\s*/) ?? []).filter(
-    (name) => name !== "content-length" && name !== "transfer-encoding",
-  );
-  return Object.fromEntries(
-    Object.entries(headers).filter(([name]) => !HOP_BY_HOP.test(name) && !named.includes(name)),
-  );
+function hasBody(headers: IncomingHttpHeaders): boolean {
+  return headers["content-length"] !== undefined || headers["transfer-encoding"] !== undefined;
 }

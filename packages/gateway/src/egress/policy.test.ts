@@ -27,3 +27,22 @@ test.each([
 test.each(["8.8.8.8", "2606:4700::1", "::ffff:8.8.8.8", "64:ff9b::808:808"])("%s is public", (address) => {
   expect(new Policy(["example.com"]).allowsAddress(address, 80)).toBe(true);
 });
+
+test.each([
+  ["npm.example.com", "npm.example.com", true],
+  ["*.example.com", "npm.example.com", true],
+  ["npm.internal", "npm.internal", true],
+  ["*", "npm.example.com", false],
+  ["*.internal", "db.internal", false],
+  ["metadata.google.internal", "metadata.google.internal", false],
+  ["a.localhost", "a.localhost", false],
+])("the entry %s leaves %s to the proxy's own DNS: %s", (entry, host, allowed) => {
+  expect(new Policy([entry]).allowsUnresolved({ host, port: 443 })).toBe(allowed);
+});
+
+test("a name with one private address is dialled at the others, but never handed to a proxy", () => {
+  const found = [{ address: "10.0.0.1" }, { address: "8.8.8.8" }];
+  expect(new Policy(["*"]).sift(found, 443, false)).toEqual([{ address: "8.8.8.8" }]);
+  expect(new Policy(["*"]).sift(found, 443, true)).toEqual([]);
+  expect(new Policy(["*", "10.0.0.1"]).sift(found, 443, true)).toEqual(found);
+});

@@ -22,6 +22,11 @@ export function formatTarget({ host, port }: Target): string {
   return `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
 }
 
+/** Names that mean the proxy's own machine, or its cloud's metadata. */
+const NEVER_PUBLIC = /(^|\.)localhost(\.localdomain)?$|^(metadata|instance-data)($|\.goog$|\..*internal$)/;
+/** Names that are set aside for private networks, and those that a search domain completes. */
+const PRIVATE_NAME = /^[^.]+$|\.(internal|local|localdomain|lan|home|corp|intranet|private|svc|arpa)$/;
+
 /** What `network` allows. */
 export class Policy {
   private readonly entries: { host: string; port?: number }[];
@@ -32,10 +37,22 @@ export class Policy {
 
   /** Asked before a name is looked up, because a DNS query can carry data out too. */
   allowsHost({ host, port }: Target): boolean {
-    return this.hostsOn(port).some(
-      (entry) =>
-        entry === "*" || entry === host || (entry.startsWith("*.") && !isIP(host) && host.endsWith(entry.slice(1))),
-    );
+    return this.hostsOn(port).some((entry) => entry === "*" || entry === host || isUnder(entry, host));
+  }
+
+  /**
+   * For a name that only the machine's proxy can look up, so that its address is unknown. The user must have chosen
+   * the name or its domain, since an agent that may choose any can choose one that leads to a private address.
+   */
+  allowsUnresolved({ host, port }: Target): boolean {
+    if (NEVER_PUBLIC.test(host)) return false;
+    return this.hostsOn(port).some((entry) => entry === host || (isUnder(entry, host) && !PRIVATE_NAME.test(host)));
+  }
+
+  /** Those of a name's addresses that may be dialled. A proxy chooses among them itself, so for it all must pass. */
+  sift<Found extends { address: string }>(found: Found[], port: number, proxied: boolean): Found[] {
+    const allowed = found.filter(({ address }) => this.allowsAddress(address, port));
+    return proxied && allowed.length < found.length ? [] : allowed;
   }
 
   allowsAddress(address: string, port: number): boolean {
@@ -45,6 +62,10 @@ export class Policy {
   private hostsOn(port: number): string[] {
     return this.entries.filter((entry) => (entry.port ?? port) === port).map((entry) => entry.host);
   }
+}
+
+function isUnder(entry: string, host: string): boolean {
+  return entry.startsWith("*.") && !isIP(host) && host.endsWith(entry.slice(1));
 }
 
 /** An IPv4-mapped address becomes the IPv4 address that it stands for. */

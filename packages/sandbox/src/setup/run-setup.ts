@@ -12,6 +12,7 @@ import { commitContainer } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
 import { SetupError } from "../errors.ts";
 import { staysInside } from "../files/paths.ts";
+import { trustIn } from "../images/trust.ts";
 import { WORKSPACE } from "../layout.ts";
 
 /** Where the container that copies a setup's workspace sees it. */
@@ -23,6 +24,8 @@ export interface Setup extends BoxOptions {
   /** A shell command. */
   run: string;
   env: Record<string, string>;
+  /** Certificates, as PEM, that its tools trust besides the image's own. */
+  authorities?: string[];
   commit: string;
   /** Lays that commit's checkout. */
   checkOut(workspace: Workspace): Promise<void>;
@@ -91,7 +94,7 @@ async function runIn(box: ShimBox, setup: Setup, caches: Caches): Promise<Footpr
   await box.call("watchSetup", {}, z.null());
   const result = await box.exec({
     argv: ["/bin/sh", "-c", setup.run],
-    env: setup.env,
+    env: { ...setup.env, ...(await trustIn(box, setup.authorities ?? [], setup.env)) },
     signal: setup.signal,
     timeoutMs: setup.timeoutMs,
     onOutput: setup.onOutput,

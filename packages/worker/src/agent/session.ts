@@ -11,7 +11,7 @@ import {
   providerWaitMs,
   unlessAborted,
 } from "@loopyard/core";
-import { openChannel, patienceFor, upstreamsFrom } from "@loopyard/gateway";
+import { holdCredentials, openChannel, patienceFor, upstreamsFrom } from "@loopyard/gateway";
 import type { Worktree } from "@loopyard/git";
 import {
   type Box,
@@ -20,6 +20,7 @@ import {
   type Mount,
   type PreparedImage,
   ProgramMissingError,
+  trustIn,
   WORKSPACE,
 } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
@@ -91,6 +92,7 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
   };
   const channel = openChannel({
     network,
+    credentials: holdCredentials(environment.credentials, job.secretsFor(order.runId)),
     inference,
     selfUrl: GATEWAY_URL,
     onEvent: supervisor.onGatewayEvent,
@@ -115,8 +117,9 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
       onConnection: (socket) => channel.accept(socket),
     });
     using services = await JobServices.start(job, box, environment);
+    const trust = await trustIn(box, await channel.authorities(), environment.env);
     await assignment.onOpen?.(box);
-    ran = await drive(job, assignment, { box, exchange, supervisor, transcript });
+    ran = await drive(job, assignment, { box, trust, exchange, supervisor, transcript });
     const lost = job.signal.aborted ? undefined : await services.lost();
     if (lost) supervisor.remark(`The sandbox's service ${lost.name} ${lost.ending} while the agent was at work.`);
   } catch (error) {
@@ -150,6 +153,8 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
 
 interface Rig {
   box: Box;
+  /** The variables with which its tools trust the gateway and the machine's extra CAs. */
+  trust: Record<string, string>;
   exchange: Exchange;
   supervisor: Supervisor;
   transcript: Transcript;
@@ -169,6 +174,7 @@ async function drive(
     ...command.env,
     ...unproxiedServices(environment, network, command.env),
     ...environment.env,
+    ...rig.trust,
     LOOPYARD_LOOP: order.loop,
     LOOPYARD_PASS: String(order.number),
     LOOPYARD_MODE: mode,

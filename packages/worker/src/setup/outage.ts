@@ -1,6 +1,7 @@
 // A setup that runs at every pass needs its registry at every pass, and no agent is to blame when that is down.
 import { setTimeout as sleep } from "node:timers/promises";
 import { deadline, formatDuration, oneLine, SETUP_OUTAGE, unlessAborted } from "@loopyard/core";
+import { showsDistrust } from "@loopyard/network";
 import { SetupError } from "@loopyard/sandbox";
 import type { JobContext } from "../job-context.ts";
 
@@ -25,6 +26,7 @@ export async function outlastOutage<T>(job: JobContext, { run, baseFailsNow, tim
       return await run();
     } catch (error) {
       if (!(error instanceof SetupError && error.usedNetwork && (await baseFailsNow()))) throw error;
+      if (showsDistrust(error.output)) throw new SetupOutage(`${SETUP_OUTAGE} ${error.message}`);
       const said = oneLine(error.output.trimEnd().split("\n").at(-1) ?? "") || error.message;
       if (isLate()) throw new SetupOutage(`${SETUP_OUTAGE} Is a registry down? It last said: ${said}`);
       const text = `${SETUP_OUTAGE} It is tried again in ${formatDuration(waitMs)}.`;

@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { proxyEnv } from "@loopyard/agents";
 import { awakeMs, type Environment, type SetupSpec, unlessAborted } from "@loopyard/core";
-import { openChannel } from "@loopyard/gateway";
+import { holdCredentials, openChannel } from "@loopyard/gateway";
+import { showsDistrust, trustAdvice } from "@loopyard/network";
 import { GATEWAY_URL, type Image, type PreparedImage, type Setup, SetupError } from "@loopyard/sandbox";
 import type { JobContext } from "../job-context.ts";
 import { LiveOutput, outputDecoder } from "../link/live-output.ts";
@@ -41,9 +42,10 @@ export class SetupRun {
     return this.abandon.signal.aborted;
   }
 
-  /** Whether it may reach the same hosts as this setup, for as long. If not, its failure says nothing of this one. */
-  hasLimitsOf({ network, timeoutMs }: SetupSpec): boolean {
-    return isDeepStrictEqual([network, timeoutMs], [this.request.setup.network, this.request.setup.timeoutMs]);
+  /** Whether it may reach the same hosts as this environment's setup, for as long. If not, its failure says nothing of that one. */
+  hasLimitsOf(environment: Environment): boolean {
+    const limits = ({ setup, credentials }: Environment): unknown => [setup?.network, setup?.timeoutMs, credentials];
+    return isDeepStrictEqual(limits(environment), limits(this.request.environment));
   }
 
   async waitFor(job: JobContext): Promise<PreparedImage> {
@@ -67,6 +69,7 @@ export class SetupRun {
     const decode = outputDecoder();
     const channel = openChannel({
       network: setup.network,
+      credentials: holdCredentials(environment.credentials, job.secretsFor(job.order.runId)),
       log,
       onEvent: (event) => {
         if (event.kind !== "refused-host" || this.refusedHosts.has(event.host)) return;
@@ -79,6 +82,7 @@ export class SetupRun {
         ...request,
         run: setup.run,
         env: { ...proxyEnv(GATEWAY_URL), ...environment.env },
+        authorities: await channel.authorities(),
         resources: environment,
         owner: ownerOf(job),
         mounts,
@@ -95,8 +99,11 @@ export class SetupRun {
         signal: this.abandon.signal,
       });
     } catch (error) {
-      if (error instanceof SetupError) Object.assign(error, { output: this.tail, usedNetwork: this.usedNetwork });
-      throw error;
+      if (!(error instanceof SetupError)) throw error;
+      // The gateway cannot see into a tunnel, so only the tool's own words tell of a certificate.
+      if (this.usedNetwork && showsDistrust(this.tail))
+        error.message += ` A certificate was not trusted. ${trustAdvice()}`;
+      throw Object.assign(error, { output: this.tail, usedNetwork: this.usedNetwork });
     } finally {
       await channel.close();
     }

@@ -179,7 +179,7 @@ export class Setups {
       const forget = (): boolean => this.running.delete(key);
       run.prepared.then(forget, forget);
     }
-    if (run.hasLimitsOf(setup)) return run.waitFor(job);
+    if (run.hasLimitsOf(environment)) return run.waitFor(job);
     return run.waitFor(job).catch((error: unknown) => {
       if (error instanceof SetupError) return this.runOnce(wanted, key, use);
       throw error;

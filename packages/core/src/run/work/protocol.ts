@@ -164,6 +164,8 @@ export const Heartbeat = z.object({
   slots: z.number(),
   draining: z.boolean(),
   providers: z.array(Provider),
+  /** The names of the LOOPYARD_SECRET_ variables that it has. */
+  tokenVariables: z.array(z.string()).optional(),
   /** Runs that have files on the worker's disk. */
   runs: z.array(Name),
   /** Those of the runs with a pass whose work the worker has yet to hand in. */
