@@ -19,6 +19,10 @@ test("a plan past a limit is refused, and an agent that makes one only loses its
     yard.repo.commit({ [file]: text });
     expect(await yard.cli("tasks", file)).toMatchObject({ code: 2, stderr: expect.stringContaining(limit) });
   }
+  // A plan at the limit is read, though its dependencies are one chain.
+  const chain = Array.from({ length: 10_000 }, (_, at) => ({ id: at + 1, title: "a", dependsOn: at || [] }));
+  yard.repo.commit({ "chain.json": JSON.stringify(chain.reverse()) });
+  expect((await yard.cli("tasks", "chain.json")).stdout).toContain("0 of 10000 tasks done.");
 
   const { run } = await yard.run();
 
