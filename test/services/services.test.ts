@@ -95,6 +95,7 @@ test("a service that fails costs no pass and no work, and only a commit that sto
   expect(stderr).toContain(`warning: Whatever needs the service db will stop. The image ${emptyRegistry}/gone`);
   expect(outcomes(again).vanish).toBe("landed: interrupted accepted");
   const [interrupted] = loopOf(again, "vanish").passes;
+  expect(interrupted?.ending).toEqual({ kind: "exit", code: 0 });
   expect(yard.prompt("vanish", 2)).toContain(`git cherry-pick -n ${interrupted?.commit}`);
 });
 

@@ -13,15 +13,21 @@ export interface Readiness {
  * A `port` is waited for even with `ready`. PostgreSQL's image first runs a server on a unix socket alone, to make its
  * database, and `pg_isready` takes that one for the real one.
  */
-export function readinessOf({ ready, port }: ServiceSpec, { Healthcheck, ExposedPorts }: ImageConfig): Readiness {
+export function readinessOf(spec: ServiceSpec, image: ImageConfig): Readiness {
+  const { ready, port } = spec;
   const ports = port === undefined ? [] : [port];
   if (ready) return { ports, command: { argv: shell(ready), called: "its `ready` command" } };
-  if (port !== undefined) return { ports };
-  const [form, ...words] = Healthcheck?.Test ?? [];
-  if (form === "CMD" || form === "CMD-SHELL")
+  const [form, ...words] = image.Healthcheck?.Test ?? [];
+  if (port === undefined && (form === "CMD" || form === "CMD-SHELL"))
     return { ports, command: { argv: form === "CMD" ? words : shell(words.join(" ")), called: "its HEALTHCHECK" } };
+  return { ports: portsOf(spec, image) };
+}
+
+/** The TCP ports on which it may listen. */
+export function portsOf({ port }: ServiceSpec, { ExposedPorts }: ImageConfig): number[] {
+  if (port !== undefined) return [port];
   const exposed = Object.keys(ExposedPorts ?? {}).filter((each) => /^\d+(\/tcp)?$/.test(each));
-  return { ports: exposed.map((each) => Number.parseInt(each, 10)) };
+  return exposed.map((each) => Number.parseInt(each, 10));
 }
 
 function shell(command: string): string[] {

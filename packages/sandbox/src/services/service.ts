@@ -40,7 +40,7 @@ export class Service {
     if (state?.Running) return undefined;
     await Promise.race([this.#reading, sleep(LAST_WORDS_MS, undefined, { ref: false })]);
     if (!state) return "was removed";
-    return state.OOMKilled ? "ran out of memory" : `exited with code ${state.ExitCode}`;
+    return state.OOMKilled ? "ran out of memory (`limits.memory`)" : `exited with code ${state.ExitCode}`;
   }
 
   /** Runs a command in it. Returns nothing if that exits with 0, and otherwise the end of what it printed. */
@@ -53,7 +53,7 @@ export class Service {
       for await (const { data } of unframe(await exec.start({ abortSignal })))
         output = (output + data).slice(-PROBE_CHARS);
       // The stream can end a moment before the engine records the exit.
-      for (;;) {
+      for (; ; await sleep(25)) {
         const { Running, ExitCode } = await exec.inspect({ abortSignal });
         if (!Running) return ExitCode === 0 ? undefined : output;
       }

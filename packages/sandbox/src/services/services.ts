@@ -9,7 +9,7 @@ import type { DockerContext } from "../docker/context.ts";
 import { GATEWAY_PORT } from "../layout.ts";
 import { commandOf, serviceContainer, withheldEnv } from "./container.ts";
 import { ServiceError } from "./error.ts";
-import { type Readiness, readinessOf } from "./readiness.ts";
+import { portsOf, type Readiness, readinessOf } from "./readiness.ts";
 import { Service } from "./service.ts";
 
 const READY_MS = 2 * 60_000;
@@ -41,7 +41,7 @@ export interface StoppedService {
 
 /** They are removed when their owner is stopped. */
 export class Services {
-  /** Each with the ports that showed it to be ready. */
+  /** Each with the ports on which it listened once it was ready. */
   readonly #running = new Map<Service, number[]>();
 
   constructor(
@@ -58,8 +58,10 @@ export class Services {
     if (/runsc|kata/.test(owner.options.HostConfig?.Runtime ?? ""))
       throw refuse("cannot share `localhost` under this `runtime`, which gives each container a kernel of its own");
     const { ports, command } = readinessOf(spec, image.Config);
-    const taken = [GATEWAY_PORT, ...(await this.#accepting(ports))];
-    const free = ports.filter((port) => !taken.includes(port));
+    const possible = portsOf(spec, image.Config);
+    const taken = [GATEWAY_PORT, ...(await this.#accepting(possible))];
+    const isFree = (port: number): boolean => !taken.includes(port);
+    const free = ports.filter(isFree);
     if (ports.length > 0 && free.length === 0) {
       const holder = ports[0] === GATEWAY_PORT ? "Loopyard's gateway" : "an earlier service";
       throw refuse(
@@ -78,7 +80,7 @@ export class Services {
         await this.#ownerMustLive();
         throw new ServiceError(service, failure.problem, { log: service.takeLog(), exited: failure.exited });
       }
-      this.#running.set(service, free);
+      this.#running.set(service, await this.#accepting(possible.filter(isFree)));
     } catch (error) {
       service.discard(context);
       throw error;

@@ -46,7 +46,7 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
       },
     });
     const { tree, oversize, undone } = await assignment.worktree.snapshot({ exclude: await workspace.exclusions() });
-    const assessment = await assessUnlessCancelled(job, judges, prepared, session, tree);
+    const { halt, ...assessment } = await assessUnlessInterrupted(job, judges, prepared, session, tree);
     if (oversize.length > 0)
       assessment.remarks.push(`Left out, being over the limit of 100 MB a file: ${oversize.slice(0, 5).join(", ")}`);
     if (undone.length > 0)
@@ -54,14 +54,11 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
         `A submodule cannot be moved or edited, so these changes were undone: ${undone.slice(0, 5).join(", ")}`,
       );
     const handover = await conclude(job, prepared, session, tree, assessment);
+    if (halt && handover.report.kind === "pass") handover.report.halt ??= halt;
     prewarmer.settle(handover);
     return handover;
   } catch (error) {
-    if (error instanceof ServiceError || (error instanceof ImageError && !begun)) {
-      job.output.say(error.message);
-      // An interrupted pass uses none of the cap, and its work is salvaged.
-      return bare({ result: begun ? LOST_PASS : undefined, halt: { reason: "setup-failed", message: error.message } });
-    }
+    if (error instanceof ImageError && !begun) return bare({ halt: haltFor(job, error) });
     if (!begun) throw error;
     // The worktree still holds the work, and is salvaged as soon as possible.
     if (error instanceof Cancelled) return bare({ result: { ...LOST_PASS, ending: { kind: error.why } } });
@@ -69,22 +66,32 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
   }
 }
 
-async function assessUnlessCancelled(
+/** An interrupted pass keeps its commit, and uses none of the cap. */
+async function assessUnlessInterrupted(
   job: Job<PassOrder>,
   judges: ContainerJudges,
   prepared: PreparedPass,
   session: Session,
   tree: string,
-): Promise<Assessment> {
+): Promise<Assessment & Pick<PassReport, "halt">> {
   try {
     job.signal.throwIfAborted();
     if (session.halt?.kind === "closed") throw new Cancelled("lost");
     return await assess(job, judges, prepared, session, tree);
   } catch (error) {
+    if (error instanceof ServiceError) {
+      const remarks = ["The work could not be judged, since a service failed."];
+      return { ...unjudged("interrupted", tree, { remarks }), halt: haltFor(job, error) };
+    }
     if (!(error instanceof Cancelled)) throw error;
     session.ending = { kind: error.why };
     return unjudged("interrupted", tree);
   }
+}
+
+function haltFor({ output }: Job, { message }: ImageError): PassReport["halt"] {
+  output.say(message);
+  return { reason: "setup-failed", message };
 }
 
 /** Without its key an agent would only burn passes. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { JobServices } from "./job-services.ts";
 import { outlastLostService } from "./lost-service.ts";
 import { setupAdvice, unproxiedServices } from "./reach.ts";
 
@@ -35,6 +36,30 @@ test("a commit that loses a service twice is red, whatever its checks said, if t
 
 test.each(["work", "base"])("a service that the base loses too is blamed on no commit (%s)", async (commit) => {
   await expect(judge(commit, [true, true, true]).result).rejects.toThrow(/^The service db .* No agent is to blame/);
+});
+
+test.each([
+  [false, ["db | starting", "db | a query"]],
+  [true, ["db | starting"]],
+])("what a service prints once it is ready is kept, but not beside hidden tests (hidden: %s)", async (hidden, kept) => {
+  const printed = ["starting", "a query"];
+  const running = {
+    start: async () => {},
+    stopped: async () => lost,
+    takeLogs: () => [{ name: "db", text: printed.shift() ?? "" }],
+  };
+  const said: string[] = [];
+  const job = {
+    engine: { servicesOf: () => running, serviceImage: async () => ({}) },
+    signal: new AbortController().signal,
+    output: { say: (text: string) => said.push(text) },
+    show() {},
+  };
+  {
+    using services = await JobServices.start(job, {}, { services: { db: {} } }, hidden);
+    expect((await services.lost())?.log).toBe(hidden ? "" : "a query");
+  }
+  expect(said.join("\n").match(/^db \|.*/gm)).toEqual(kept);
 });
 
 test("a service's name bypasses the proxy, unless an allowed host ends in it", () => {
