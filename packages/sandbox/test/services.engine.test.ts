@@ -40,10 +40,15 @@ test("a service shares only its owner's loopback, has its limits, and goes with 
   await using owner = await openJudge();
   const { judge, services, start } = owner;
   const looks = 'ls /sys/class/net /workspace; getent hosts localhost cache; echo "options $NODE_OPTIONS"';
-  const command = ["sh", "-c", `${looks}; id -un; exec redis-server`];
+  const command = ["sh", "-c", `exec 2>&1; ${looks}; id -un; exec redis-server`];
   await start("cache", { command, env: { NODE_OPTIONS: "--require=/missing.js" } });
 
-  const [{ text = "" } = {}] = services.takeLogs();
+  let text = "";
+  const readLog = () => {
+    text += services.takeLogs()[0]?.text;
+    return text;
+  };
+  await expect.poll(readLog, { timeout: 60_000 }).toContain("Ready to accept connections");
   expect(text).toMatch(/^\/sys\/class\/net:\n(?:(?!eth|veth)\w+\n)*lo\n/m);
   expect(text).toMatch(/workspace.*No such file/);
   expect(text).toMatch(/localhost.*\n127.0.0.1 +cache\noptions --require=\/missing.js\nredis\n/);
