@@ -84,6 +84,7 @@ export class Yard {
       ...Object.fromEntries(inherited.map((name) => [name, process.env[name]])),
       ...(model && Object.fromEntries(upstreams)),
       LOOPYARD_HOME: this.home,
+      LOOPYARD_KEEP_AWAKE: "0",
       ...env,
     };
   }
