@@ -1,28 +1,47 @@
 // Failures that an edit to a test would hide: the base's version has them, and the edited version does not.
 import { type CheckResult, oneLine, plural } from "@loopyard/core";
+import { editedFinder, isTestSource, mentions } from "./sources.ts";
 
 const NAMES_SHOWN = 10;
 /** Stands for a failure that no report puts down to a test. */
 const WHOLE_CHECK = "";
-const COVERAGE_SHORT = /coverage.*(threshold|not met|does not meet|not reached|less than|fail.under)/i;
+/** As Jest, Vitest, c8, nyc, node:test and pytest-cov say it. */
+const COVERAGE_SHORT = /coverage .*(not met|does not meet|not reached)|^Coverage failure/im;
 
 function faultsOf({ known = [], broken = [] }: CheckResult): string[] {
   return [...broken, ...known.filter(({ outcome, lost }) => outcome === "failed" || lost).map(({ id }) => id)];
 }
 
+/** Old tests that all pass cannot be expected to cover new code. The report must show that every one of the files ran. */
+function lacksOnlyCoverage(
+  { summary, output, known = [] }: CheckResult,
+  restored: Map<string, string | undefined>,
+): boolean {
+  const ran = ([path, text]: [string, string | undefined]): boolean => {
+    const amongFile = editedFinder([path]);
+    return known.some((test) => amongFile(test.origin)?.length ?? mentions(text, test));
+  };
+  const sources = [...restored].filter(([path]) => isTestSource(path));
+  return Boolean(summary.tests?.passed) && COVERAGE_SHORT.test(output) && sources.every(ran);
+}
+
 /**
- * The ids of what is wrong in `original`, the run with the base's tests, and not in `edited`.
- * `onBase` is the run of those tests on the base itself, for a check that has a report.
+ * The ids of what is wrong in `original`, the run with the base's tests, and not in `edited`. `restored` has the text of
+ * those tests, and `onBase` is their run on the base itself, for a check that has a report.
  */
-export function maskedFailures(edited: CheckResult, original: CheckResult, onBase?: CheckResult): string[] {
+export function maskedFailures(
+  edited: CheckResult,
+  original: CheckResult,
+  restored: Map<string, string | undefined>,
+  onBase?: CheckResult,
+): string[] {
   if (original.summary.status === "green") return [];
   const faults = faultsOf(original);
   const shown = new Set(faultsOf(edited));
   const masked = faults.filter((id) => !shown.has(id));
   if (masked.length > 0) return masked;
   if (edited.summary.status !== "green") return onBase?.summary.tests && !original.summary.tests ? [WHOLE_CHECK] : [];
-  // The old tests all pass, and cannot be expected to cover new code.
-  return original.summary.tests?.passed && COVERAGE_SHORT.test(original.output) ? [] : [WHOLE_CHECK];
+  return lacksOnlyCoverage(original, restored) ? [] : [WHOLE_CHECK];
 }
 
 /** The check's result as the base's tests have it. */

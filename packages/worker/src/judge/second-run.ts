@@ -6,7 +6,7 @@ import type { Job } from "../job.ts";
 import type { Judges } from "./judges.ts";
 import { type Judged, observe } from "./observe.ts";
 import { type OriginalTests, originalTestsOf } from "./original-tests.ts";
-import { readSources } from "./sources.ts";
+import { mayRemoveFrom, readSources, readTexts } from "./sources.ts";
 
 interface Checked {
   bound: Judged;
@@ -68,6 +68,8 @@ async function failuresWith(
   const { runCache } = job;
   const onBase = await resultsOnBase(job, judges, reference, checked.map(({ bound }) => bound).filter(hasReport));
   const failed = new Map<string, CheckResult>();
+  const read = await readTexts(runCache, reference, onBase.size > 0 ? files : []);
+  const texts = new Map(files.map((path) => [path, read.get(path)]));
   let due = checked;
   // The second tree is often the same as the first, and is then the retry that comes before anyone is blamed.
   for (const tree of trees) {
@@ -84,11 +86,12 @@ async function failuresWith(
     const editedPaths = (await runCache.changes(reference, tree)).map(({ path }) => path);
     const expectations = due.map(({ bound }) => ({ bound, previous: onBase.get(bound.id) }));
     const sources = await readSources(job, judges.base, { tree, editedPaths }, expectations);
+    const context = { editedPaths, sources, mayRemoveFrom: mayRemoveFrom(job) };
     due = due.filter(({ bound, result }) => {
       const { id } = bound;
       const [run, previous] = [runs.get(id), onBase.get(id)];
-      const original = evaluateCheck(withoutMinimum(bound), run ? [run] : [], { id, previous, editedPaths, sources });
-      const tests = maskedFailures(result, original, previous);
+      const original = evaluateCheck(withoutMinimum(bound), run ? [run] : [], { id, previous, ...context });
+      const tests = maskedFailures(result, original, texts, previous);
       if (tests.length === 0) failed.delete(id);
       else if (!failed.has(id)) failed.set(id, withMaskedFailures(result, original, { tests, files }));
       return tests.length > 0;

@@ -1,7 +1,8 @@
 import type { CheckResult, JudgeContext } from "@loopyard/core";
-import { sourcesToRead } from "@loopyard/runners";
+import { removalsAllowedBy, sourcesToRead } from "@loopyard/runners";
 import pLimit from "p-limit";
 import type { Job } from "../job.ts";
+import type { RunCache } from "../run-cache/run-cache.ts";
 import type { Judged } from "./observe.ts";
 
 /** Past these, a test is held to be the user's unless its report names its file. */
@@ -21,15 +22,25 @@ export async function readSources(
   if (previous.length === 0) return undefined;
   const basePaths = (await runCache.filesAt(base)).map(({ path }) => path);
   const wanted = sourcesToRead(previous, editedPaths, basePaths);
-  const limit = pLimit(4);
-  const read = async (side: string, paths: string[]): Promise<Map<string, string>> => {
-    const texts = new Map<string, string>();
-    const readOne = async (path: string): Promise<void> => {
-      const text = await runCache.textAt(side, path, FILE_BYTES);
-      if (text !== undefined) texts.set(path, text);
-    };
-    await Promise.all(paths.slice(0, FILES).map((path) => limit(readOne, path)));
-    return texts;
+  return {
+    basePaths,
+    base: await readTexts(runCache, base, wanted.base),
+    now: await readTexts(runCache, tree, wanted.now),
   };
-  return { basePaths, base: await read(base, wanted.base), now: await read(tree, wanted.now) };
+}
+
+export async function readTexts(runCache: RunCache, treeish: string, paths: string[]): Promise<Map<string, string>> {
+  const limit = pLimit(4);
+  const texts = new Map<string, string>();
+  const readOne = async (path: string): Promise<void> => {
+    const text = await runCache.textAt(treeish, path, FILE_BYTES);
+    if (text !== undefined) texts.set(path, text);
+  };
+  await Promise.all(paths.slice(0, FILES).map((path) => limit(readOne, path)));
+  return texts;
+}
+
+/** Finds the files whose tests this attempt's agent may remove. The gate judges the work of every loop. */
+export function mayRemoveFrom({ runCache, order }: Job): (path: string) => boolean {
+  return removalsAllowedBy(order.kind === "gate" ? runCache.spec.loops : [runCache.loopSpec(order.specName)]);
 }

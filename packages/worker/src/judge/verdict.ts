@@ -10,12 +10,12 @@ import {
   regressionOf,
   type Verdict,
 } from "@loopyard/core";
-import { evaluateCheck, newlyMasked, removalsAllowedBy } from "@loopyard/runners";
+import { evaluateCheck, newlyMasked } from "@loopyard/runners";
 import type { Job } from "../job.ts";
 import type { Judges } from "./judges.ts";
 import { isHidden, isJudged, type Judged, observe } from "./observe.ts";
 import { heldToOriginalTests } from "./second-run.ts";
-import { readSources } from "./sources.ts";
+import { mayRemoveFrom, readSources } from "./sources.ts";
 
 /** A check, and the result that it must do no worse than. */
 export interface Expectation {
@@ -49,9 +49,7 @@ export async function examine<E extends Expectation>(
   const { commit, editedPaths, shortfallOf } = trial;
   const tree = await job.runCache.repo.treeOf(commit);
   const sources = await readSources(job, judges.base, { tree, editedPaths }, expectations);
-  const mayRemoveFrom = removalsAllowedBy(
-    job.order.kind === "gate" ? job.runCache.spec.loops : [job.runCache.loopSpec(job.order.specName)],
-  );
+  const context = { editedPaths, sources, mayRemoveFrom: mayRemoveFrom(job) };
   const runs: Map<string, Observation>[] = [];
   const find = (expectation: E): E & Finding => {
     const {
@@ -61,7 +59,7 @@ export async function examine<E extends Expectation>(
     const result = evaluateCheck(
       check,
       runs.flatMap((run) => run.get(id) ?? []),
-      { id, previous, editedPaths, sources, mayRemoveFrom },
+      { id, previous, ...context },
     );
     return { ...expectation, result, shortfall: shortfallOf(expectation, result) };
   };
