@@ -3,11 +3,12 @@ import type { Adapter, AgentModel, AgentPackage, Command } from "./adapter.ts";
 import { claude } from "./adapters/claude.ts";
 import { codex } from "./adapters/codex.ts";
 import { command } from "./adapters/command.ts";
+import { copilot } from "./adapters/copilot.ts";
 import { gemini } from "./adapters/gemini.ts";
 import { opencode } from "./adapters/opencode.ts";
 import { agentEnv } from "./environment.ts";
 
-export const adapters: Record<AgentSpec["kind"], Adapter> = { claude, codex, gemini, opencode, command };
+export const adapters: Record<AgentSpec["kind"], Adapter> = { claude, codex, copilot, gemini, opencode, command };
 
 export function packageOf(spec: AgentSpec): AgentPackage | undefined {
   return adapters[spec.kind].package;

@@ -69,7 +69,7 @@ export function renderManifest(schemaUrl: string, { survey, workflow, protect, e
     `# yaml-language-server: $schema=${schemaUrl}`,
     "version: 1",
     "defaults:",
-    `  agent: { kind: claude, model: ${model} } # or codex, gemini or opencode, with a model of theirs or none`,
+    `  agent: { kind: claude, model: ${model} } # or codex, gemini, opencode or copilot, with a model of theirs or none`,
     ...environmentLines(environment),
     ...envAndServiceLines(environment.env ?? {}, offer),
     // They may hold real secrets, so only the user can turn this on.

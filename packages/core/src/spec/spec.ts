@@ -16,7 +16,7 @@ export const Provider = z.enum(["anthropic", "openai", "gemini"]);
 export type Provider = z.infer<typeof Provider>;
 
 export const AgentSpec = z.object({
-  kind: z.enum(["claude", "codex", "gemini", "opencode", "command"]),
+  kind: z.enum(["claude", "codex", "gemini", "opencode", "copilot", "command"]),
   /** Absent: the adapter's default. */
   model: z.string().optional(),
   /** The shell command of a `command` agent. */
