@@ -46,7 +46,7 @@ function workspaceWith(files) {
   return dir;
 }
 
-async function runAgent(spec, { files, script, network = [] }) {
+async function runAgent(spec, { files, script, network = [], prices = {} }) {
   await using model = await startScriptedModel({ key: KEY, script });
   const provider = agentModel(spec).provider.toUpperCase();
   const upstreams = upstreamsFrom({
@@ -64,7 +64,7 @@ async function runAgent(spec, { files, script, network = [] }) {
   const channel = openChannel({
     network,
     selfUrl: GATEWAY_URL,
-    inference: { upstreams, prices: {}, budget, account, health: new ProviderHealth(), patience: PATIENCE },
+    inference: { upstreams, prices, budget, account, health: new ProviderHealth(), patience: PATIENCE },
     onEvent,
     log,
   });
@@ -92,7 +92,7 @@ async function runAgent(spec, { files, script, network = [] }) {
   return { exit, text, transcript, workspace, requests: model.requests, events, charges, spendUsd };
 }
 
-describe.each(["claude", "codex", "gemini", "opencode"])("%s", (kind) => {
+describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("%s", (kind) => {
   const spec = { kind, args: [] };
 
   test("does a metered pass through the gateway, and never sees the key", async () => {
@@ -114,6 +114,9 @@ describe.each(["claude", "codex", "gemini", "opencode"])("%s", (kind) => {
     expect(run.requests.map(({ model }) => model)).toEqual([agentModel(spec).model, agentModel(spec).model]);
     expect(run.charges.map(({ tokens }) => tokens)).toEqual([1050, 1050]);
     expect(run.spendUsd).toBeGreaterThan(0);
+    // With money to spare, nothing holds a reply below what the CLI would allow by itself.
+    const { max_tokens, max_output_tokens, generationConfig } = first.body;
+    expect(max_tokens ?? max_output_tokens ?? generationConfig.maxOutputTokens).toBeGreaterThanOrEqual(32_000);
     expect(run.events.filter((event) => event.kind.startsWith("refused"))).toEqual([]);
 
     const seen = readFileSync(join(run.workspace, "seen.txt"), "utf8");
@@ -134,4 +137,21 @@ describe.each(["claude", "codex", "gemini", "opencode"])("%s", (kind) => {
     expect(run.exit).not.toEqual({ kind: "exit", code: 0 });
     expect(run.transcript.failure, run.text).toContain("Bad Request");
   });
+});
+
+test("copilot works with a local model over Chat Completions, and unpacks nothing into its HOME", async () => {
+  const model = "acme/coder:30b";
+  const run = await runAgent(
+    { kind: "copilot", model, args: [] },
+    {
+      files: {},
+      prices: { [model]: { input: 0, output: 0 } },
+      script: ({ turn }) => (turn === 1 ? { shell: "find ~ -name runtime.node > unpacked.txt" } : { text: FAREWELL }),
+    },
+  );
+
+  expect(run.transcript, run.text).toMatchObject({ finalMessage: FAREWELL, failure: undefined });
+  expect(run.requests[0]).toMatchObject({ provider: "openai", model, body: { messages: expect.any(Array) } });
+  expect(run.spendUsd).toBe(0);
+  expect(readFileSync(join(run.workspace, "unpacked.txt"), "utf8")).toBe("");
 });
