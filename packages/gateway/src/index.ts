@@ -11,4 +11,7 @@ export { ProviderHealth } from "./inference/provider-health.ts";
 export { type Patience, patienceFor } from "./inference/trouble.ts";
 export { mergeSecrets } from "./merge-secrets.ts";
 export { refuseUnknownModel } from "./pricing/models.ts";
+export { type Finding, PROBE_MS } from "./probes/finding.ts";
+export { probeHost } from "./probes/host.ts";
+export { probeProvider } from "./probes/provider.ts";
 export { missingKeyMessage, type Upstreams, upstreamsFrom, upstreamVariables } from "./upstreams.ts";

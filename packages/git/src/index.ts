@@ -20,6 +20,7 @@ export { deleteSourceRefs, mirrorRefs } from "./source/mirror.ts";
 export { publish } from "./source/publish.ts";
 export { pushBranches } from "./source/push-branches.ts";
 export { committedAt, isIgnored, isTracked, projectFiles, topLevel } from "./source/questions.ts";
+export { originOf, reachRemote } from "./source/remote.ts";
 export { type Revival, revivalBy } from "./source/revival.ts";
 export { takeIn } from "./source/take-in.ts";
 export { removeTree } from "./worktree/remove-tree.ts";

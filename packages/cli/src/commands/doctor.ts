@@ -1,10 +1,13 @@
 import { execFile } from "node:child_process";
 import { access, constants, statfs } from "node:fs/promises";
 import { promisify } from "node:util";
-import { MissingError, messageOf, plural, type WorkerView } from "@loopyard/core";
-import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
+import { MissingError, plural, type WorkerView, within } from "@loopyard/core";
+import { type Finding, missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
 import { checkGit } from "@loopyard/git";
 import { Connection } from "../client/connection.ts";
+import { runChecks, started } from "../doctor/check.ts";
+import { projectIn } from "../doctor/project.ts";
+import { forgeChecks, providerChecks, registryChecks } from "../doctor/reach.ts";
 import { checkEngine, silent } from "../engine.ts";
 import { EXIT } from "../failure.ts";
 import { liveAddress } from "../home/address.ts";
@@ -15,28 +18,34 @@ import { say } from "../terminal/output.ts";
 const GB = 1024 ** 3;
 const PATIENCE_MS = 20_000;
 
-/** A check that fails throws. */
-type Finding = string | { note: string };
-
 export async function doctor(): Promise<number> {
-  const checks: Record<string, () => Promise<Finding>> = process.env.LOOPYARD_SERVER
-    ? { git: checkGit, server }
-    : { home, disk, git: checkGit, engine, redis, keys };
-  let status: number = EXIT.done;
-  for (const [name, check] of Object.entries(checks)) {
-    const print = (mark: string, text: string): void =>
-      say(`${mark.padEnd(6)}${name.padEnd(8)}${text.replaceAll("\n", `\n${" ".repeat(14)}`)}`);
-    const late = new Promise<never>((_, reject) => setTimeout(reject, PATIENCE_MS, new Error("It does not answer.")));
-    try {
-      const finding = await Promise.race([check(), late]);
-      if (typeof finding === "string") print("ok", finding);
-      else print("note", finding.note);
-    } catch (error) {
-      print("FAIL", messageOf(error));
-      status = EXIT.missing;
-    }
-  }
-  return status;
+  const isRemote = Boolean(process.env.LOOPYARD_SERVER);
+  const basics = isRemote ? { git: checkGit, server } : { home, disk, git: checkGit, engine, redis, keys };
+  const bounded = Object.entries(basics).map(([name, check]: [string, () => Promise<Finding>]) => ({
+    name,
+    run: () => within(PATIENCE_MS, check(), () => new Error("It does not answer. Restart it, and try again.")),
+  }));
+  const failed = await runChecks(bounded, 8);
+  // A server's workers have their own engine, keys and network.
+  if (!isRemote) failed.push(...(await prove((name) => !failed.includes(name))));
+  return failed.length > 0 ? EXIT.missing : EXIT.done;
+}
+
+/** Does what a run would do first, as far as the basics that `works` allow. Returns the names of the failed checks. */
+async function prove(works: (basic: string) => boolean): Promise<string[]> {
+  const { env } = process;
+  const project = works("git") ? await projectIn(process.cwd()) : {};
+  const reaching = [
+    ...(works("keys") ? providerChecks(env) : []),
+    ...registryChecks(project, env),
+    ...forgeChecks(project),
+  ].map(started);
+  await using containers = ["home", "git", "engine"].every(works)
+    ? await (await import("../doctor/containers.ts")).containerChecks(homePath(), project.spec)
+    : undefined;
+  const checks = [...reaching, ...(containers?.checks ?? [])];
+  if (checks.length > 0) say("");
+  return await runChecks(checks, 10);
 }
 
 async function home(): Promise<Finding> {

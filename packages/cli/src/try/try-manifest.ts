@@ -10,8 +10,8 @@ import { Rehearsal, type Rehearsed } from "@loopyard/worker";
 import { assetsDir } from "../assets.ts";
 import { serverUrl } from "../client/server.ts";
 import { checkEngine, silent } from "../engine.ts";
-import { openHome, privateFolder } from "../home/home.ts";
-import { tryLock } from "../home/lock.ts";
+import { openHome } from "../home/home.ts";
+import { takeFolder } from "../home/take-folder.ts";
 import type { Manifest } from "../run/submit.ts";
 import { tell } from "../terminal/output.ts";
 import { type Checkout, findingsOf, type Tried, type TriedGroup } from "./findings.ts";
@@ -26,7 +26,7 @@ export async function tryManifest(manifest: Manifest, signal: AbortSignal): Prom
   const home = await openHome();
   for (const warning of (await unlessAborted(checkEngine(home, manifest.spec), signal)).warnings)
     tell(`warning: ${warning}`);
-  const dir = await takeFolder(home);
+  const dir = await takeFolder(home, "try");
   const yard = join(dir, "yard.git");
   await removeTree(yard);
   try {
@@ -84,14 +84,6 @@ async function tryGroups(
     await rehearsal[Symbol.asyncDispose]().catch((error: unknown) =>
       tell(`warning: the trial's containers and files are left for the next one to remove: ${messageOf(error)}`),
     );
-  }
-}
-
-/** Trials may run side by side, and each must find what a killed one left. The lock lasts until exit. */
-async function takeFolder(home: string): Promise<string> {
-  for (let number = 1; ; number++) {
-    const dir = await privateFolder(home, join("try", String(number)));
-    if (await tryLock(dir, "worker")) return dir;
   }
 }
 

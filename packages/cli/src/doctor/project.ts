@@ -1,0 +1,55 @@
+import { relative, resolve } from "node:path";
+import { type Environment, isGitUrl, LIMITS, messageOf, parseManifest, type RunSpec } from "@loopyard/core";
+import { originOf } from "@loopyard/git";
+import { findManifest, loadManifest } from "../manifest/load.ts";
+import { readBytes } from "../manifest/read-text.ts";
+
+/** What the folder that `doctor` runs in says there is to reach. */
+export interface Project {
+  spec?: RunSpec;
+  /** Why there is no spec, though there is a manifest. */
+  problem?: string;
+  remote?: { folder: string; url: string };
+}
+
+export async function projectIn(cwd: string): Promise<Project> {
+  const file = findManifest(cwd);
+  const project: Project = {};
+  // The remote is read apart from the spec, which cannot be made while a URL `repo` is out of reach.
+  let repo = ".";
+  try {
+    if (file) {
+      const text = (await readBytes(file, LIMITS.manifestBytes, "manifest")).toString("utf8");
+      repo = parseManifest(relative(cwd, file), text).settings.repo ?? repo;
+      project.spec = (await loadManifest(file, cwd)).spec;
+    }
+  } catch (error) {
+    project.problem = messageOf(error);
+  }
+  const folder = isGitUrl(repo) ? cwd : resolve(cwd, repo);
+  // Without git or the folder there is no remote to try, and another line says why.
+  const url = isGitUrl(repo) ? repo : await originOf(folder).catch(() => undefined);
+  return url ? { ...project, remote: { folder, url } } : project;
+}
+
+export function environmentsOf(spec: RunSpec | undefined): Environment[] {
+  return spec ? [...spec.loops, spec.merge].map(({ environment }) => environment) : [];
+}
+
+/** Each host that the manifest names in full, with the list of the first loop or setup that is to reach it. */
+export function hostsOf(spec: RunSpec | undefined): Map<string, string[]> {
+  const environments = environmentsOf(spec);
+  const lists = [
+    ...environments.map(({ setup }) => setup?.network ?? []),
+    ...(spec?.loops ?? []).map(({ network }) => network),
+  ];
+  // A credential's host may be listed only by a pattern.
+  const everything = lists.flat();
+  const named = [
+    ...lists.flatMap((list) => list.map((host) => [host, list] as const)),
+    ...environments.flatMap(({ credentials = [] }) => credentials.map(({ host }) => [host, everything] as const)),
+  ];
+  const hosts = new Map<string, string[]>();
+  for (const [host, list] of named) if (!host.includes("*") && !hosts.has(host)) hosts.set(host, list);
+  return hosts;
+}
