@@ -74,7 +74,16 @@ test("validate --json keeps its shape", async () => {
     parallel: 4,
     maxSpendUsd: 25,
     loops: [
-      { name: "a", after: [], agent: { kind: "command", model: null }, plan: null, budgetUsd: 25, files: [], checks },
+      {
+        name: "a",
+        after: [],
+        agent: { kind: "command", model: null },
+        plan: null,
+        budgetUsd: 25,
+        files: [],
+        services: [],
+        checks,
+      },
     ],
     warnings: [expect.stringContaining("exit code alone")],
   });
