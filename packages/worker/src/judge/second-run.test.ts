@@ -36,7 +36,7 @@ test("a test that a landed loop weakened still binds the next loop, and one that
 });
 
 test("a loop is not sent back for a test that a landed loop was allowed to remove", async () => {
-  const report = (name: string) => ({ [`test/${name}.js`]: `<testcase file="test/${name}.js" name="${name}"/>` });
+  const report = (name: string) => ({ [`test/${name}.js`]: `<testcase classname="test" name="${name}"/>` });
   const reported = { run: '(echo "<testsuites>"; cat test/*; echo "</testsuites>") > junit.xml', report: "junit.xml" };
   const one = { name: "one", unprotect: ["test/old.js#removals"] };
   const run = await localRun(

@@ -11,7 +11,7 @@ const FILE_BYTES = 1024 * 1024;
 
 /** The text of the test files that bear on a verdict. Checks with no report need none. */
 export async function readSources(
-  { runCache }: Job,
+  { runCache, order }: Job,
   base: string,
   { tree, editedPaths }: { tree: string; editedPaths: string[] },
   expectations: { bound: Judged; previous?: CheckResult }[],
@@ -22,11 +22,13 @@ export async function readSources(
   if (previous.length === 0) return undefined;
   const basePaths = (await runCache.filesAt(base)).map(({ path }) => path);
   const wanted = sourcesToRead(previous, editedPaths, basePaths);
-  return {
-    basePaths,
-    base: await readTexts(runCache, base, wanted.base),
-    now: await readTexts(runCache, tree, wanted.now),
-  };
+  const onBase = await readTexts(runCache, base, wanted.base);
+  // After a merge, a verdict may know tests that have left the branch since, and only their old text tells their file.
+  if (order.kind !== "pass" && order.runBase !== base && (await runCache.repo.has(order.runBase))) {
+    for (const [path, text] of await readTexts(runCache, order.runBase, wanted.now))
+      onBase.set(path, `${onBase.get(path) ?? ""}\n${text}`);
+  }
+  return { basePaths, base: onBase, now: await readTexts(runCache, tree, wanted.now) };
 }
 
 export async function readTexts(runCache: RunCache, treeish: string, paths: string[]): Promise<Map<string, string>> {
