@@ -10,7 +10,7 @@ import { formatTarget, parseAuthority } from "../egress/policy.ts";
 import { type Finding, PROBE_MS } from "./finding.ts";
 
 /** The gateway's own words if it did not reach the host, and else the host's status. */
-type Outcome = { status: number; refusal?: string };
+type Outcome = { status: number; refusal?: string; isSilent?: boolean };
 
 /**
  * Reaches one entry of `network` through a gateway, as a sandbox would: under the same rules for private addresses,
@@ -35,7 +35,7 @@ export async function probeHost(
   try {
     let outcome = await ask(channel, "GET", `https://${target}/`);
     // Any other port may speak plain HTTP, or no HTTP at all. A token goes in the clear only to loopback or port 80.
-    if (outcome.refusal && !explained && port !== 443) {
+    if (outcome.refusal && !outcome.isSilent && !explained && port !== 443) {
       if (!credential) outcome = await ask(channel, "CONNECT", target);
       else if (port === 80 || isLoopback(host)) outcome = await ask(channel, "GET", `http://${target}/`);
     }
@@ -73,7 +73,8 @@ async function ask(channel: Channel, method: "GET" | "CONNECT", path: string): P
     const isOurs = reply.headers["x-should-retry"] === "false";
     return isOurs ? { status, refusal: (await text(reply)).replace(/^Loopyard: /, "").trim() } : { status };
   } catch {
-    return { status: 502, refusal: signal.aborted ? `It gave no answer in ${formatDuration(PROBE_MS)}` : "It hung up" };
+    if (!signal.aborted) return { status: 502, refusal: "It hung up" };
+    return { status: 502, refusal: `It gave no answer in ${formatDuration(PROBE_MS)}`, isSilent: true };
   } finally {
     socket.destroy();
   }
