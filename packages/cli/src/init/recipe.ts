@@ -36,3 +36,8 @@ export function noTestsNote(later: Check): string {
 }
 
 export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
+
+const MOST_NAMED = 8;
+
+export const listedFew = (items: string[]): string =>
+  listed(items.length > MOST_NAMED ? [...items.slice(0, MOST_NAMED), `${items.length - MOST_NAMED} more`] : items);

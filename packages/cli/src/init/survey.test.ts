@@ -25,7 +25,8 @@ describe("Node", () => {
       "BIN npm run pretest && jest REPORT && tsc && npm run posttest > junit.xml",
     ],
     [{ test: "npm run unit -- --bail", unit: "jest" }, "npm run unit -- --bail REPORT > junit.xml"],
-    [{ test: "nyc npm run unit", unit: "mocha" }, "BIN nyc sh -c 'npm run unit -- REPORT' > junit.xml"],
+    [{ test: "nyc npm run unit", unit: "mocha" }, "BIN nyc npm run unit -- REPORT > junit.xml"],
+    [{ test: "c8 npm run unit", unit: "mocha && tsc" }, "BIN c8 sh -c 'mocha REPORT && tsc' > junit.xml"],
     [{ test: "node --test && npm run lint", lint: "x" }, "REPORT npm test > junit.xml"],
     [{ test: "tsx --test --test-reporter dot a.ts" }, "BIN tsx --test REPORT a.ts > junit.xml"],
     [{ test: "rm -f 'a;b'; mocha || echo no" }, "BIN ( rm -f 'a;b'; mocha REPORT || echo no ) > junit.xml"],
@@ -127,7 +128,7 @@ describe("Node", () => {
 
   test("tests that import the build get one", async () => {
     const json = { main: "lib/a.js", scripts: { build: "tsc", test: "mocha" } };
-    expect(await checksOf({ "package.json": json, "test/a.js": 'require("../")' })).toEqual([
+    expect(await checksOf({ "package.json": json, "tests.js": 'require("./")' })).toEqual([
       "npm run build && npm test -- REPORT > junit.xml",
     ]);
   });

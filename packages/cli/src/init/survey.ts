@@ -9,7 +9,7 @@ import { scriptOf } from "./node/package.ts";
 import { nodeRecipe } from "./node/recipe.ts";
 import { Project, repositoryOnDisk } from "./project.ts";
 import { pythonRecipe } from "./python/recipe.ts";
-import { type Check, checkIn, listed, type Recipe } from "./recipe.ts";
+import { type Check, checkIn, listedFew, type Recipe } from "./recipe.ts";
 import { rustRecipe } from "./rust.ts";
 import { testFiles } from "./test-paths.ts";
 
@@ -50,7 +50,6 @@ const LANGUAGES: Language[] = [
   { name: "Node", markers: ["package.json"], source: /\.[cm]?[jt]sx?$/, recipe: nodeRecipe },
 ];
 const NOT_THE_PRODUCT = /(^|\/)(\.[^/]*|docs?|examples?|tests?|fixtures|vendor|node_modules)\//;
-const MOST_NAMED = 8;
 
 const languagesOf = (project: Project): Language[] =>
   LANGUAGES.filter(({ markers }) => markers.some((file) => project.has(file)));
@@ -88,10 +87,9 @@ function projectsBelow(project: Project): string[] {
 
 function withoutRecipe(project: Project, below: string[]): Pick<Survey, "checks" | "notes"> {
   const hasMakeTest = /^test\s*:/m.test(project.read("Makefile"));
-  const named = listed([...below.slice(0, MOST_NAMED), ...(below.length > MOST_NAMED ? ["more"] : [])]);
   const found =
     below.length > 0
-      ? `Found projects in ${named}, and none here. To work on one, run \`loopyard init\` in its folder.`
+      ? `Found projects in ${listedFew(below)}, and none here. To work on one, run \`loopyard init\` in its folder.`
       : "Found no Node, Python, Rust or Go project.";
   const make =
     " The check is `make test`: give the loop the `image` and `setup` that it needs, and the check a `report`.";
@@ -129,6 +127,8 @@ export async function surveyFolder(start: Project): Promise<Survey> {
   const leftOut = others.map(
     ({ name }) => `There is a ${name} project here too, which the image, the setup and the checks leave out.`,
   );
+  if (subject !== project)
+    leftOut.push(`The root has no Node, Python, Rust or Go project, so the checks cover only ${subject.folder}.`);
   return {
     ...place,
     label: subject.folder ? `${recipe.label} in ${subject.folder}` : recipe.label,

@@ -2,7 +2,7 @@ import { folderOf, InputError, pathMatcher } from "@loopyard/core";
 import { openTasks, parseDraft, parsePlan, planDoubts } from "@loopyard/plans";
 import type { Project } from "./project.ts";
 import { buildPrompt, planPrompt } from "./prompts.ts";
-import { listed } from "./recipe.ts";
+import { listed, listedFew } from "./recipe.ts";
 
 /** Its paths start from the project's folder. */
 export interface Workflow {
@@ -27,7 +27,6 @@ const PLANS = [
   "tasks.md",
   "PRD.md",
 ];
-const MOST_NAMED = 5;
 
 /** Tools that write their own plans. `specs` is what an agent should read besides the folder of a feature. */
 const TOOLS = [
@@ -62,14 +61,12 @@ function choosePlan(project: Project, own: string[], ofTools: string[]): { plan?
     }
   });
   const [open, ...others] = readable.filter(({ isOpen }) => isOpen).map(({ file }) => file);
-  const named = (files: string[]): string =>
-    listed([...files.slice(0, MOST_NAMED), ...(files.length > MOST_NAMED ? ["more"] : [])]);
   if (others.length > 0)
-    notes.push(`There are open tasks in ${named(others)} too. Change \`plan\`, or add a loop for each.`);
+    notes.push(`There are open tasks in ${listedFew(others)} too. Change \`plan\`, or add a loop for each.`);
   if (!open && readable.length > 0) {
     const files = readable.map(({ file }) => file);
     notes.push(
-      `Found no open task in ${named(files)}.`,
+      `Found no open task in ${listedFew(files)}.`,
       ...files.flatMap((file) => planDoubts(file, project.read(file))),
     );
   }

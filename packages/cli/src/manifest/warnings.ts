@@ -2,9 +2,7 @@ import { folderOf, InputError, LIMITS, type LoopSpec, type RunSpec, type TreeEnt
 import { readSource } from "@loopyard/git";
 import { NODE_VERSION_FILES, newerNodeNeeded } from "../init/node/version.ts";
 import { Project } from "../init/project.ts";
-import { listed } from "../init/recipe.ts";
-
-const NAMES_SHOWN = 8;
+import { listedFew } from "../init/recipe.ts";
 
 /** What is worth saying of a manifest by itself. Each thing is said once, however many loops it concerns. */
 export function specWarnings({ loops }: RunSpec): string[] {
@@ -13,8 +11,7 @@ export function specWarnings({ loops }: RunSpec): string[] {
 
 function loopsNamed(loops: LoopSpec[]): string {
   const names = loops.map(({ name }) => name);
-  const more = names.length > NAMES_SHOWN ? [`${names.length - NAMES_SHOWN} more`] : [];
-  return `${names.length === 1 ? "Loop" : "Loops"} ${listed([...names.slice(0, NAMES_SHOWN), ...more])}`;
+  return `${names.length === 1 ? "Loop" : "Loops"} ${listedFew(names)}`;
 }
 
 function exitCodeWarning(all: LoopSpec[]): string[] {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { oneLine } from "@loopyard/core";
 import { Project } from "../project.ts";
-import { type Check, checkIn, noTestsNote, REPORT } from "../recipe.ts";
+import { type Check, checkIn, listedFew, noTestsNote, REPORT } from "../recipe.ts";
 import { chained } from "../shell.ts";
 import { testFiles } from "../test-paths.ts";
 import { packagesToBuild } from "./builds.ts";
@@ -63,13 +63,23 @@ function hasTests(project: Project, { given }: Runner): boolean {
   );
 }
 
-function noReportNote(project: Project, { run }: Step): string {
-  const script = scriptOf(project, testScriptOf(project) ?? "test");
-  const advice = ADVICE.find(([name]) => dependencyNames(project).some((each) => name.test(each)))?.[1];
+/** One note for all the packages whose tests have no report. */
+function noReportNote(projects: Project[]): string {
+  const scripts = new Set(
+    projects.map((project) => `\`${oneLine(scriptOf(project, testScriptOf(project) ?? "test"), 100)}\``),
+  );
+  const installed = projects.flatMap(dependencyNames);
+  const advice = ADVICE.find(([name]) => installed.some((each) => name.test(each)))?.[1] ?? "Have it write JUnit XML";
+  const folders = projects.map(({ folder }) => folder || "the root");
+  const [first] = projects;
+  const subject = projects.length > 1 ? `The checks in ${listedFew(folders)} have` : "The check has";
+  const line =
+    projects.length > 1
+      ? `\`report: FOLDER/${REPORT}\` to each check`
+      : `\`report: ${first?.path(REPORT)}\` to the check`;
   return (
-    `The check \`${run}\` has no report, so code that exits early would pass it: could not follow \`${oneLine(script, 100)}\` ` +
-    `in ${project.path("package.json")} to node:test, Vitest, Jest, Mocha or Bun. ` +
-    `${advice ?? "Have it write JUnit XML"}, and add \`report: ${project.path(REPORT)}\` to the check.`
+    `${subject} no report, so code that exits early would pass: could not follow ${listedFew([...scripts])} ` +
+    `to node:test, Vitest, Jest, Mocha or Bun. ${advice}, and add ${line}.`
   );
 }
 
@@ -90,12 +100,13 @@ export function nodeChecks(
     return { checks, runners, notes: [noTestsNote(checkOf(project, firstEmpty))] };
   }
 
-  const notes = empty.map(({ folder }) => `Found no tests in ${folder || "the root"}, so its test script is no check.`);
+  const emptyFolders = empty.map(({ folder }) => folder || "the root");
+  const notes = empty.length > 0 ? [`Found no tests in ${listedFew(emptyFolders)}, so no check runs there.`] : [];
   const unreported = steps.filter(
     ({ folder, runner }) =>
       !runner && (runners.length === 0 || (folder !== project.folder && testScriptOf(at(folder)))),
   );
-  notes.push(...unreported.map((step) => noReportNote(at(step.folder), step)));
+  if (unreported.length > 0) notes.push(noReportNote(unreported.map(({ folder }) => at(folder))));
 
   const tested = [...new Set(steps.map(({ folder }) => folder))].map(at);
   const members = membersOf(project);

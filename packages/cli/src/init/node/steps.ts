@@ -71,9 +71,10 @@ function chainSteps(manager: Manager, start: Project, chain: string[], follow: F
       return [/^(npm|pnpm|yarn)\s/.test(command) ? step : lineStep(manager, step)];
     }
     if (!called.wrapper) return steps;
-    return joined(steps).map((step) =>
-      lineStep(manager, { ...step, run: `${called.wrapper} sh -c ${shellQuote(step.run)}` }),
-    );
+    // A wrapper starts one program, so anything more needs a shell.
+    const asProgram = (run: string): string =>
+      /^\w+\s/.test(run) && commandsOf(run).length === 1 ? run : `sh -c ${shellQuote(run)}`;
+    return joined(steps).map((step) => lineStep(manager, { ...step, run: `${called.wrapper} ${asProgram(step.run)}` }));
   });
 }
 

@@ -56,7 +56,13 @@ export async function pythonRecipe(project: Project): Promise<Recipe> {
   // Poetry takes an index from the project alone.
   const network = new Set([index.host, ...hosts, ...(name === "Poetry" && hosts.length === 0 ? ["pypi.org"] : [])]);
   if (network.has("pypi.org")) network.add("files.pythonhosted.org");
-  const indexVariables = index.isUsual ? [] : ["PIP_INDEX_URL", ...(name === "uv" ? ["UV_DEFAULT_INDEX"] : [])];
+  // uv's variable would override a default index that the project names.
+  const hasOwnIndex = /^\s*(default\s*=\s*true|index-url\s*=)/m.test(
+    project.read("pyproject.toml") + project.read("uv.toml"),
+  );
+  const indexVariables = index.isUsual
+    ? []
+    : ["PIP_INDEX_URL", ...(name === "uv" && !hasOwnIndex ? ["UV_DEFAULT_INDEX"] : [])];
   return {
     language: "python",
     label: `Python with ${name}`,
