@@ -1,6 +1,6 @@
 import { providersOf } from "@loopyard/agents";
 import { LOST_PASS, messageOf, type PassOrder, type PassReport } from "@loopyard/core";
-import { missingKeyMessage, upstreamsFrom } from "@loopyard/gateway";
+import { missingKeyMessage, missingToken, tokenVariablesIn, upstreamsFrom } from "@loopyard/gateway";
 import { ImageError, ServiceError } from "@loopyard/sandbox";
 import { runAgent, type Session } from "../agent/session.ts";
 import { Cancelled, type Handover, type Job, refusedHostsOf } from "../job.ts";
@@ -94,9 +94,11 @@ function haltFor({ output }: Job, { message }: ImageError): PassReport["halt"] {
   return { reason: "setup-failed", message };
 }
 
-/** Without its key an agent would only burn passes. */
+/** Without its key or its tokens an agent would only burn passes. */
 function missingKey({ runCache, order, secretsFor }: Job<PassOrder>): string | undefined {
-  const upstreams = upstreamsFrom(secretsFor(order.runId));
-  const missing = providersOf(runCache.loopSpec(order.specName)).find((provider) => !upstreams[provider]);
-  return missing && missingKeyMessage(missing);
+  const secrets = secretsFor(order.runId);
+  const loop = runCache.loopSpec(order.specName);
+  const upstreams = upstreamsFrom(secrets);
+  const missing = providersOf(loop).find((provider) => !upstreams[provider]);
+  return missing ? missingKeyMessage(missing) : missingToken(loop.environment.credentials, tokenVariablesIn(secrets));
 }
