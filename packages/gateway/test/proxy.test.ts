@@ -35,7 +35,7 @@ test("a proxy's password is masked where it quotes the request, and its refusals
   const port = await listen(net.createServer((socket) => channel.accept(socket)));
   function send(line: string) {
     const socket = net.connect(port, "127.0.0.1");
-    socket.write(`${line} HTTP/1.1\r\nhost: example.test\r\nconnection: close\r\n\r\n`);
+    socket.write(`${line} HTTP/1.0\r\nhost: example.test\r\nconnection: close\r\n\r\n`);
     return text(socket);
   }
 

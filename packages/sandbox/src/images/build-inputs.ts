@@ -63,7 +63,8 @@ function replacing(archive: Readable, isReplaced: (name: string) => boolean, con
   const copy = pack();
   const fill = async (): Promise<void> => {
     for await (const entry of entriesOf(archive)) {
-      const { header } = entry;
+      // Packing writes the new size into the header, which the reader still needs.
+      const header = { ...entry.header };
       if (header.type === "file" && !isReplaced(header.name)) await flow(entry as never, copy.entry(header) as never);
       else {
         entry.resume();

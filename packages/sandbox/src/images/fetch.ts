@@ -15,6 +15,7 @@ const SILENCE_MS = 15 * 60_000;
 const LONGEST_MS = 2 * 60 * 60_000;
 const BY_HAND = "Pull or build it yourself with `docker`, and set `image` to its name.";
 const RECENT_LINES = 15;
+const LONGEST_LINE = 10_000;
 
 interface EngineEvent {
   stream?: string;
@@ -62,7 +63,15 @@ export async function follow(
   advise?: (reason: string, output: string) => string | undefined,
 ): Promise<void> {
   let recent: string[] = [];
+  // The engine sends a step's output as it comes, which may be in the middle of a line.
+  let unfinished = "";
+  const report = (text: string): void => {
+    const lines = text.split("\n").flatMap((line) => oneLine(line.replace(TRUST_PREFIX, ""), 500) || []);
+    for (const line of lines) progress(line);
+    recent = [...recent, ...lines].slice(-RECENT_LINES);
+  };
   const refusal = (said: string): ImageError => {
+    report(unfinished);
     const reason = oneLine(said.replace(TRUST_PREFIX, ""), 1000);
     const advice = advise?.(reason, recent.join("\n")) ?? [];
     return new ImageError([`${failure}: ${reason}`, advice, recent].flat().join("\n"));
@@ -83,17 +92,15 @@ export async function follow(
       if (Date.now() - meteredAt < METER_MS) continue;
       meteredAt = Date.now();
     }
-    const lines = linesOf(event);
-    for (const line of lines) progress(line);
-    recent = [...recent, ...lines].slice(-RECENT_LINES);
+    const text = unfinished + textOf(event);
+    const end = text.length > LONGEST_LINE ? text.length : Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1;
+    report(text.slice(0, end));
+    unfinished = text.slice(end);
   }
+  report(unfinished);
 }
 
-function linesOf({ stream, status, id, progressDetail: { current, total } = {} }: EngineEvent): string[] {
+function textOf({ stream, status, id, progressDetail: { current, total } = {} }: EngineEvent): string {
   const share = current && total ? `${Math.floor((100 * current) / total)}%` : undefined;
-  const text = stream ?? [id, status, share].filter(Boolean).join(" ");
-  return text
-    .split("\n")
-    .map((line) => oneLine(line.replace(TRUST_PREFIX, ""), 500))
-    .filter(Boolean);
+  return stream ?? `${[id, status, share].filter(Boolean).join(" ")}\n`;
 }
