@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { nextTask, parsePlan, planDoubts, tickTask, vetPlanEdit } from "./index.ts";
+import { dependenciesOf, nextTask, parsePlan, planDoubts, tickTask, vetPlanEdit } from "./index.ts";
 
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 const jsonLines = (...rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
@@ -9,10 +9,10 @@ const link = (type, id) => ({ depends_on_id: id, type });
 
 /** Each task as its id, x if it is done, ? if it is optional, and what it waits for. */
 const read = (file, text) =>
-  parsePlan(file, text).map(
-    ({ id, done, optional, dependsOn }) =>
-      `${id}${done ? " x" : ""}${optional ? " ?" : ""}${dependsOn.length > 0 ? ` < ${dependsOn.join(" ")}` : ""}`,
-  );
+  parsePlan(file, text).map((task) => {
+    const waits = dependenciesOf(task).join(" ");
+    return `${task.id}${task.done ? " x" : ""}${task.optional ? " ?" : ""}${waits && ` < ${waits}`}`;
+  });
 
 test.each([
   ["complete", true],
@@ -26,6 +26,7 @@ test.each([
 test.each([
   [{ erledigt: true }, "erledigt"],
   [{ shipped: false }, "shipped"],
+  [{ delivered: 1 }, "delivered"],
   [{ stage: "Done" }, "stage"],
   [{ progress: 100 }, "progress"],
   [{ completedAt: "2026-01-02" }, "completedAt"],
@@ -33,6 +34,41 @@ test.each([
 ])("%j is never taken as open, unless a known key says so", (flag, name) => {
   expect(() => parsePlan("p.json", json([{ title: "a", ...flag }]))).toThrow(`p.json:2: "${name}" may say`);
   expect(read("p.json", json([{ id: "a", title: "a", done: false, ...flag }]))).toEqual(["a"]);
+});
+
+test.each([
+  [[{ critical: true }, { critical: false }], /^p.json:2: "critical" is not a key.* 1 other task\.$/],
+  [[{ done: true }, { mobile: true }], /"mobile" is not a key/],
+  [
+    [{ passes: true, status: "not_started" }],
+    /counts as done because "passes" is true, though "status" is not_started/,
+  ],
+  [[{ implemented: true, verified: false }], /counts as done/],
+  [[{ passes: false, status: "done" }], /counts as open/],
+  [
+    [
+      { passes: true, status: "done", completed: null },
+      { optional: true, expectedStatus: 200 },
+    ],
+    /^$/,
+  ],
+])("%j is read, and a doubt about it is a warning", (rows, warning) => {
+  expect(planDoubts("p.json", json(rows.map((row) => ({ title: "a", ...row })))).join("\n")).toMatch(warning);
+});
+
+test("a status of 1 is not taken for done, nor is a task dropped for its _type", () => {
+  expect(() => parsePlan("p.json", json([task("a", 1)]))).toThrow('status is "1"');
+  const text = jsonLines(task("a", "open", { _type: "task" }), { _type: "memory", value: "b" });
+  expect(read("p.jsonl", text)).toEqual(["a"]);
+});
+
+test("the tasks of a phase share one list of the phase before, and a cycle through it is found", () => {
+  const phases = (first) =>
+    json({ phases: [{ tasks: [first] }, { tasks: [task("b"), task("c", "todo", { deps: "b", priority: 0 })] }] });
+  const tasks = parsePlan("p.json", phases(task("a")));
+  expect(tasks[2].sharedDependencies[0]).toBe(tasks[1].sharedDependencies[0]);
+  expect(nextTask(tasks, ["a"])).toBeUndefined();
+  expect(() => parsePlan("p.json", phases(task("a", "todo", { deps: "c" })))).toThrow("a → c → b → a");
 });
 
 test("subtasks go before their task, and wait for what it waits for", () => {
@@ -66,6 +102,7 @@ test.each([
   [{ stories: [task("a"), task("b", "todo", { blockedBy: ["a"] })] }, ["a", "b < a"]],
   [{ features: ["Fast"], stories: [task("a", "todo", { blocks: ["b"] }), task("b")] }, ["a", "b < a"]],
   [{ prd: { user_stories: [task("a"), task("b"), task("c", "todo", { deps: "a, b" })] } }, ["a", "b", "c < a b"]],
+  [{ tasks: [], tags: { master: { tasks: [task(1)] }, ui: { tasks: [task(1)] } } }, ["1", "ui:1"]],
   [{ phases: [1, 2].map((id) => ({ id, status: "pending", tasks: [task(1)] })) }, ["1.1", "2.1 < 1.1"]],
   [{ phases: { core: [task("a")], "Future work": { tasks: [task("b")] } } }, ["a", "b ? < a"]],
   [{ phases: [task("a", "done", { tasks: ["Plain words"] }), task("b")] }, ["a x", "b < a"]],
@@ -84,9 +121,32 @@ test.each([
   expect(read("p.yaml", stringify(plan))).toEqual(expected);
 });
 
-test("a second list that looks like tasks is not passed over in silence", () => {
-  const text = json({ tasks: [task("a", "done")], later: { bugs: [task("b")] }, users: [{ name: "admin" }] });
-  expect(planDoubts("p.json", text)).toEqual([expect.stringContaining('"later.bugs" look like tasks')]);
+test.each([
+  [
+    { tasks: [task("a", "done")], later: { bugs: [task("b")] }, users: [{ name: "admin" }] },
+    /^[^\n]*"later.bugs" look like tasks.*$/,
+  ],
+  [{ tasks: [task("a", "done")], remaining_work: ["Printer"] }, /"remaining_work" look like tasks/],
+  [{ master: { tasks: [task(1)] }, tags: { master: { tasks: [task(1)] } } }, /"tags.master.tasks" look like tasks/],
+  [{ phases: [{ tasks: [task("a", "done")] }, { name: "Launch", tasks: [] }] }, /"Launch" has no tasks/],
+  [{ tags: { master: { tasks: [task(1)] } }, history: [task("b", "done")] }, /^$/],
+])("work that is not read is not passed over in silence (%#)", (plan, warning) => {
+  expect(planDoubts("p.json", json(plan)).join("\n")).toMatch(warning);
+});
+
+test.each([
+  ["p.md", "- [BLOCKED] Add login\n", false],
+  ["p.md", "- ~~Add login~~ (skipped: no keys)\n", false],
+  ["p.md", "## Blocked\n- Add login\n", false],
+  ["p.md", "- [DONE] Add login\n", true],
+  ["p.md", "## Completed\n- Add login\n", true],
+  ["p.json", json({ tasks: [], blocked: [{ title: "Add login" }] }), false],
+  ["p.json", json({ tasks: [], completed: [{ title: "Add login" }] }), true],
+])("a task that leaves the list is ticked, unless it was only put aside (%#)", (file, after, ticked) => {
+  const before = file === "p.md" ? "- [ ] Add login\n" : json({ tasks: [{ title: "Add login" }] });
+  const vetted = vetPlanEdit({ file, before, after, taskId: parsePlan(file, before)[0].id });
+  expect(vetted.ticked).toBe(ticked);
+  if (!ticked) expect(parsePlan(file, vetted.text)).toMatchObject([{ title: "Add login", done: false }]);
 });
 
 test("only Beads' blocking links hold an issue back, and an epic comes after its children", () => {
@@ -105,6 +165,7 @@ test("only Beads' blocking links hold an issue back, and an epic comes after its
 const FORMATS = {
   "tags.json": (...tasks) => json({ master: { tasks: [task("top", "pending", { subtasks: tasks })] } }),
   "phases.yaml": (...tasks) => stringify({ phases: [{ name: "One", tasks }, { tasks: [task("last")] }] }),
+  "wrapped.json": (...tasks) => json({ tags: { master: { tasks } } }),
   "stories.json": (...stories) => json({ stories }),
   "issues.jsonl": jsonLines,
 };
@@ -159,6 +220,8 @@ test("a task is optional by Kiro's star, by its own words, or by what stands ove
     "- [ ] *b*",
     "- [ ] Add an optional: flag",
     "## Types: Optional, Result\n- [ ] b",
+    "## Async (Future, Stream)\n- [ ] b",
+    "**Optional:**\n- [ ] c\n**Required:**\n- [ ] b",
     "## Parser (optional arguments)\n- [ ] b",
     "**Optional**\n- [x] c\n\n**Core**\n- [ ] b",
   ];
@@ -187,6 +250,9 @@ test.each([
   ["- [x] a\n## Phase 2\n* b\n", /"Phase 2"/],
   ["- [x] a\n## Notes\n**Still to do:**\n- b\n", /"Still to do:"/],
   ["- [x] a\n### [ ] b\n", /^p.md:2: a checkbox in a heading/],
+  ["- [x] a\n## To be done\n- b: NOT DONE\n", /"To be done"/],
+  ["- [x] a\n## Remaining\n| b | c |\n| - | - |\n", /^p.md:3: the text under "Remaining"/],
+  ["## Tasks\nIn order.\n- [x] a\n## Remaining\nNone.\n", /^$/],
   ["- [ ] a\n## Phase 2\n- b\n", /^$/],
   ["- Parser\n  - [x] a\n    - detail\n- ✅ b\n## Notes\n- c\n## Future work\n- d\n", /^$/],
 ])("work that has no checkbox is pointed out (%#)", (text, warning) => {

@@ -13,11 +13,19 @@ const LONGEST = 500;
 
 const isLabel = (text = ""): boolean => LABEL.test(text);
 
+/** "Future, Stream" and "positional/optional" name what the work is about. "P3, optional" does not. */
+function listsThings(text: string): boolean {
+  const isThing = (part: string): boolean =>
+    /^\s*\p{L}+\s*$/u.test(part) && !isLabel(part) && !/^\s*(?:later|low|recommended|advanced|backlog)\s*$/i.test(part);
+  return text.split(/[,/]/).some(isThing);
+}
+
 /** "Future work", "Phase 4: Nice to have", "Themes (Optional Enhancement)" or "Themes - optional". */
 export function namesOptionalSection(heading: string): boolean {
   const title = heading.slice(0, LONGEST);
-  const bracketed = [...title.matchAll(/[([]([^()[\]]*)[)\]]/g)].flatMap(([, inner = ""]) => inner.split(SEPARATOR));
-  if (bracketed.some((part) => /^\s*required\s*$/i.test(part))) return false;
+  const brackets = [...title.matchAll(/[([]([^()[\]]*)[)\]]/g)].map(([, inner = ""]) => inner);
+  if (brackets.some((inner) => inner.split(SEPARATOR).some((part) => /^\s*required\s*$/i.test(part)))) return false;
+  const bracketed = brackets.filter((inner) => !listsThings(inner)).flatMap((inner) => inner.split(SEPARATOR));
   const afterDash = title.split(/[–—]|\s-\s/).at(-1);
   return [title.replace(NUMBERING, "").split(SEPARATOR)[0], afterDash, ...bracketed].some(isLabel);
 }

@@ -83,18 +83,28 @@ function refuseBadDependencies(file: string, entries: Entry[]): void {
   }
   // A stack of its own, since a chain of dependencies may be as long as the plan.
   const states = new Map<Entry, "open" | "closed">();
-  // The tasks of a group share one list, which is followed once.
+  // A list that many tasks share is followed once.
   const followed = new Set<string[]>();
+  const stepTo = (entry: Entry): { entry: Entry; lists: string[][]; next: number } => {
+    const { done, dependsOn, sharedDependencies } = entry.task;
+    states.set(entry, "open");
+    // What a finished task once waited for no longer matters, and may be gone from the file.
+    return { entry, lists: done ? [] : [dependsOn, ...sharedDependencies], next: 0 };
+  };
   for (const root of entries) {
-    const path = states.has(root) ? [] : [{ entry: root, next: 0 }];
+    const path = states.has(root) ? [] : [stepTo(root)];
     for (let top = path.at(-1); top; top = path.at(-1)) {
-      // What a finished task once waited for no longer matters, and may be gone from the file.
-      const { done, dependsOn } = top.entry.task;
-      const id = done || followed.has(dependsOn) ? undefined : dependsOn[top.next++];
-      states.set(top.entry, id === undefined ? "closed" : "open");
-      if (id === undefined) {
-        if (!done) followed.add(dependsOn);
+      const [list] = top.lists;
+      if (!list) {
+        states.set(top.entry, "closed");
         path.pop();
+        continue;
+      }
+      const id = followed.has(list) ? undefined : list[top.next++];
+      if (id === undefined) {
+        followed.add(list);
+        top.lists.shift();
+        top.next = 0;
         continue;
       }
       const entry = byId.get(id);
@@ -104,7 +114,7 @@ function refuseBadDependencies(file: string, entries: Entry[]): void {
         const cycle = path.slice(path.findIndex((step) => step.entry === entry)).map((step) => step.entry.task.id);
         throw planError(file, entry.line, `these tasks form a cycle: ${oneLine([...cycle, id].join(" → "))}`);
       }
-      if (!states.has(entry)) path.push({ entry, next: 0 });
+      if (!states.has(entry)) path.push(stepTo(entry));
     }
   }
 }

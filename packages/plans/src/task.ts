@@ -11,9 +11,19 @@ export interface Task {
   /** Description, criteria, steps and notes, as text. */
   body: string;
   priority?: number;
-  /** With groups and nesting folded in. */
+  /** The tasks that it names, and its subtasks. */
   dependsOn: string[];
+  /**
+   * What it waits for along with other tasks, such as the phase before. Those tasks share each list: a copy for every
+   * one would take time and memory by the square.
+   */
+  sharedDependencies: string[][];
   check?: string;
+}
+
+/** All that the task waits for, but for shared lists of more than `longest` tasks. */
+export function dependenciesOf({ dependsOn, sharedDependencies }: Task, longest = Number.POSITIVE_INFINITY): string[] {
+  return [...new Set([dependsOn, ...sharedDependencies.filter(({ length }) => length <= longest)].flat())];
 }
 
 export interface Splice {
@@ -43,6 +53,8 @@ export interface Plan {
   warnings: string[];
   /** The text without this task and those inside it. */
   remove(id: string): string;
+  /** Whether a task of `before` that is no task here has only been put aside, as under "Blocked". */
+  setsAside(title: string, before: Plan): boolean;
   /** The text with these tasks open and without checks. */
   reopen(ids: Set<string>): string;
   /** Whether what is not a task, and the order, are as in `before`, notes aside. */

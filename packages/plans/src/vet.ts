@@ -76,6 +76,11 @@ function vetDeletion(edit: Edit, old: Plan, edited: Plan): VettedEdit | undefine
     task.id.replace(/-\d{1,5}$/, "") === taskId && task.title === own.task.title;
   const twinIsGone = old.entries.some((entry) => isTwin(entry) && !entry.task.done && !successors.has(entry));
   if (successors.has(own) && (!twinIsGone || successors.get(own)?.task.done)) return undefined;
+  if (edited.setsAside(own.task.title, old)) {
+    const vetted = vet(edit, old, edited, own);
+    const why = `${nameOf(own)} was put aside, not finished, so it stays open. Say in your notes what holds it up.`;
+    return { ...vetted, undone: [why, ...vetted.undone] };
+  }
 
   // A ticked task that is new is the agent's own, in other words. Kept as an open task, it would be done over and over.
   const reworded = added.find(({ task }) => task.done);

@@ -1,7 +1,10 @@
 import { LIMITS, oneLine, plural } from "@loopyard/core";
-import { nextTask, parsePlan, planDoubts, type Task } from "@loopyard/plans";
+import { dependenciesOf, nextTask, parsePlan, planDoubts, type Task } from "@loopyard/plans";
 import { readBytes } from "../manifest/read-text.ts";
 import { printJson, say, tell } from "../terminal/output.ts";
+
+/** A phase of thousands of tasks would be written out again for each task of the next. */
+const LONGEST_PHASE_LISTED = 100;
 
 export async function tasks(file: string, options: { json?: boolean }): Promise<number> {
   const text = (await readBytes(file, LIMITS.planBytes, "plan")).toString("utf8");
@@ -15,17 +18,20 @@ export async function tasks(file: string, options: { json?: boolean }): Promise<
 }
 
 /** An entry of `tasks --json`. Fields may be added, never changed. */
-function taskView({ id, title, done, priority, dependsOn, optional, blocked }: Task, next: boolean): object {
-  return { id, title, done, priority: priority ?? null, dependencies: dependsOn, optional, blocked, next };
+function taskView(task: Task, next: boolean): object {
+  const { id, title, done, priority = null, optional, blocked } = task;
+  const dependencies = dependenciesOf(task, LONGEST_PHASE_LISTED);
+  return { id, title, done, priority, dependencies, optional, blocked, next };
 }
 
 function taskLine(task: Task, isNext: boolean): string {
+  const dependencies = dependenciesOf(task, LONGEST_PHASE_LISTED);
   const notes = [
     isNext && "next",
     task.optional && "optional",
     task.blocked && "blocked",
     task.priority !== undefined && `priority ${task.priority}`,
-    task.dependsOn.length > 0 && `after ${task.dependsOn.join(", ")}`,
+    dependencies.length > 0 && `after ${dependencies.join(", ")}`,
     task.check && `check: ${task.check}`,
   ].filter(Boolean);
   const aside = notes.length > 0 ? `  (${oneLine(notes.join("; "))})` : "";

@@ -10,7 +10,7 @@ import {
   type RunSpec,
 } from "@loopyard/core";
 import type { Repo } from "@loopyard/git";
-import { nextTask, openTasks, parseDraft, parsePlan, planDoubts, type Task } from "@loopyard/plans";
+import { dependenciesOf, nextTask, openTasks, parseDraft, parsePlan, planDoubts, type Task } from "@loopyard/plans";
 
 async function textAt(repo: Repo, commit: string, file: string): Promise<string | undefined> {
   return (await repo.readFile(commit, file, LIMITS.planBytes))?.toString("utf8");
@@ -105,13 +105,14 @@ export async function splitPlan(repo: Repo, run: RunFacts, loop: LoopFacts, file
 
   const open = openTasks(await tasksAt(repo, run.tip, file));
   refuseTooManyLoops(run.loops.size + open.length);
+  const waiting = open.map((task) => ({ ...task, dependsOn: dependenciesOf(task) }));
   // A blocked task, and all that waits on it, gets no loop: the parent reports what is left.
   const held = new Set(open.filter(({ blocked }) => blocked).map(({ id }) => id));
   for (let size = -1; size !== held.size; ) {
     size = held.size;
-    for (const { id, dependsOn } of open) if (dependsOn.some((other) => held.has(other))) held.add(id);
+    for (const { id, dependsOn } of waiting) if (dependsOn.some((other) => held.has(other))) held.add(id);
   }
-  const tasks = open
+  const tasks = waiting
     .filter(({ id }) => !held.has(id))
     .sort((a, b) => (a.priority ?? Number.MAX_VALUE) - (b.priority ?? Number.MAX_VALUE));
   const names = new Map(tasks.map(({ id }) => [id, nameFor(id)]));

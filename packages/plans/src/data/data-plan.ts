@@ -1,19 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
-import { InputError, LIMITS, oneLine, plural } from "@loopyard/core";
+import { InputError, LIMITS } from "@loopyard/core";
 import { limitError, tasksLimit } from "../limits.ts";
-import { openTasks } from "../next-task.ts";
 import { type Entry, type Plan, planError } from "../task.ts";
 import { linkTasks } from "./dependencies.ts";
-import { fieldOf, keysOf, numberOf } from "./fields.ts";
+import { doubtsAbout } from "./doubts.ts";
+import { fieldOf, isFields, keysOf, numberOf, titleOf } from "./fields.ts";
 import { readJsonLines } from "./json-lines.ts";
-import { addressOf, fixedFieldsOf, type Node, type Outline, outlineOf, type Path } from "./outline.ts";
-import { lineageOf, taskReader } from "./read-tasks.ts";
+import { addressOf, fixedFieldsOf, type Node, outlineOf, type Path } from "./outline.ts";
+import { taskReader } from "./read-tasks.ts";
 import { bookkeepingKeys, finishingKeys, isDone, stateKey, takesWord } from "./state.ts";
 import { lineFinder, readJson, readYaml, type Syntax } from "./syntax.ts";
+import { doubtAboutState } from "./unclear-state.ts";
 
 interface Row extends Entry {
   node: Node;
   group?: number;
+  stateDoubt?: string;
 }
 
 export type DataFormat = "json" | "jsonl" | "yaml";
@@ -28,6 +30,7 @@ export class DataPlan implements Plan {
   readonly #format: DataFormat;
   readonly #syntax: Syntax;
   readonly #nodes: Node[];
+  readonly #unread: unknown[];
 
   constructor(file: string, text: string, format: DataFormat) {
     this.text = text;
@@ -39,18 +42,21 @@ export class DataPlan implements Plan {
       throw planError(file, lineOf(path), cause);
     });
     this.#nodes = outline.nodes;
+    this.#unread = outline.unread.flatMap(({ entries }) => entries);
     const nodes = outline.nodes.filter(({ kind }) => kind === "task");
     const excess = nodes[LIMITS.tasksPerPlan];
     if (excess) throw limitError(file, lineOf(excess.path), tasksLimit());
 
     const readTask = taskReader(outline.nodes);
     const usual = usualState(nodes, format);
+    const hasStates = nodes.some(({ fields }) => stateKey(fields) !== undefined);
     this.entries = nodes.map((node) => {
       const { fields } = node;
       const line = lineOf(node.path);
       try {
         return {
           task: readTask(node),
+          stateDoubt: doubtAboutState(fields, hasStates),
           node,
           line,
           group: numberOf("parallel_group", fieldOf(fields, "parallelgroup")),
@@ -97,6 +103,12 @@ export class DataPlan implements Plan {
   remove(id: string): string {
     return this.#syntax.set(
       this.entries.filter(({ task }) => task.id === id).map(({ node }) => [node.path, undefined]),
+    );
+  }
+
+  setsAside(title: string): boolean {
+    return this.#unread.some((entry) =>
+      isFields(entry) ? !isDone(entry) && titleOf(entry) === title : entry === title,
     );
   }
 
@@ -151,26 +163,4 @@ function usualState(nodes: Node[], format: DataFormat): UsualState {
     key: keys.find(Boolean) ?? (format === "jsonl" ? "status" : byList),
     doneWord: words.find((word) => typeof word === "string") ?? (format === "jsonl" ? "closed" : "done"),
   };
-}
-
-function doubtsAbout({ unread }: Outline, rows: Row[]): [Path, string][] {
-  const doubts = unread.map((path): [Path, string] => [
-    path,
-    `the entries of "${oneLine(path.join("."), 60)}" look like tasks, but are not read. Move those that are into the plan's list.`,
-  ]);
-  const left = rows.filter(
-    ({ task, node }) => !task.done && node.parent?.kind === "task" && isDone(node.parent.fields),
-  );
-  if (left[0]) {
-    const subject = plural(left.length, "open subtask belongs", "open subtasks belong");
-    doubts.push([left[0].node.path, `${subject} to a task that is done, and so will not be picked.`]);
-  }
-  const open = new Set(openTasks(rows.map(({ task }) => task)));
-  const holders = rows.flatMap(({ task, node }) => (open.has(task) ? lineageOf(node) : []));
-  const tags = [...new Set(holders.filter(({ kind }) => kind === "tag"))];
-  if (tags[1]) {
-    const names = oneLine(tags.map(({ name }) => name).join(", "), 120);
-    doubts.push([tags[1].path, `${tags.length} tags have open tasks, and a loop does them all: ${names}.`]);
-  }
-  return doubts;
 }

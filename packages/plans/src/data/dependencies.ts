@@ -14,6 +14,7 @@ interface Placed {
 const WAITS_KEYS = ["dependson", "dependencies", "blockedby", "deps", "depends"];
 /** Beads' kinds of link that hold a task back. Others, such as `related`, only inform. */
 const BLOCKING = ["blocks", "conditionalblocks", "waitsfor", "blockedby", "dependson"];
+const MOST_ANCESTORS = 100;
 
 /** The ids under these keys. An entry may also be a link of Beads, which counts if it has one of the `types`. */
 function namedIn(fields: Fields, keys: string[], types: string[]): string[] {
@@ -87,17 +88,14 @@ export function linkTasks({ nodes, deleted }: Outline, rows: Placed[]): void {
   const earlierGroups = earlierGroupsOf(rows);
   for (const row of rows) {
     const lineage = [...(lineages.get(row) ?? [])];
-    row.task.dependsOn = union([
-      named.get(row.node),
+    row.task.dependsOn = [...new Set([...(named.get(row.node) ?? []), ...(children.get(row.node) ?? [])])];
+    row.task.sharedDependencies = [
       ...lineage.slice(1).map((holder) => inherited.get(holder)),
-      children.get(row.node),
       earlierGroups.get(row.group),
       ...lineage.map(({ previous }) => previous && members.get(previous)),
-    ]);
+    ].filter((ids): ids is string[] => Boolean(ids?.length));
   }
 }
-
-const MOST_ANCESTORS = 100;
 
 /** Each `parallel_group` waits for the one numbered before it. Group 0 is no group. */
 function earlierGroupsOf(rows: Placed[]): Map<number | undefined, string[] | undefined> {
@@ -105,12 +103,6 @@ function earlierGroupsOf(rows: Placed[]): Map<number | undefined, string[] | und
   for (const { group, task } of rows) if (group) append(groups, group, task.id);
   const numbers = [...groups.keys()].sort((a, b) => a - b);
   return new Map(numbers.map((number, at) => [number, groups.get(numbers[at - 1] ?? 0)]));
-}
-
-/** A list that stands alone is shared, not copied: two large groups would otherwise take memory by the square. */
-function union([own = [], ...others]: (string[] | undefined)[]): string[] {
-  const lists = others.flatMap((list) => (list?.length ? [list] : []));
-  return own.length === 0 && lists.length === 1 && lists[0] ? lists[0] : [...new Set([own, ...lists].flat())];
 }
 
 function append<Key>(lists: Map<Key, string[]>, key: Key, id: string): void {

@@ -55,7 +55,8 @@ export function fieldOf(fields: Fields, ...names: string[]): unknown {
 }
 
 export function without(fields: Fields, keys: string[]): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.includes(key)));
+  const gone = new Set(keys);
+  return Object.fromEntries(Object.entries(fields).filter(([key]) => !gone.has(key)));
 }
 
 export function titleOf(fields: Fields): string {

@@ -1,6 +1,6 @@
 // Where the tasks of a JSON or YAML document are: in one list, under tags or phases, or inside other tasks.
 import { type Fields, fieldOf, isFields, keysOf, normal, textOf, titleOf, without } from "./fields.ts";
-import { bookkeepingKeys, stateKey } from "./state.ts";
+import { bookkeepingKeys, isDone, stateKey } from "./state.ts";
 
 export type Path = (string | number)[];
 
@@ -10,7 +10,10 @@ const GROUP_KEYS = ["phases", "milestones", "sprints", "epics", "groups", "categ
 const LIST_KEYS = [...TASK_KEYS.slice(0, 2), GROUP_KEYS, ...TASK_KEYS.slice(2)];
 const CHILD_KEYS = ["subtasks", "tasks", "stories", "userstories", "children"];
 
-const MOST_UNREAD = 3;
+/** Keys whose lists hold work that is left, or work that is over, whatever their entries say. */
+const WORK_LEFT =
+  /^(remaining|todo|next|upnext|pending|outstanding|backlog|blocked|skipped|inprogress|open)(s|tasks|items|work|steps|stories)?$/;
+const WORK_OVER = /^(completed?|done|finished|closed|archived?)(tasks|items|work|stories)?$/;
 
 /** A task, or something that only holds tasks. */
 export interface Node {
@@ -32,8 +35,8 @@ export interface Node {
 export interface Outline {
   /** In file order, each before those inside it. */
   nodes: Node[];
-  /** Lists that look like tasks, and are not read. */
-  unread: Path[];
+  /** Lists that look like open tasks, and are not read. */
+  unread: { path: Path; entries: unknown[] }[];
   /** The ids of issues that were deleted, which others may still name. */
   deleted: Set<string>;
 }
@@ -48,28 +51,48 @@ export function holdsTasks(key: string | undefined): boolean {
 const hasStates = (list: unknown): boolean =>
   Array.isArray(list) && list.some((entry) => isFields(entry) && stateKey(entry) !== undefined);
 
+function looksLikeWork(key: string, entries: unknown[]): boolean {
+  if (WORK_OVER.test(normal(key))) return false;
+  const open = entries.filter((entry) => !isFields(entry) || !isDone(entry));
+  return WORK_LEFT.test(normal(key)) ? open.length > 0 : hasStates(open);
+}
+
+const holdsMaps = (list: unknown): boolean => Object.values(list ?? []).some(isFields);
+
 function listKeysOf(fields: Fields): string[] {
   const isList = (key: string): boolean =>
     Array.isArray(fields[key]) || fields[key] === null || (isGroupKey(key) && isFields(fields[key]));
   const sets = LIST_KEYS.map((names) => keysOf(fields, ...names).filter(isList)).filter((keys) => keys.length > 0);
   // A list of plain words, such as a product's features, only describes the project if there is a list of maps too.
-  const holdsMaps = (key: string): boolean => Object.values(fields[key] ?? []).some(isFields);
-  return sets.map((keys) => keys.filter(holdsMaps)).find((keys) => keys.length > 0) ?? sets[0]?.slice(0, 1) ?? [];
+  const ofMaps = sets.map((keys) => keys.filter((key) => holdsMaps(fields[key])));
+  return ofMaps.find((keys) => keys.length > 0) ?? sets[0]?.slice(0, 1) ?? [];
 }
 
 const isGroupKey = (key: unknown): boolean => GROUP_KEYS.includes(normal(key));
 
 /** Beads keeps deleted issues, and records of other kinds, among its issues. */
-const isNoIssue = (fields: Fields): boolean => fields.status === "tombstone" || (fields._type ?? "issue") !== "issue";
+function isNoIssue(fields: Fields): boolean {
+  return fields.status === "tombstone" || ((fields._type ?? "issue") !== "issue" && !titleOf(fields));
+}
+
+const hasTasks = (fields: Fields): boolean => listKeysOf(fields).some((key) => holdsMaps(fields[key]));
+
+/** The maps that have a list of tasks, by their keys. */
+function tagsIn(fields: unknown): [string, Fields][] {
+  const maps = Object.entries(isFields(fields) ? fields : {}).filter((entry): entry is [string, Fields] =>
+    isFields(entry[1]),
+  );
+  return maps.filter(([, map]) => listKeysOf(map).length > 0);
+}
 
 export function outlineOf(document: unknown, refuse: Refuse): Outline {
   const nodes: Node[] = [];
-  const unread: Path[] = [];
+  const unread: Outline["unread"] = [];
   const deleted = new Set<string>();
 
   const findUnread = (path: Path, fields: Fields): void => {
     for (const [key, value] of Object.entries(fields)) {
-      if (hasStates(value) && unread.length < MOST_UNREAD) unread.push([...path, key]);
+      if (Array.isArray(value) && looksLikeWork(key, value)) unread.push({ path: [...path, key], entries: value });
       else if (isFields(value)) findUnread([...path, key], value);
     }
   };
@@ -113,13 +136,21 @@ export function outlineOf(document: unknown, refuse: Refuse): Outline {
   if (!isFields(document) || Object.keys(document).length === 0) {
     if (!isFields(document) && !Array.isArray(document ?? [])) refuse([], NO_LIST);
     readList(add(root, []), [], document);
-  } else if (listKeysOf(document).length > 0) readHolder(root, document);
+  } else if (hasTasks(document)) readHolder(root, document);
   else {
-    const tags = Object.keys(document).filter((key) => isFields(document[key]) && listKeysOf(document[key]).length > 0);
-    if (tags.length === 0) refuse([], NO_LIST);
-    const parent = add(root, tags);
-    for (const name of tags)
-      readHolder({ kind: "tag", name, path: [name], whole: document[name], parent }, document[name] as Fields);
+    // Some files keep their tags under "tags". One that repeats a tag at the top is left unread, with a warning.
+    const [wrapper = ""] = keysOf(document, "tags");
+    const outer = new Map(tagsIn(document));
+    const inner = new Map(outer.has(wrapper) ? [] : tagsIn(document[wrapper]).filter(([name]) => !outer.has(name)));
+    const tags = [...outer, ...inner];
+    if (listKeysOf(document).length > 0 && ![...inner.values()].some(hasTasks)) readHolder(root, document);
+    else if (tags.length === 0) refuse([], NO_LIST);
+    else {
+      const rest = inner.size > 0 && { [wrapper]: without(document[wrapper] as Fields, [...inner.keys()]) };
+      const parent = add({ ...root, whole: { ...document, ...rest } }, [...outer.keys()]);
+      for (const [name, whole] of tags)
+        readHolder({ kind: "tag", name, path: outer.has(name) ? [name] : [wrapper, name], whole, parent }, whole);
+    }
   }
   return { nodes, unread, deleted };
 }

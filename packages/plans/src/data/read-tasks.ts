@@ -4,11 +4,15 @@ import { namesOptionalSection } from "../optional.ts";
 import { idMaker, type Task } from "../task.ts";
 import { bodyOf, checkOf, fieldOf, priorityOf, textOf, titleOf } from "./fields.ts";
 import type { Node } from "./outline.ts";
-import { isDone, refuseUnclearState, stateKey, stateOf } from "./state.ts";
+import { isDone, stateKey, stateOf } from "./state.ts";
 
 /** The node and those around it, from the inside out. */
 export function lineageOf(node: Node | undefined): Node[] {
   return node ? [node, ...lineageOf(node.parent)] : [];
+}
+
+export function isOptionalGroup({ fields, name }: Node): boolean {
+  return stateOf(fields).optional || namesOptionalSection(titleOf(fields) || name);
 }
 
 /** Reads nodes in file order. The tasks have no dependencies yet. */
@@ -21,11 +25,9 @@ export function taskReader(nodes: Node[]): (node: Node) => Task {
     const { fields } = node;
     const title = titleOf(fields);
     if (!title) throw new InputError("this task has no title or description.");
-    refuseUnclearState(fields);
     const groups = lineageOf(node).filter(({ kind }) => kind === "group");
     const parent = tasks.get(node.parent);
     const own = stateOf(fields);
-    const around = groups.map((group) => stateOf(group.fields));
     const done = own.done || (stateKey(fields) === undefined && groups.some((group) => isDone(group.fields)));
 
     const given = textOf(fieldOf(fields, "id"));
@@ -36,15 +38,12 @@ export function taskReader(nodes: Node[]): (node: Node) => Task {
       title,
       done,
       // Taskmaster, too, offers no subtask of a task that is done.
-      optional:
-        own.optional ||
-        Boolean(parent?.optional || (parent?.done && !done)) ||
-        around.some(({ optional }) => optional) ||
-        groups.some((group) => namesOptionalSection(titleOf(group.fields) || group.name)),
-      blocked: own.blocked || Boolean(parent?.blocked) || around.some(({ blocked }) => blocked),
+      optional: own.optional || Boolean(parent?.optional || (parent?.done && !done)) || groups.some(isOptionalGroup),
+      blocked: own.blocked || Boolean(parent?.blocked) || groups.some((group) => stateOf(group.fields).blocked),
       body: [bodyOf(fields), whole?.trim()].filter(Boolean).join("\n\n"),
       priority: priorityOf(fields) ?? parent?.priority,
       dependsOn: [],
+      sharedDependencies: [],
       check: checkOf(fields),
     };
     tasks.set(node, task);

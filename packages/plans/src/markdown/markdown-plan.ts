@@ -2,6 +2,11 @@ import { applySplices, type Plan } from "../task.ts";
 import { type Item, readItems } from "./read-items.ts";
 
 const AFTER_LINE_END = /(?<=\n|\r(?!\n))/;
+/** A bullet that starts with a mark of the agent's own, such as "[BLOCKED]" or "[b]". */
+const OWN_MARK = /^\s*(?:[-*+]|\d+[.)])\s+\[(?! \]|done|complete|✔)[^\]]{1,20}\](?![([])/i;
+const NOT_DONE =
+  /\b(?:blocked|skip(?:ped)?|deferred|postponed|stuck|wip|in progress|on hold|remaining|pending|to ?do|later|cancell?ed|cannot|(?:can|couldn|won)['’]t|could not|not (?:done|yet|started|possible))\b/i;
+const SAYS_DONE = /✅|✓|✔|(?<!\bnot (?:yet |be )?)\b(?:done|completed|finished|implemented|fixed)\b/i;
 
 export class MarkdownPlan implements Plan {
   readonly text: string;
@@ -34,6 +39,18 @@ export class MarkdownPlan implements Plan {
       .split(AFTER_LINE_END)
       .filter((_, index) => !checks.has(index + 1))
       .join("");
+  }
+
+  setsAside(title: string, before: Plan): boolean {
+    const known = new Set(comparableLines(before.text));
+    const boxes = new Set(this.entries.map(({ line }) => line));
+    let underNotDone = false;
+    return comparableLines(this.text).some((line, index) => {
+      if (line.startsWith("#")) underNotDone = NOT_DONE.test(line) && !line.startsWith("# ");
+      if (known.has(line) || boxes.has(index + 1) || !line.includes(title)) return false;
+      const rest = line.replace(title, "");
+      return OWN_MARK.test(rest) || (!SAYS_DONE.test(rest) && (underNotDone || NOT_DONE.test(rest)));
+    });
   }
 
   keepsRestOf(before: Plan): boolean {

@@ -58,7 +58,7 @@ function findBoxes(file: string, text: string, lines: Lines): Found {
   let context = headings;
   let underOptionalLine = false;
   const unread = new UnreadWork();
-  let outermost = { line: 0, isBullet: false, boxesBefore: 0 };
+  let outermost = { line: 0, isBullet: false, boxesBefore: 0, context };
   let misplaced: number | undefined;
   const noteMisplaced = (line: number): void => {
     if (BOX_IN_HEADING_OR_TABLE.test(lines.at(line))) misplaced ??= line;
@@ -80,18 +80,19 @@ function findBoxes(file: string, text: string, lines: Lines): Found {
     const optional = star !== undefined || underOptionalLine || namesOptionalTask(title);
     const box = { title, mark, line, end: line, parent: open.at(-1), headings, optional };
     if (boxes.push(box) > LIMITS.tasksPerPlan) throw limitError(file, line, tasksLimit());
+    unread.addCheckbox(headings);
     return box;
   };
   visitBlocks(text.slice(shift), {
     enter(line, column) {
       if (open.length === LIMITS.nesting) throw limitError(file, line, NESTING_LIMIT);
-      if (open.length === 0) outermost = { line, isBullet: column !== undefined, boxesBefore: boxes.length };
+      if (open.length === 0) outermost = { line, isBullet: column !== undefined, boxesBefore: boxes.length, context };
       open.push((column === undefined ? undefined : readBox(line, column)) ?? open.at(-1));
     },
     leave(end) {
       const box = open.pop();
       if (open.length === 0 && outermost.isBullet && outermost.boxesBefore === boxes.length)
-        unread.add(context, outermost.line, lines.at(outermost.line));
+        unread.add(outermost.context, outermost.line, lines.at(outermost.line));
       if (!box || box === open.at(-1)) return;
       box.end = end;
       // The empty lines after a checkbox, quoted or not, belong to the one around it.
@@ -99,11 +100,14 @@ function findBoxes(file: string, text: string, lines: Lines): Found {
     },
     paragraph(line, end) {
       prose.fill(1, line, end);
-      if (open.length > 0) return;
       const [, bold, plain] = LEAD_IN.exec(lines.at(end - 1)) ?? [];
       const leadIn = bold ?? plain;
+      // With no empty line above it, Markdown takes a lead-in at the margin for more text of the item before.
+      if (open.length > 0 && (leadIn === undefined || end - line === 1 || /^[\s-]/.test(lines.at(end - 1)))) return;
       underOptionalLine = leadIn !== undefined && namesOptionalSection(leadIn);
       context = leadIn ? [...headings, { depth: 7, title: () => leadIn }] : headings;
+      if (open.length > 0) return;
+      if (leadIn === undefined) unread.addProse(headings, line, lines.at(line));
       for (let row = line; row < end; row++) noteMisplaced(row);
     },
     indentedCode(line, end) {
@@ -158,7 +162,16 @@ export function readItems(file: string, text: string): { items: Item[]; warnings
     const parent = itemOf.get(box.parent)?.task;
     const id = makeId(title, parent?.id ?? headings.at(-1)?.title());
     const optional = box.optional || Boolean(parent?.optional) || isOptionalSection(headings);
-    const task = { id, title, done: DONE_MARK.test(mark.text), optional, blocked: false, body: "", dependsOn: [] };
+    const task = {
+      id,
+      title,
+      done: DONE_MARK.test(mark.text),
+      optional,
+      blocked: false,
+      body: "",
+      dependsOn: [],
+      sharedDependencies: [],
+    };
     const bom = line === 1 && text.startsWith("\ufeff") ? 1 : 0;
     const range = { start: lines.startOf(line) + bom, end: lines.startOf(box.end) };
     const tick = { ...mark, text: "x" };
