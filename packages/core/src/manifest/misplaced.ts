@@ -3,33 +3,49 @@ import type { Path } from "./problems.ts";
 import { Defaults, Settings } from "./schema.ts";
 
 /** Keys that people write on a loop, with their real place in it. */
-const NESTED: Record<string, string> = {
-  ...Object.fromEntries(
-    Object.keys(Defaults.shape.limits.unwrap().shape).map((key) => [key.toLowerCase(), `limits.${key}`]),
-  ),
-  maxpasses: "limits.passes",
-  iterations: "limits.passes",
-  maxiterations: "limits.passes",
-  budget: "limits.budgetUsd",
-  timeout: "limits.passTimeout",
-  model: "agent.model",
-};
+const NESTED = new Map([
+  ...Object.keys(Defaults.shape.limits.unwrap().shape).map((key) => [key.toLowerCase(), `limits.${key}`] as const),
+  ...Object.entries({
+    maxpasses: "limits.passes",
+    iterations: "limits.passes",
+    maxiterations: "limits.passes",
+    budget: "limits.budgetUsd",
+    timeout: "limits.passTimeout",
+    model: "agent.model",
+    args: "agent.args",
+    split: "plan.split",
+    when: "planner.when",
+  }),
+]);
+/** Keys of one entry of a loop's list, with that list. */
+const IN_ENTRY = new Map([
+  ...["report", "mintests", "hidden", "score", "review", "approve", "eachtask"].map((key) => [key, "checks"] as const),
+  ...["allownew", "allowedits"].map((key) => [key, "protect"] as const),
+]);
 
 const comparable = (key: string): string => key.toLowerCase().replace(/[-_]/g, "");
-const isKeyOf = (shape: object, key: string): boolean => Object.keys(shape).some((each) => comparable(each) === key);
+const spelledIn = (keys: string[], word: string): string | undefined => keys.find((key) => comparable(key) === word);
+const [LOOP_KEYS, TOP_KEYS] = [Object.keys(Defaults.shape), Object.keys(Settings.shape)];
 
-/** Advice for an unknown key at `path` of a loop or of `defaults`. */
-export function misplacedInLoop(path: Path, key: string): string | undefined {
-  if (path.length > 0) return undefined;
+/** Advice for an unknown key at `path` of a loop or of `defaults`, where the keys `valid` are allowed. */
+export function misplacedInLoop(path: Path, key: string, valid: string[]): string | undefined {
   const word = comparable(key);
-  if (Object.hasOwn(NESTED, word)) return ` Did you mean "${NESTED[word]}"?`;
-  return isKeyOf(Settings.shape, word) ? " It belongs at the top of the manifest." : undefined;
+  if (path.length > 1 || spelledIn(valid, word)) return undefined;
+  const nested = NESTED.get(word);
+  if (nested) return ` Did you mean "${nested}"?`;
+  if (IN_ENTRY.has(word)) return ` It belongs in an entry of \`${IN_ENTRY.get(word)}\`.`;
+  if (spelledIn(LOOP_KEYS, word)) return ` It belongs beside \`${String(path[0])}\`, not inside it.`;
+  if (word === "into" || word === "union") return ` It belongs under \`merge\`, at the top of the manifest.`;
+  // A `name` or `version` inside `agent` or `image` is not the manifest's.
+  const isAmbiguous = path.length > 0 && ["name", "version"].includes(word);
+  return spelledIn(TOP_KEYS, word) && !isAmbiguous ? " It belongs at the top of the manifest." : undefined;
 }
 
 /** Advice for an unknown key at `path` of the manifest's top. */
 export function misplacedAtTop(path: Path, key: string): string | undefined {
   const word = comparable(key);
-  if (path.length > 0 || isKeyOf(Settings.shape, word) || word === "budget") return undefined;
-  if (Object.hasOwn(NESTED, word)) return ` Did you mean "defaults.${NESTED[word]}"?`;
-  return isKeyOf(Defaults.shape, word) ? " Put it under `defaults`, or in a loop." : undefined;
+  if (path.length > 0 || spelledIn(TOP_KEYS, word) || word === "budget") return undefined;
+  if (word === "into" || word === "union") return ` Did you mean "merge.${word}"?`;
+  if (NESTED.has(word)) return ` Did you mean "defaults.${NESTED.get(word)}"?`;
+  return spelledIn(LOOP_KEYS, word) ? " Put it under `defaults`, or in a loop." : undefined;
 }

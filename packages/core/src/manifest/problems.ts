@@ -73,14 +73,15 @@ export function validate<T>(
   schema: z.ZodType<T>,
   value: unknown,
   report: ReportProblem,
-  misplaced?: (path: Path, key: string) => string | undefined,
+  misplaced?: (path: Path, key: string, valid: string[]) => string | undefined,
 ): T | undefined {
   const result = schema.safeParse(value, { reportInput: true });
   for (const issue of result.error?.issues ?? []) {
     const { path, input } = issue;
     if (issue.code === "unrecognized_keys") {
+      const valid = issue.message.split(" ");
       for (const key of issue.keys)
-        report([...path, key], `unknown key.${misplaced?.(path, key) ?? suggest(key, issue.message.split(" "))}`);
+        report([...path, key], `unknown key.${misplaced?.(path, key, valid) ?? suggest(key, valid)}`);
     } else if (input === undefined || input === null) {
       report(path, input === null ? "has no value; give one or remove it" : "is missing");
     } else if (issue.code === "invalid_type") {
