@@ -8,9 +8,8 @@ const FILES_LISTED = 15;
 const OTHERS_LISTED = 50;
 const NAMED_AT_THE_TOP = 5;
 
-/** Null if the run's repository is gone, or its controller is of an earlier release. The rest of the report still holds. */
+/** Null if the controller cannot tell, as when an earlier release cleaned the run. The rest of the report still holds. */
 export async function fetchChanges(api: Api, run: RunView, loop: string): Promise<LoopChanges | null> {
-  if (run.cleaned) return null;
   return api.json<LoopChanges>(`${runPath(run.id, loop)}/changes`).catch((error: unknown) => {
     if (error instanceof UnreachableError) throw error;
     return null;
@@ -31,7 +30,7 @@ export function changeDoubts({ tests, dependencies, unreadManifests }: LoopChang
 
 export function changesSection({ changes, base, head }: ReportedLoop): string[] {
   if (changes === null && head !== base)
-    return ["### What changed", "The controller cannot tell, as happens once a run has been cleaned."];
+    return ["### What changed", "The controller could not read this from the run's repository."];
   if (!changes) return [];
   const { filesChanged, files, tests, dependencies } = changes;
   if (filesChanged === 0) return [];

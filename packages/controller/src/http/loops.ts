@@ -63,10 +63,7 @@ export function loopRoutes(app: App, context: Context): void {
     params: LoopParams,
     response: { 200: LoopChanges },
   };
-  app.get(`${LOOP}/changes`, { schema: changesSchema }, async ({ params }) => {
-    const run = runs.get(params.id);
-    return changesOf(await run.repo(), run.loop(params.name));
-  });
+  app.get(`${LOOP}/changes`, { schema: changesSchema }, ({ params }) => changesOf(runs.get(params.id), params.name));
 
   const diffSchema = {
     summary: "The loop's work, or one pass's, as a patch cut at 5 MB",

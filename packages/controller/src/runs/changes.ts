@@ -1,14 +1,36 @@
-import type { LoopChanges, LoopFacts } from "@loopyard/core";
-import { diffstat, type Repo } from "@loopyard/git";
+import { type LoopChanges, messageOf, type RunFacts } from "@loopyard/core";
+import { diffstat } from "@loopyard/git";
 import { loopChanges } from "@loopyard/runners";
+import type { Context } from "../context.ts";
+import type { Run } from "./run.ts";
 
 const MANIFEST_BYTES = 2 ** 20;
+/** What is kept stays in Redis for good. */
+const FILES_KEPT = 100;
 
 /** A head's base moves on whenever the target branch is merged in, so what lies between the two is the loop's own. */
-export async function changesOf(repo: Repo, { head, spec }: LoopFacts): Promise<LoopChanges> {
+export async function changesOf(run: Run, name: string): Promise<LoopChanges> {
+  const { head, spec } = run.loop(name);
+  const kept = run.facts.keptChanges?.find(({ loop }) => loop === name);
+  if (kept) return kept.changes;
+  const repo = await run.repo();
   const files = head && head.commit !== head.base ? await diffstat(repo, head.base, head.commit) : [];
   return loopChanges(files, spec.protect ?? [], async (side, path) => {
     const commit = side === "base" ? head?.base : head?.commit;
     return commit && (await repo.readFile(commit, path, MANIFEST_BYTES))?.toString("utf8");
   });
+}
+
+/** What the report needs once the run is cleaned. A damaged repository must not keep the run from being cleaned. */
+export async function changesToKeep({ log }: Context, run: Run): Promise<RunFacts["keptChanges"]> {
+  const kept: RunFacts["keptChanges"] = [];
+  try {
+    for (const loop of run.facts.loops.keys()) {
+      const changes = await changesOf(run, loop);
+      kept.push({ loop, changes: { ...changes, files: changes.files.slice(0, FILES_KEPT) } });
+    }
+  } catch (error) {
+    log.warn({ run: run.id, error: messageOf(error) }, "could not note what a run changed before cleaning it");
+  }
+  return kept;
 }

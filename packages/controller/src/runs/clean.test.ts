@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { commitFiles, sh } from "../../../git/test/helpers.ts";
 import { startRun } from "../../test/repository.ts";
 import { giveUp, salvage } from "../work/deliver.ts";
+import { changesOf } from "./changes.ts";
 import { wantedBeforeClean } from "./clean.ts";
 
 const B = "loopyard/run-1/b";
@@ -37,11 +38,12 @@ test("the work of every pass that was cut short stays", async () => {
 });
 
 test("what is on the target goes, with the rolled-back passes, and the rest stays", async () => {
-  const { user, repo, head, clean } = await withStoppedLoop();
+  const { run, user, repo, head, clean } = await withStoppedLoop();
   user("git update-ref refs/loopyard/run-1/b/pass-9 main~");
   expect(await clean()).toBe(`Cleaned 1 run: run-1.\n${KEPT_B}`);
   expect(user(`${OWN_REFS}; git rev-parse ${B}`)).toBe(`refs/heads/${B}\n${head}`);
   expect(existsSync(repo.dir)).toBe(false);
+  expect(await changesOf(run, "a")).toMatchObject({ filesChanged: 1, files: [{ path: "a.txt", status: "added" }] });
 });
 
 test("a run whose repository has moved is kept until it is back", async () => {

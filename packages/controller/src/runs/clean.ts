@@ -3,6 +3,7 @@ import { type CleanRequest, type CopiesWanted, InputError, messageOf, plural, re
 import { checkedOutIn, deleteSourceRefs, heldBy, removeTree, sourceRefs } from "@loopyard/git";
 import type { Context } from "../context.ts";
 import { blobsOf } from "./blobs.ts";
+import { changesToKeep } from "./changes.ts";
 import { copiesWanted, HEADS, nameOf, secureCopies, unfinishedRefs } from "./copies.ts";
 import { recheckPublished } from "./publish.ts";
 import type { Run } from "./run.ts";
@@ -79,9 +80,10 @@ async function cleanRun(context: Context, run: Run, { force, copied }: CleanRequ
   const looked = workState(run);
   const copies = await secureCopies(context, run, new Set(copied));
   if (copies.kind === "missing" && !force) return keep(copies.why);
+  const changes = await changesToKeep(context, run);
   const marked = await run.exclusive(async () => {
     if (run.decide().state !== "finished" || workState(run) !== looked) return false;
-    await run.record({ type: "cleaned" });
+    await run.record({ type: "cleaned", changes });
     return true;
   });
   if (!marked) return { cleaned: false, why: `Kept ${id}, which changed while it was being checked. Clean again.` };

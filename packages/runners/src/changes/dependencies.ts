@@ -20,6 +20,11 @@ function readerOf(path: string): Reader | undefined {
 
 export const declaresDependencies = (path: string): boolean => readerOf(path) !== undefined;
 
+/** The same for all the manifests of one project. Only Python spreads a project's packages over several. */
+export function projectOf(path: string): string {
+  return path.replace(REQUIREMENTS, "$1pyproject.toml");
+}
+
 /** Each package's version by its name. Throws an InputError if the file is broken. */
 export function dependenciesIn(path: string, text: string): Map<string, string> {
   return new Map(readerOf(path)?.(text.replace(/^\ufeff/, ""), path));

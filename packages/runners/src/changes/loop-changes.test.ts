@@ -55,6 +55,17 @@ test.each(["package.json", "Cargo.toml"])("a broken %s is named, not taken to ad
   expect(await changesOf(path, undefined, "{")).toMatchObject({ dependencies: [], unreadManifests: [path] });
 });
 
+test("a package that moves to another manifest of its project is not new", async () => {
+  const texts = {
+    "base api/requirements/base.txt": "flask\nredis\n",
+    "head api/pyproject.toml": 'project.dependencies = ["Flask", "httpx"]',
+    "head api/package.json": '{"dependencies": {"redis": "5"}}',
+  };
+  const files = Object.keys(texts).map((key) => change(key.slice(5), key.startsWith("base") ? "removed" : "added"));
+  const { dependencies } = await loopChanges(files, [], async (side, path) => texts[`${side} ${path}`]);
+  expect(dependencies.map(({ name }) => name)).toEqual(["httpx", "redis"]);
+});
+
 test("the user's tests are those of the base, by their old names", async () => {
   const tests = [change("a_test.go"), change("attic/b.js", "moved", "test/b.js"), change("checks/c.sh", "removed")];
   const others = [change("test/new.js", "added"), change("test/d.js", "moved", "src/d.js"), change("src/e.js")];

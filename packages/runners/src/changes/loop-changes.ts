@@ -1,7 +1,7 @@
 // From a loop's diffstat to what a person would look at first: their own tests, and new dependencies.
 import { type FileChange, InputError, type LoopChanges, type ProtectRule, pathMatcher } from "@loopyard/core";
 import { DEFAULT_TESTS } from "../protection/built-in.ts";
-import { declaresDependencies, dependenciesIn } from "./dependencies.ts";
+import { declaresDependencies, dependenciesIn, projectOf } from "./dependencies.ts";
 
 /** Gives a file's text on one side of the diff. Throws an InputError if it is too large. */
 type ReadFile = (side: "base" | "head", path: string) => Promise<string | undefined>;
@@ -33,22 +33,29 @@ async function newDependencies(
   files: FileChange[],
   read: ReadFile,
 ): Promise<Pick<LoopChanges, "dependencies" | "unreadManifests">> {
-  const manifests = files.filter(({ status, path }) => status !== "removed" && declaresDependencies(path));
-  const dependencies: LoopChanges["dependencies"] = [];
-  const unreadManifests = manifests.slice(MOST_MANIFESTS).map(({ path }) => path);
-  const declared = async (side: "base" | "head", path: string): Promise<Map<string, string>> => {
-    const text = await read(side, path);
-    return text === undefined ? new Map() : dependenciesIn(path, text);
-  };
-  for (const { path, from } of manifests.slice(0, MOST_MANIFESTS)) {
+  const manifests = files.filter(({ path }) => declaresDependencies(path));
+  const unread = new Set(manifests.slice(MOST_MANIFESTS));
+  const declared = async (side: "base" | "head", file: FileChange): Promise<Map<string, string>> => {
+    const path = side === "base" ? (file.from ?? file.path) : file.path;
     try {
-      const before = await declared("base", from ?? path);
-      for (const [name, version] of await declared("head", path))
-        if (!before.has(name)) dependencies.push({ file: path, name, version });
+      const text = unread.has(file) ? undefined : await read(side, path);
+      if (text !== undefined) return dependenciesIn(path, text);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      unreadManifests.push(path);
+      unread.add(file);
     }
+    return new Map();
+  };
+  // A package that only moved, as from requirements.txt to pyproject.toml, is not new.
+  const keyOf = ({ path }: FileChange, name: string): string => `${projectOf(path)}\0${name}`;
+  const before = new Set<string>();
+  for (const file of manifests) for (const name of (await declared("base", file)).keys()) before.add(keyOf(file, name));
+
+  const present = manifests.filter(({ status }) => status !== "removed");
+  const dependencies: LoopChanges["dependencies"] = [];
+  for (const file of present) {
+    for (const [name, version] of await declared("head", file))
+      if (!before.has(keyOf(file, name))) dependencies.push({ file: file.path, name, version });
   }
-  return { dependencies, unreadManifests };
+  return { dependencies, unreadManifests: present.filter((file) => unread.has(file)).map(({ path }) => path) };
 }

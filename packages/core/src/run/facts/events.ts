@@ -2,7 +2,7 @@
 // went. They are stored: add a kind or an optional field, and change anything else only with a migration.
 import type { RunSpec } from "../../spec/spec.ts";
 import type { Report } from "../work/reports.ts";
-import type { BranchHeads, Publication, Trouble } from "./facts.ts";
+import type { BranchHeads, KeptChanges, Publication, Trouble } from "./facts.ts";
 import type { End, Halt, PlanStatus, Role } from "./loop.ts";
 import type { OutageEvent } from "./outage.ts";
 import type { Attempt } from "./slot.ts";
@@ -82,7 +82,7 @@ export type RunEvent =
   | { type: "notified"; keys: string[] }
   | { type: "notice-failed"; urlEnv: string; text: string; cause: string }
   | OutageEvent
-  | { type: "cleaned" };
+  | { type: "cleaned"; changes?: KeptChanges[] };
 
 export type Stamped<E = RunEvent> = E & { at: number };
 export type EventOf<T extends RunEvent["type"]> = Stamped<Extract<RunEvent, { type: T }>>;

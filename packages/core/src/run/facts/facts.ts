@@ -1,4 +1,5 @@
 // What is known of a run: the fold of its events.
+import type { LoopChanges } from "../../api/changes.ts";
 import type { RunSpec } from "../../spec/spec.ts";
 import type { LoopFacts } from "./loop.ts";
 import type { ProviderFacts } from "./outage.ts";
@@ -72,8 +73,15 @@ export interface RunFacts extends ProviderFacts {
   raisedBudgetUsd?: number;
   notified: Set<string>;
   cleaned: boolean;
+  keptChanges?: KeptChanges[];
   createdAt: number;
   updatedAt: number;
+}
+
+/** What a loop changed, noted before the run's repository was deleted. */
+export interface KeptChanges {
+  loop: string;
+  changes: LoopChanges;
 }
 
 /** The slot of a loop, or with `null` the slot of the run's gates. */

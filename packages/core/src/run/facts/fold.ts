@@ -178,6 +178,7 @@ function keepBooks(run: RunFacts, event: Bookkeeping): void {
       break;
     case "cleaned":
       run.cleaned = true;
+      if (event.changes) run.keptChanges = event.changes;
       break;
   }
 }
