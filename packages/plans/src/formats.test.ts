@@ -103,6 +103,8 @@ test.each([
   [{ features: ["Fast"], stories: [task("a", "todo", { blocks: ["b"] }), task("b")] }, ["a", "b < a"]],
   [{ prd: { user_stories: [task("a"), task("b"), task("c", "todo", { deps: "a, b" })] } }, ["a", "b", "c < a b"]],
   [{ tasks: [], tags: { master: { tasks: [task(1)] }, ui: { tasks: [task(1)] } } }, ["1", "ui:1"]],
+  [{ tasks: [task("a"), task("b", "todo", { prerequisites: ["a", "An account"] })] }, ["a", "b < a"]],
+  [{ phases: [task("a", "todo", { subtasks: 5 })] }, ["a"]],
   [{ phases: [1, 2].map((id) => ({ id, status: "pending", tasks: [task(1)] })) }, ["1.1", "2.1 < 1.1"]],
   [{ phases: { core: [task("a")], "Future work": { tasks: [task("b")] } } }, ["a", "b ? < a"]],
   [{ phases: [task("a", "done", { tasks: ["Plain words"] }), task("b")] }, ["a x", "b < a"]],
@@ -126,6 +128,7 @@ test.each([
     { tasks: [task("a", "done")], later: { bugs: [task("b")] }, users: [{ name: "admin" }] },
     /^[^\n]*"later.bugs" look like tasks.*$/,
   ],
+  [{ tasks: [task("a", "done")], phases: [{ tasks: [{ title: "b" }] }] }, /"phases.0.tasks" look like tasks/],
   [{ tasks: [task("a", "done")], remaining_work: ["Printer"] }, /"remaining_work" look like tasks/],
   [{ master: { tasks: [task(1)] }, tags: { master: { tasks: [task(1)] } } }, /"tags.master.tasks" look like tasks/],
   [{ phases: [{ tasks: [task("a", "done")] }, { name: "Launch", tasks: [] }] }, /"Launch" has no tasks/],
@@ -138,6 +141,7 @@ test.each([
   ["p.md", "- [BLOCKED] Add login\n", false],
   ["p.md", "- ~~Add login~~ (skipped: no keys)\n", false],
   ["p.md", "## Blocked\n- Add login\n", false],
+  ["p.md", "- [ ] Docs\n- [ ] Add login (BLOCKED: we have no keys)\n", false],
   ["p.md", "- [DONE] Add login\n", true],
   ["p.md", "## Completed\n- Add login\n", true],
   ["p.json", json({ tasks: [], blocked: [{ title: "Add login" }] }), false],
@@ -146,7 +150,7 @@ test.each([
   const before = file === "p.md" ? "- [ ] Add login\n" : json({ tasks: [{ title: "Add login" }] });
   const vetted = vetPlanEdit({ file, before, after, taskId: parsePlan(file, before)[0].id });
   expect(vetted.ticked).toBe(ticked);
-  if (!ticked) expect(parsePlan(file, vetted.text)).toMatchObject([{ title: "Add login", done: false }]);
+  if (!ticked) expect(parsePlan(file, vetted.text)[0]).toMatchObject({ title: "Add login", done: false });
 });
 
 test("only Beads' blocking links hold an issue back, and an epic comes after its children", () => {
@@ -222,6 +226,7 @@ test("a task is optional by Kiro's star, by its own words, or by what stands ove
     "## Types: Optional, Result\n- [ ] b",
     "## Async (Future, Stream)\n- [ ] b",
     "**Optional:**\n- [ ] c\n**Required:**\n- [ ] b",
+    "**Optional**\n- [ ] c\n\n---\n- [ ] b",
     "## Parser (optional arguments)\n- [ ] b",
     "**Optional**\n- [x] c\n\n**Core**\n- [ ] b",
   ];
@@ -253,6 +258,8 @@ test.each([
   ["- [x] a\n## To be done\n- b: NOT DONE\n", /"To be done"/],
   ["- [x] a\n## Remaining\n| b | c |\n| - | - |\n", /^p.md:3: the text under "Remaining"/],
   ["## Tasks\nIn order.\n- [x] a\n## Remaining\nNone.\n", /^$/],
+  ["- [x] a\n## Remaining\n### Printer\n", /^p.md:3: the text under "Remaining"/],
+  ["- [x] a\n\n<details>\n- [ ] b\n</details>\n", /^p.md:4: a checkbox inside HTML/],
   ["- [ ] a\n## Phase 2\n- b\n", /^$/],
   ["- Parser\n  - [x] a\n    - detail\n- ✅ b\n## Notes\n- c\n## Future work\n- d\n", /^$/],
 ])("work that has no checkbox is pointed out (%#)", (text, warning) => {

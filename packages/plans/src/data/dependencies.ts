@@ -12,6 +12,8 @@ interface Placed {
 }
 
 const WAITS_KEYS = ["dependson", "dependencies", "blockedby", "deps", "depends"];
+/** These often hold prose, so only an entry that is a task's id counts. */
+const LOOSE_WAITS_KEYS = ["prerequisites", "requires", "after", "waitsfor"];
 /** Beads' kinds of link that hold a task back. Others, such as `related`, only inform. */
 const BLOCKING = ["blocks", "conditionalblocks", "waitsfor", "blockedby", "dependson"];
 const MOST_ANCESTORS = 100;
@@ -54,6 +56,8 @@ export function linkTasks({ nodes, deleted }: Outline, rows: Placed[]): void {
   for (const node of nodes.filter(({ kind }) => kind === "task" || kind === "group")) {
     for (const name of namedIn(node.fields, WAITS_KEYS, BLOCKING))
       for (const id of resolve(node, name)) append(named, node, id);
+    for (const name of namedIn(node.fields, LOOSE_WAITS_KEYS, BLOCKING))
+      for (const id of resolve(node, name)) if (byId.has(id)) append(named, node, id);
     for (const name of namedIn(node.fields, ["blocks"], BLOCKING)) {
       const waiting = byId.get(resolve(node, name)[0] ?? "");
       if (waiting) for (const id of members.get(node) ?? []) append(named, waiting.node, id);

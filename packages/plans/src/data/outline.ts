@@ -54,7 +54,8 @@ const hasStates = (list: unknown): boolean =>
 function looksLikeWork(key: string, entries: unknown[]): boolean {
   if (WORK_OVER.test(normal(key))) return false;
   const open = entries.filter((entry) => !isFields(entry) || !isDone(entry));
-  return WORK_LEFT.test(normal(key)) ? open.length > 0 : hasStates(open);
+  if (WORK_LEFT.test(normal(key))) return open.length > 0;
+  return hasStates(open) || (/tasks$|stories$/.test(normal(key)) && holdsMaps(open));
 }
 
 const holdsMaps = (list: unknown): boolean => Object.values(list ?? []).some(isFields);
@@ -90,10 +91,10 @@ export function outlineOf(document: unknown, refuse: Refuse): Outline {
   const unread: Outline["unread"] = [];
   const deleted = new Set<string>();
 
-  const findUnread = (path: Path, fields: Fields): void => {
-    for (const [key, value] of Object.entries(fields)) {
+  const findUnread = (path: Path, holder: object): void => {
+    for (const [key, value] of Object.entries(holder)) {
       if (Array.isArray(value) && looksLikeWork(key, value)) unread.push({ path: [...path, key], entries: value });
-      else if (isFields(value)) findUnread([...path, key], value);
+      else if (typeof value === "object" && value && !WORK_OVER.test(normal(key))) findUnread([...path, key], value);
     }
   };
 
@@ -161,7 +162,10 @@ const NO_LIST = "expected one list of tasks: at the top, or under tasks, userSto
 function shapeOf(fields: Fields, amongGroups: boolean): { kind: "task" | "group"; childKey?: string } {
   const hasState = stateKey(fields) !== undefined;
   if (amongGroups) {
-    const [childKey] = [...listKeysOf(fields), ...keysOf(fields, "subtasks", "steps")];
+    const [childKey] = [
+      ...listKeysOf(fields),
+      ...keysOf(fields, "subtasks", "steps").filter((key) => typeof fields[key] === "object"),
+    ];
     const children = Object.values(fields[childKey ?? ""] ?? [""]);
     // A phase that lists its work in plain words is itself what gets ticked.
     return children.every(isFields) ? { kind: "group", childKey } : { kind: "task" };

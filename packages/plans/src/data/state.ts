@@ -5,7 +5,7 @@ const words = (list: string): string[] => list.split(" ");
 
 export const STATE_KEYS = words(
   "passes completed done status complete passed passing pass finished implemented checked closed resolved " +
-    "isdone iscomplete iscompleted state",
+    "isdone isfinished iscomplete iscompleted state",
 );
 const DONE = words(
   "true yes 1 x ✅ ✓ done completed complete closed passed passing pass finished implemented resolved fixed " +

@@ -23,8 +23,9 @@ const OF_KIND = new RegExp(
 export function doubtAboutState(fields: Fields, othersHaveState: boolean): string | undefined {
   const key = stateKey(fields);
   if (key !== undefined) {
-    // As a status, 1 may as well mean "under way".
-    if (meaningOf(fields[key]) && !(takesWord(key) && normal(fields[key]) === "1")) return disagreement(fields, key);
+    // A status of 1 may as well mean "under way", and `pass: 1` the first pass.
+    const mayCount = (takesWord(key) || normal(key) === "pass") && normal(fields[key]) === "1";
+    if (meaningOf(fields[key]) && !mayCount) return disagreement(fields, key);
     throw new InputError(
       `${key} is "${oneLine(textOf(fields[key]))}". Use true or false, or pending, in_progress, done, blocked or cancelled.`,
     );

@@ -8,6 +8,9 @@ export interface BlockVisitor {
   leave(end: number): void;
   paragraph(line: number, end: number): void;
   indentedCode(line: number, end: number): void;
+  html(line: number, end: number): void;
+  /** A line across the page. */
+  rule(): void;
   /** `title` is right only once all blocks are read, since a later one may define a link in it. */
   heading(line: number, depth: number, title: () => string): void;
 }
@@ -54,6 +57,8 @@ export function visitBlocks(text: string, visitor: BlockVisitor): void {
     else if (token?.type === "blockquote_open") visitor.enter(line);
     else if (token?.type === "paragraph_open") visitor.paragraph(line, end);
     else if (token?.type === "code_block") visitor.indentedCode(line, end);
+    else if (token?.type === "html_block") visitor.html(line, end);
+    else if (token?.type === "hr") visitor.rule();
     else if (token?.type === "inline" && headingDepth > 0) {
       const { content } = token;
       const title = (): string =>

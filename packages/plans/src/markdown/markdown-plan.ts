@@ -43,12 +43,15 @@ export class MarkdownPlan implements Plan {
 
   setsAside(title: string, before: Plan): boolean {
     const known = new Set(comparableLines(before.text));
-    const boxes = new Set(this.entries.map(({ line }) => line));
+    const boxes = new Map(this.entries.map(({ line, task }) => [line, task]));
     let underNotDone = false;
     return comparableLines(this.text).some((line, index) => {
       if (line.startsWith("#")) underNotDone = NOT_DONE.test(line) && !line.startsWith("# ");
-      if (known.has(line) || boxes.has(index + 1) || !line.includes(title)) return false;
+      if (known.has(line) || !line.includes(title)) return false;
       const rest = line.replace(title, "");
+      const box = boxes.get(index + 1);
+      // A new task that mentions the old one is more often what follows from it.
+      if (box) return !box.done && NOT_DONE.test(rest);
       return OWN_MARK.test(rest) || (!SAYS_DONE.test(rest) && (underNotDone || NOT_DONE.test(rest)));
     });
   }

@@ -45,6 +45,8 @@ interface Found {
   unread: UnreadWork;
   /** The first open checkbox that is in a heading or a table. */
   misplaced?: number;
+  /** The first that is in a block of HTML, such as <details> with no empty line after it. */
+  inHtml?: number;
 }
 
 function findBoxes(file: string, text: string, lines: Lines): Found {
@@ -60,6 +62,7 @@ function findBoxes(file: string, text: string, lines: Lines): Found {
   const unread = new UnreadWork();
   let outermost = { line: 0, isBullet: false, boxesBefore: 0, context };
   let misplaced: number | undefined;
+  let inHtml: number | undefined;
   const noteMisplaced = (line: number): void => {
     if (BOX_IN_HEADING_OR_TABLE.test(lines.at(line))) misplaced ??= line;
   };
@@ -117,6 +120,13 @@ function findBoxes(file: string, text: string, lines: Lines): Found {
           throw planError(file, stray, "this checkbox is indented so far that it reads as code. Indent it less.");
       }
     },
+    html(line, end) {
+      if (lines.at(line).includes("<!--")) return;
+      for (let row = line; row < end; row++) if (/^\s*[-*+] \[ \]\s/.test(lines.at(row))) inHtml ??= row;
+    },
+    rule() {
+      if (open.length === 0) underOptionalLine = false;
+    },
     heading(line, depth, read) {
       if (open.at(-1)) return;
       underOptionalLine = false;
@@ -124,9 +134,11 @@ function findBoxes(file: string, text: string, lines: Lines): Found {
       let title: string | undefined;
       headings = [...headings.filter((outer) => outer.depth < depth), { depth, title: () => (title ??= read()) }];
       context = headings;
+      // Work may be listed as headings alone.
+      unread.addProse(headings.slice(0, -1), line, lines.at(line));
     },
   });
-  return { boxes, prose, unread, misplaced };
+  return { boxes, prose, unread, misplaced, inHtml };
 }
 
 /** Kiro often lists "2.1" level with "2.", whose child it is all the same. */
@@ -147,7 +159,7 @@ function linkByNumber(items: Item[]): void {
 
 export function readItems(file: string, text: string): { items: Item[]; warnings: string[] } {
   const lines = new Lines(text);
-  const { boxes, prose, unread, misplaced } = findBoxes(file, text, lines);
+  const { boxes, prose, unread, misplaced, inHtml } = findBoxes(file, text, lines);
   const makeId = idMaker();
   const itemOf = new Map<Box | undefined, Item>();
   const owners = new Array<Item | undefined>(lines.count + 1);
@@ -206,5 +218,7 @@ export function readItems(file: string, text: string): { items: Item[]; warnings
   const warnings = unread.warnings(file, openTasks(items.map(({ task }) => task)).length === 0);
   if (misplaced)
     warnings.push(`${file}:${misplaced}: a checkbox in a heading or a table is not a task. Write it as "- [ ] title".`);
+  if (inHtml)
+    warnings.push(`${file}:${inHtml}: a checkbox inside HTML is not a task. Put an empty line above its list.`);
   return { items, warnings };
 }

@@ -34,7 +34,7 @@ export class UnreadWork {
     for (const heading of headings) this.#withCheckboxes.add(heading);
   }
 
-  /** Notes a paragraph or a table outside any list. */
+  /** Notes a paragraph, a table or a subheading outside any list. */
   addProse(headings: Heading[], line: number, text: string): void {
     const heading = headings.at(-1);
     if (!heading || this.#prose.has(heading) || this.#prose.size >= MOST_SECTIONS || NOTHING_LEFT.test(text)) return;
