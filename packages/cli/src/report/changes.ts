@@ -20,9 +20,17 @@ export async function fetchChanges(api: Api, run: RunView, loop: string): Promis
 export function changeDoubts({ tests, dependencies, unreadManifests }: LoopChanges): string[] {
   const some = (names: string[]): string => atMost(names, NAMED_AT_THE_TOP).join(", ");
   const touched = tests.map(({ path, from, status }) => `${from ?? path} (${status})`);
+  // No run can tell a loosened assertion from a tidied one while the code meets both, so a person has to.
+  const rewritten = tests
+    .filter(
+      ({ status, deletions, binary }) => status !== "removed" && (deletions > 0 || (binary && status === "edited")),
+    )
+    .map(({ path }) => path);
   const packages = [...new Set(dependencies.map(({ name }) => name))];
   return [
     tests.length > 0 && `It changed ${tests.length} of your test files: ${some(touched)}.`,
+    rewritten.length > 0 &&
+      `It rewrote or removed lines of ${some(rewritten)}. Check that no test asks less than it did.`,
     packages.length > 0 && `It added ${plural(packages.length, "dependency", "dependencies")}: ${some(packages)}.`,
     unreadManifests.length > 0 && `New dependencies could not be read from ${some(unreadManifests)}.`,
   ].flatMap((line) => line || []);
