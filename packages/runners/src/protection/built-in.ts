@@ -1,4 +1,5 @@
 import { foldersAbove, nameOf } from "@loopyard/core";
+import { isTaskConfig } from "../scripts/task-config.ts";
 import { LOCKFILES } from "./packages.ts";
 
 export const DEFAULT_TESTS = [
@@ -43,7 +44,7 @@ export const PROJECT_FILES = new Set(["package.json", "pyproject.toml", "setup.p
 /** Whether only a part of the file is protected. */
 export function isShared(path: string): boolean {
   const name = nameOf(path);
-  return name === "package.json" || SHARED_CONFIG.has(name) || LOCKFILES.has(name);
+  return name === "package.json" || SHARED_CONFIG.has(name) || LOCKFILES.has(name) || isTaskConfig(path);
 }
 
 /** If the file steers a test runner, the folder whose tests it steers. */

@@ -1,31 +1,50 @@
-// Judges an edit to a package.json, of which only some keys are protected.
+// Judges an edit to a package.json or a task runner's config, of which only some keys are protected.
 import { folderOf, oneLine } from "@loopyard/core";
 import { INSTALL_SCRIPTS } from "../scripts/calls.ts";
 import type { Reach } from "../scripts/reach.ts";
+import { definesTask, isTaskConfig, redefinedTasks } from "../scripts/task-config.ts";
 import { steeringKeys } from "./packages.ts";
+import type { Refusal } from "./refusal.ts";
 import { type Scope, steersFile } from "./scope.ts";
 
-type Texts = Record<"base" | "before" | "after", string | undefined>;
+export type Texts = Record<"base" | "before" | "after", string | undefined>;
 
 export function isKeyFree(scope: Scope, manifest: string, key: string): boolean {
   const entry = `${manifest}#${key}`;
   return scope.freed.some((freed) => `${entry}.`.startsWith(`${freed}.`)) || scope.isFree(entry);
 }
 
-export async function packageEdit(
+/** Turborepo and Nx decide what a check runs, so the tasks that it reaches are held as its scripts are. */
+async function taskKeys(
   scope: Scope,
   path: string,
   { base, before, after }: Texts,
   reachOfRun: () => Promise<Reach>,
-): Promise<{ why: string; unprotect: string[] } | undefined> {
+): Promise<string[]> {
+  const changedNow = new Set(redefinedTasks(path, before, after));
+  const changed = redefinedTasks(path, base, after).filter((task) => changedNow.has(task));
+  // A new folder owns its config.
+  if (changed.length === 0 || !scope.hasFolder(folderOf(path))) return [];
+  const { tasks } = await reachOfRun();
+  const names = changed.flatMap((task) => [...tasks].find((name) => definesTask(task, name)) ?? []);
+  return [...new Set(names)].map((name) => `tasks.${name}`).filter((key) => !isKeyFree(scope, path, key));
+}
+
+export async function packageEdit(
+  scope: Scope,
+  path: string,
+  texts: Texts,
+  reachOfRun: () => Promise<Reach>,
+): Promise<Refusal | undefined> {
+  const { base, before, after } = texts;
   const folder = folderOf(path);
   const nearTests = steersFile(scope, path);
   // What an earlier loop was allowed to change is not this pass's doing.
   const inherited = new Set(steeringKeys(base, before));
   const changedNow = new Set(steeringKeys(before, after));
-  const keys: string[] = [];
+  const keys = await taskKeys(scope, path, texts, reachOfRun);
   let unfollowed: string | undefined;
-  for (const key of steeringKeys(base, after)) {
+  for (const key of isTaskConfig(path) ? [] : steeringKeys(base, after)) {
     if (isKeyFree(scope, path, key) || (inherited.has(key) && !changedNow.has(key))) continue;
     const script = /^scripts\.(.*)/s.exec(key)?.[1];
     if (script === undefined) {

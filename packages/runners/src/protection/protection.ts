@@ -8,6 +8,7 @@ import {
   type TreeEntry,
 } from "@loopyard/core";
 import { DEFAULT_TESTS } from "./built-in.ts";
+import { type Complaint, pathsComplainedOf } from "./complaint.ts";
 import { remedyFor } from "./remedy.ts";
 import { type RunLoops, type Scope, scopeFor } from "./scope.ts";
 import { type FindViolations, type Violation, violationFinder } from "./violations.ts";
@@ -24,6 +25,7 @@ export interface Protection {
   describe(): string[];
   violations: FindViolations;
   remedyFor(violations: Violation[]): Remedy | undefined;
+  remedyForComplaint(complaint: Complaint): Remedy | undefined;
 }
 
 const MOUNTED_FILES = 64;
@@ -101,13 +103,22 @@ export function protectionFor(
 ): Protection {
   const scope = scopeFor(spec, loopName, baseFiles, options.exempt ?? []);
   const files = baseFiles.filter((entry) => isRegular(entry) && scope.isGuarded(entry.path)).map(({ path }) => path);
+  const mounts = mountsFor(scope, files.filter(scope.isFrozen), baseFiles);
+  const remedyOf = (violations: Violation[]): Remedy | undefined => remedyFor(spec, scope.loop, baseFiles, violations);
+  const asViolation = (path: string): Violation => ({
+    path,
+    why: "the agent says that it needs to change it",
+    unprotect: [path],
+    edit: scope.isFrozen(path),
+  });
   return {
     files,
     isEditable: scope.isEditable,
     allowsEdits: scope.allowsEdits,
-    mounts: mountsFor(scope, files.filter(scope.isFrozen), baseFiles),
+    mounts,
     describe: () => describe(scope, baseFiles),
-    remedyFor: (violations) => remedyFor(spec, scope.loop, baseFiles, violations),
+    remedyFor: remedyOf,
+    remedyForComplaint: (complaint) => remedyOf(pathsComplainedOf(complaint, files, mounts).map(asViolation)),
     violations: violationFinder(scope, baseFiles),
   };
 }

@@ -28,6 +28,8 @@ export interface Scope {
   isEditable(path: string): boolean;
   /** Frozen or editable. */
   isGuarded(path: string): boolean;
+  /** Whether the base has this folder. */
+  hasFolder(folder: string): boolean;
   /** Whether config in this folder steers protected tests. */
   steersTests(folder: string): boolean;
 }
@@ -107,6 +109,7 @@ export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[
     allowsEdits,
     isEditable: (path) => editable.has(path),
     isGuarded: (path) => frozen.has(path) || editable.has(path),
+    hasFolder: (folder) => baseFolders.has(folder),
     steersTests,
   };
 }

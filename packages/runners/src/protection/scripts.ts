@@ -13,16 +13,22 @@ export interface BaseFacts {
   filesMatching(pattern: string): Promise<string[]>;
 }
 
+const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|rb|php)$/;
 /** Such as Playwright's, whose `webServer` starts a script. */
 const TOOL_CONFIG = /\.(conf|config)\.[cm]?[jt]s$/;
 
 /** Every loop's checks count, since the gate holds a merged tree to all of them. */
-export async function reachOfRun(scope: Scope, project: Project, facts?: BaseFacts): Promise<Reach> {
+export async function reachOfRun(
+  scope: Scope,
+  project: Project,
+  isSetupFile: (path: string) => boolean,
+  facts?: BaseFacts,
+): Promise<Reach> {
   const reach = new Reach(project);
   for (const command of [...scope.commands, ...((await facts?.taskChecks()) ?? [])]) await reach.follow(command, "");
   const spawning = (await facts?.filesMatching(SPAWNS)) ?? [];
   const sources = [
-    ...spawning.filter((path) => scope.isGuarded(path) && /\.([cm]?[jt]sx?|py)$/.test(path)),
+    ...spawning.filter((path) => (scope.isGuarded(path) || isSetupFile(path)) && SOURCE.test(path)),
     ...[...project.paths].filter((path) => TOOL_CONFIG.test(path) && reach.starts(nameOf(path).split(".")[0] ?? "")),
   ];
   for (const path of sources) await reach.followCode((await project.read(path)) ?? "");

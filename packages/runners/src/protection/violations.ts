@@ -12,34 +12,18 @@ import {
 import { isTestSource } from "../results/sources.ts";
 import { Project } from "../scripts/project.ts";
 import type { Reach } from "../scripts/reach.ts";
-import {
-  ALWAYS,
-  ENTRY_POINTS,
-  isShared,
-  JS_CONFIG,
-  namedSetupFiles,
-  SHARED_CONFIG,
-  withoutExtension,
-} from "./built-in.ts";
-import { isKeyFree, packageEdit } from "./package-edits.ts";
-import { LOCKFILES, redirectedInLockfile } from "./packages.ts";
-import { pytestEdit, pytestLines } from "./pytest-config.ts";
+import { ALWAYS, ENTRY_POINTS, JS_CONFIG, namedSetupFiles, withoutExtension } from "./built-in.ts";
+import { pytestLines } from "./pytest-config.ts";
+import type { Refusal } from "./refusal.ts";
 import { removedTests } from "./removed-tests.ts";
 import { REMOVALS } from "./rules.ts";
 import { type Scope, steersFile } from "./scope.ts";
 import { type BaseFacts, reachOfRun } from "./scripts.ts";
+import { type ReadSide, sharedFileEdit } from "./shared-files.ts";
 
-type ReadSide = (side: "base" | "before" | "after", path: string) => Promise<string | undefined>;
-
-export interface Violation {
+export interface Violation extends Refusal {
   path: string;
-  why: string;
-  /** The entries of `unprotect` that would allow it. */
-  unprotect: string[];
-  /** Set if it only changes a file that was there. */
-  edit?: boolean;
 }
-type Refusal = Omit<Violation, "path">;
 
 /** `changes` lead from "before" to "after". `sinceBase` leads from "base" to "after". */
 export type FindViolations = (
@@ -47,43 +31,6 @@ export type FindViolations = (
   read: ReadSide,
   context?: BaseFacts & { sinceBase: Change[] },
 ) => Promise<Violation[]>;
-
-const hasMarkers = (text = ""): boolean => /^<{7} .*^={7}\r?$.*^>{7} /ms.test(text);
-
-/** Judges a file of which only a part is protected. */
-async function forbiddenEdit(
-  scope: Scope,
-  change: Change,
-  read: ReadSide,
-  reach: () => Promise<Reach>,
-): Promise<Refusal | undefined> {
-  const { path } = change;
-  const name = nameOf(path);
-  // A check may reach the scripts of any package, and not only of those around the tests.
-  const isManifest = name === "package.json" && scope.steersTests("");
-  if (!isShared(path) || !(isManifest || steersFile(scope, path))) return undefined;
-  if (change.status !== "deleted" && !isRegular(change))
-    return { why: "the runner's config may not be a link", unprotect: [path] };
-  const [base, start, after] = await Promise.all([read("base", path), read("before", path), read("after", path)]);
-  // Markers keep the file from landing. It is judged against the base in the pass that removes them.
-  if (scope.inConflict(path) && hasMarkers(after)) return undefined;
-  const before = scope.inConflict(path) ? base : start;
-  if (SHARED_CONFIG.has(name)) {
-    const why = pytestEdit(name, [base, before], after);
-    return why ? { why, unprotect: [path] } : undefined;
-  }
-  if (!LOCKFILES.has(name)) return packageEdit(scope, path, { base, before, after }, reach);
-  const manifest = `${path.slice(0, -name.length)}package.json`;
-  const declared = await read("base", manifest);
-  const inherited = new Set(redirectedInLockfile(name, before ?? "", after ?? "", declared));
-  const names = redirectedInLockfile(name, base ?? "", after ?? "", declared).filter(
-    (each) =>
-      (inherited.has(each) || !before?.includes(each)) &&
-      !["dependencies", "devDependencies"].some((key) => isKeyFree(scope, manifest, `${key}.${each}`)),
-  );
-  const unprotect = names.map((each) => `${manifest}#dependencies.${each}`);
-  return names.length > 0 ? { why: `${names[0]} may not be pointed at a path, URL or alias`, unprotect } : undefined;
-}
 
 async function addsPlugin(change: Change, read: ReadSide): Promise<boolean> {
   const [base, after] = await Promise.all([read("base", change.path), read("after", change.path)]);
@@ -106,11 +53,6 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
   return async (changes, read, context) => {
     const sinceBase = context?.sinceBase ?? changes;
     const added = sinceBase.filter(({ status }) => status === "added").map(({ path }) => path);
-    let reached: Promise<Reach> | undefined;
-    const reach = (): Promise<Reach> => {
-      reached ??= reachOfRun(scope, new Project(paths, (path) => read("base", path), added), context);
-      return reached;
-    };
     const setupFiles = new Set<string>();
     for (const config of configs) {
       const text = await read("base", config);
@@ -118,6 +60,12 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
       const runner = nameOf(config) === "package.json" ? runnerKeys(text) : text;
       for (const file of namedSetupFiles(folderOf(config), runner)) setupFiles.add(file);
     }
+    const isSetupFile = (path: string): boolean => setupFiles.has(withoutExtension(path));
+    let reached: Promise<Reach> | undefined;
+    const reach = (): Promise<Reach> => {
+      reached ??= reachOfRun(scope, new Project(paths, (path) => read("base", path), added), isSetupFile, context);
+      return reached;
+    };
     const addsTests = changes.some(({ path, status }) => status === "added" && isTestSource(path));
     const hasReport = scope.loop.checks?.some((check) => check.kind === "command" && check.report);
     // A report would miss the tests of a deleted file, even once the file is free.
@@ -139,11 +87,10 @@ export function violationFinder(scope: Scope, baseFiles: TreeEntry[]): FindViola
       if (status !== "deleted" && parents.has(path)) return because("it takes the place of a protected folder");
       if (status === "added" && !isRegular(change) && scope.isSealed(`${path}/settings.json`))
         return because("it links a protected folder");
-      if (setupFiles.has(withoutExtension(path)) && !scope.isEditable(path))
-        return because("the runner's config names it as a setup file");
+      if (isSetupFile(path) && !scope.isEditable(path)) return because("the runner's config names it as a setup file");
       if (status !== "deleted" && ENTRY_POINTS.test(path) && scope.steersTests("") && (await addsPlugin(change, read)))
         return because("it adds a plugin to pytest");
-      return forbiddenEdit(scope, change, read, reach);
+      return sharedFileEdit(scope, change, read, reach);
     };
     const found: Violation[] = [];
     for (const change of changes) {

@@ -24,9 +24,11 @@ test("a failure is masked only if the edited tests do not show it", () => {
 
 test("the old tests may fall short of a coverage threshold, if the report shows that they all ran", () => {
   const SHORT = "ERROR: Coverage for lines (80%) does not meet global threshold (100%)";
-  const isMasked = (output: string, text: string) =>
-    maskedFailures(resultOf("adds new"), resultOf("adds", 1, output), new Map([["test/a.js", text]])).length > 0;
+  const isMasked = (output: string, text: string, path = "test/a.js") =>
+    maskedFailures(resultOf("adds new"), resultOf("adds", 1, output), new Map([[path, text]])).length > 0;
   expect(isMasked(SHORT, 'test("adds")')).toBe(false);
   expect(isMasked(SHORT, "assert(exitCode === 0)")).toBe(true);
+  expect(isMasked(SHORT, "adds", "test/__snapshots__/a.js.snap")).toBe(false);
+  expect(isMasked(SHORT, "adds", "test/expected.txt")).toBe(true);
   expect(isMasked("> jest --coverage --coverageThreshold=90 && tsc", 'test("adds")')).toBe(true);
 });

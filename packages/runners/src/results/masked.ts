@@ -21,8 +21,10 @@ function lacksOnlyCoverage(
     const amongFile = editedFinder([path]);
     return known.some((test) => amongFile(test.origin)?.length ?? mentions(text, test));
   };
-  const sources = [...restored].filter(([path]) => isTestSource(path));
-  return Boolean(summary.tests?.passed) && COVERAGE_SHORT.test(output) && sources.every(ran);
+  // Any other file may be for a later step of the command, which the threshold kept from running.
+  const isAccountedFor = (file: [string, string | undefined]): boolean =>
+    file[0].endsWith(".snap") || (isTestSource(file[0]) && ran(file));
+  return Boolean(summary.tests?.passed) && COVERAGE_SHORT.test(output) && [...restored].every(isAccountedFor);
 }
 
 /**

@@ -7,7 +7,7 @@ const INTERPRETER = /^(node|tsx|ts-node|babel-node|bun|zx|python[\d.]*|ruby|perl
 
 /** An extended regular expression, which git reads too, for source code that starts other programs. */
 export const SPAWNS =
-  "child_process|execa|shelljs|cross-spawn|tinyexec|[\"' ]zx|npm-run-all|concurrently|Bun\\.|subprocess|system\\(";
+  "child_process|execa|shelljs|cross-spawn|tinyexec|[\"' ]zx|npm-run-all|concurrently|Bun\\.|subprocess|os/exec|process::|Open3|system\\(";
 
 /** Whether the command hands a file to a shell. */
 export function runsShellScript(words: string[]): boolean {

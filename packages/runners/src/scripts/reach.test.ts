@@ -15,6 +15,7 @@ const single = {
       build: "vite build",
       prepare: "npm run build",
       release: "./release.sh",
+      ci: "run unit",
     },
     { devDependencies: { jest: "29" } },
   ),
@@ -24,7 +25,7 @@ const single = {
 };
 const own = { test: "vitest", build: "tsc", dev: "vite" };
 const monorepo = {
-  "package.json": pkg({ test: "jest", docs: "x" }, { workspaces: ["packages/*"] }),
+  "package.json": pkg({ test: "jest", docs: "x", "g:tsc": "tsc" }, { workspaces: ["packages/*"] }),
   "packages/a/package.json": pkg(own, { name: "@x/a" }),
   "packages/b/package.json": pkg(own, { name: "b" }),
   "examples/c/package.json": pkg(own),
@@ -67,6 +68,9 @@ test.each([
   ["yarn --frozen-lockfile", "build prepare"],
   ["npm ci --ignore-scripts", ""],
   ["npx vite build && go build ./... && node plain.js && pytest", ""],
+  ["yarn ci", "unit ci"],
+  ["start-test 8080", "test unit"],
+  ["bash -lc 'make test'", "all"],
   ["make test", "all"],
   ["npm run release", "all"],
   ["bash ci", "all"],
@@ -95,6 +99,11 @@ test.each([
   ["yarn workspaces foreach -A run build", "a/build b/build"],
   ["pnpm turbo run test", "test a/test a/build b/test b/build"],
   ["nx run b:dev", "a/dev b/dev"],
+  ["bash -ec 'cd packages/a && npm test'", "a/test"],
+  ["npm test -w b --include-workspace-root", "test b/test"],
+  ["cd packages/a && pnpm -w docs", "docs"],
+  ["cd packages/a && yarn g:tsc", "g:tsc"],
+  ["yarn packages/a dev", "a/dev b/dev"],
   ["lerna run build --stream", "a/build b/build"],
   ["pnpm -r exec npm run dev", "a/dev b/dev"],
 ])("in a workspace, %j reaches %j", async (command, scripts) => {
@@ -105,6 +114,12 @@ test.each([
   ['execSync("npm run build")', "build"],
   ['spawn("npm", ["run", "unit"], { cwd })', "unit"],
   ['subprocess.run(["yarn", "lint"])', "lint"],
+  ['execSync("cd app && npm run build")', "build"],
+  ["execSync(`CI=1 yarn lint`)", "lint"],
+  ['execSync("npx run-s unit")', "unit"],
+  ['spawnSync(npmCommand, ["run", "build"])', "build"],
+  ['exec.Command("npm", "run", "build")', "build"],
+  ['test("says to use npm run build")', ""],
   ['spawn("npm", ["run", name])', "all"],
   ['execSync("npm run " + name)', "all"],
 ])("a test that calls %s reaches %j", async (code, scripts) => {

@@ -1,13 +1,15 @@
 // Which package scripts a set of commands can come to run. Where that cannot be told, the answer is all of them.
 import { fieldsOf, foldersAbove, nameOf } from "@loopyard/core";
-import { type Call, callsOf, commandsInCode } from "./calls.ts";
+import { type Call, callsOf } from "./calls.ts";
+import { commandsInCode } from "./in-code.ts";
 import { mayStartScripts, programsOf, runsShellScript } from "./programs.ts";
 import { inFolder, type Project } from "./project.ts";
 import { fromProgram, isComputed, stepsOf } from "./shell.ts";
 import { expandTasks } from "./task-config.ts";
 
 /** These take whole command lines as arguments. */
-const TAKES_COMMANDS = /^(concurrently|conc|cross-env-shell|start-server-and-test|start-test|server-test|-c|--exec)$/;
+const TAKES_COMMANDS =
+  /^(concurrently|conc|cross-env-shell|start-server-and-test|start-test|server-test|-[a-z]*c|--exec)$/;
 const HOLDS_COMMAND = /\$\(|`|\b(npm|pnpm|yarn|bun|run-[sp]|npm-run-all|turbo|nx|lerna)\s/;
 /** The script that `npm init` writes only says that there are no tests. */
 const PLACEHOLDER = /^echo "Error: no test specified" && exit 1$/;
@@ -26,6 +28,8 @@ export class Reach {
   readonly files = new Set<string>();
   /** Every command that is run, but for those that start a script. */
   readonly commands: string[][] = [];
+  /** The tasks that Turborepo or Nx is asked for, and those that they depend on. */
+  readonly tasks = new Set<string>();
   /** By package: the names and patterns of scripts that would be run if they were there. */
   private readonly wanted = new Map<string, Set<string>>();
   private readonly seen = new Set<string>();
@@ -85,7 +89,7 @@ export class Reach {
     const here = calls?.some(({ members, folder }) => members ?? folder) ? undefined : cwd;
     for (const [index, word] of words.entries()) {
       const isLine = words.slice(0, index).some((each) => TAKES_COMMANDS.test(each)) && /\s/.test(word);
-      if (isLine) await this.follow(word, here);
+      if (isLine || word.startsWith("cd ")) await this.follow(word, here);
       else if (HOLDS_COMMAND.test(word)) await this.follow(`echo ${word}`, here);
       await this.followCode(word);
     }
@@ -116,6 +120,7 @@ export class Reach {
       const tasks = await expandTasks(this.project, packages, names);
       if (!tasks) this.unfollowed ??= "a task runner whose config cannot be read";
       names = tasks?.names ?? names;
+      for (const name of names) this.tasks.add(name);
       for (const command of tasks?.commands ?? []) await this.follow(command, undefined);
     }
     let found = false;
@@ -140,16 +145,21 @@ export class Reach {
     return found;
   }
 
-  private async packagesFor({ members, installs }: Call, cwd: string | undefined): Promise<string[]> {
+  private async packagesFor(call: Call, cwd: string | undefined): Promise<string[]> {
+    const { members, installs } = call;
     const { project } = this;
     if (cwd === undefined) return project.packages;
     const own = project.packageOf(cwd);
     const workspace = await project.workspaceOf(cwd);
-    if (members && workspace) return project.select(workspace, members, cwd);
+    const root = call.withRoot ? (workspace ?? []).slice(0, 1) : [];
+    if (members && workspace) return [...root, ...(await project.select(workspace, members, cwd))];
     // Some tools find packages without being told of a workspace.
     if (members && !installs)
       return project.packages.filter((each) => each === own || foldersAbove(each).includes(cwd));
-    return own === undefined ? [] : [own];
+    if (own === undefined) return root;
+    const scripts = await this.scriptsOf(own);
+    const isShared = call.sharesNames && call.names.some((name) => name.includes(":") && !scripts.has(name));
+    return isShared && workspace ? workspace : [...root, own];
   }
 
   private async isPlaceholder(folder: string, name: string): Promise<boolean> {

@@ -1,17 +1,5 @@
 // From a pass's assessment to its commit and its report.
-import {
-  clip,
-  failuresOf,
-  type Head,
-  nameOf,
-  oneLine,
-  type PassOrder,
-  type PassOutcome,
-  type PassReport,
-  passMessage,
-  type Remedy,
-} from "@loopyard/core";
-import type { Protection } from "@loopyard/runners";
+import { clip, failuresOf, type Head, oneLine, type PassOrder, type PassReport, passMessage } from "@loopyard/core";
 import type { Session } from "../agent/session.ts";
 import { type Handover, type Job, refusedHostsOf } from "../job.ts";
 import type { Assessment } from "./assess.ts";
@@ -19,7 +7,6 @@ import type { PreparedPass } from "./prepare.ts";
 
 const CLAIM =
   /<promise>[^<]{0,80}<\/promise>|\bEXIT_SIGNAL:\s*true|\b(?:all (?:tasks|tests) (?:are |now )*(?:complete|done|pass))/i;
-const COMPLAINT = /read-?only|EROFS|EBUSY|resource busy|protected/i;
 
 export async function conclude(
   job: Job<PassOrder>,
@@ -68,6 +55,7 @@ export async function conclude(
   const troubled = sessions.some(({ halt }) => halt?.kind === "delay" || halt?.kind === "account");
   const ending = troubled && outcome !== "interrupted" ? { kind: "provider" as const } : session.ending;
   const aside = stillMerging && outcome === "accepted";
+  const lastWords = session.blocked || (outcome === "unchanged" ? session.finalMessage : "");
   const result = {
     outcome,
     ending,
@@ -75,7 +63,7 @@ export async function conclude(
     aside,
     title: title || undefined,
     rejection,
-    remedy: assessment.remedy ?? remedyForComplaint(protection, session, outcome),
+    remedy: assessment.remedy ?? protection.remedyForComplaint({ text: lastWords, blocked: Boolean(session.blocked) }),
     checks,
     tick,
     filesChanged,
@@ -108,21 +96,6 @@ export async function conclude(
     taskPlan: planned,
     push: commit,
   };
-}
-
-/** A read-only mount refuses the write itself, so only the agent's words tell which file it wanted to change. */
-function remedyForComplaint(
-  protection: Protection,
-  { blocked, finalMessage }: Session,
-  outcome: PassOutcome,
-): Remedy | undefined {
-  const said = blocked || (outcome === "unchanged" && COMPLAINT.test(finalMessage) ? finalMessage : "");
-  const byPath = protection.files.filter((path) => said.includes(path));
-  const words = new Set(said.match(/[\w.-]+\.\w+/g));
-  const paths = byPath.length > 0 ? byPath : protection.files.filter((path) => words.has(nameOf(path)));
-  return protection.remedyFor(
-    paths.map((path) => ({ path, why: "", unprotect: [path], edit: !protection.isEditable(path) })),
-  );
 }
 
 function agentRemarks(
