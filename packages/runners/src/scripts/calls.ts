@@ -46,14 +46,21 @@ const INSTALLS = /^(i|in|install|ci|clean-install|add|it|cit|install-test|instal
 const YARN_INSTALLS = /^(install|add|up|upgrade|link)$/;
 const ROOT_FLAG = /^(-w|--workspace-root|-T|--top-level|--include-workspace-root|-iwr)$/;
 
+const RUN = /^(run|run-script|rum|urn)$/;
+/** A runner that is started by the path of its source, in which its name is only a folder. */
+const INSTALLED_RUNNER = /node_modules\/(npm|pnpm|yarn|npm-run-all2?|concurrently|turbo|nx|lerna)\//;
+
 const isFlag = (word: string): boolean => word.startsWith("-");
+const isName = (word: string): boolean => !isFlag(word) && !RUN.test(word) && word !== "foreach";
 
 function managerCall(manager: string, args: string[]): Call {
   const isYarn = manager.startsWith("yarn");
   const installs = isYarn ? YARN_INSTALLS : INSTALLS;
   const optional = args.includes("--if-present");
   const call: Call = { names: [], optional, orProgram: manager !== "npm", sharesNames: isYarn };
-  const words = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
+  // What follows `--` is the script's own, unless the script is still to be named.
+  const dashes = args.findIndex((word, index) => word === "--" && args.slice(0, index).some(isName));
+  const words = args.slice(0, dashes < 0 ? undefined : dashes).filter((word) => word !== "--");
   // A flag's value cannot be told from a name, so names are collected up to the first that follows no flag.
   let afterFlag = false;
   let settled = false;
@@ -72,16 +79,16 @@ function managerCall(manager: string, args: string[]): Call {
       // Either a folder to run in or a script with a slash in its name, so every package counts.
       call.members = [];
       call.names.push(word);
-    } else if (!isFlag(word) && !settled && !/^(run|run-script|foreach)$/.test(word)) {
+    } else if (isName(word) && !settled) {
       call.names.push(word);
       settled = !afterFlag;
     }
     afterFlag = isFlag(word) && attached === undefined && words[index] === word;
   }
-  const asked = words.some((word) => /^run(-script)?$/.test(word)) ? [] : call.names;
+  const asked = words.some((word) => RUN.test(word)) ? [] : call.names;
   const has = (command: RegExp): boolean => asked.some((name) => command.test(name));
   // What `exec` starts is found among the command's other words.
-  if (has(/^(exec|dlx|x)$/)) return { ...call, names: [] };
+  if (has(/^(npm|bun)$/.test(manager) ? /^(exec|x)$/ : /^(exec|dlx)$/)) return { ...call, names: [] };
   const bare = isYarn && call.names.length === 0;
   if ((bare || has(installs)) && !args.some((word) => /^--ignore-scripts(=true)?$/.test(word))) {
     const names = has(/^(c?it|install(-ci)?-test)$/) ? [...INSTALL_SCRIPTS, "test"] : INSTALL_SCRIPTS;
@@ -103,6 +110,7 @@ function taskNames(args: string[]): string[] {
 
 function callOf(program: string, args: string[]): Call | undefined {
   if (/^(npm|pnpm|yarn|yarnpkg|bun)$/.test(program)) return managerCall(program, args);
+  if (/^(cnpm|yarpm|pn)$/.test(program)) return managerCall(program === "pn" ? "pnpm" : "npm", args);
   const listed = args.filter((word) => !isFlag(word)).map((word) => word.split(" ")[0] ?? "");
   if (LISTS.test(program)) return { names: listed };
   if (SERVER_AND_TEST.test(program)) return { names: listed.length < 3 ? [...listed, "start", "test"] : listed };
@@ -125,9 +133,10 @@ export function callsOf(words: string[]): Call[] | undefined {
   const [first, ...args] = fromProgram(words);
   const calls: Call[] = first === "run" ? [managerCall("yarn", ["run", ...args])] : [];
   for (const [index, word] of words.entries()) {
-    const program = nameOf(word).replace(/(?<=.)@[\w.^~-]*$/, "");
-    const isScript = /^(run|run-script)$/.test(words[index - 1] ?? "") && calls.length > 0;
-    if (UNFOLLOWED.test(program) && !isScript) return undefined;
+    const program = nameOf(word).replace(/(?<=.)(@[\w.^~-]*|\.cmd)$/, "");
+    const isScript = RUN.test(words[index - 1] ?? "") && calls.length > 0;
+    const changesFolder = program === "env" && /^(-C|--chdir)/.test(words[index + 1] ?? "");
+    if ((UNFOLLOWED.test(program) && !isScript) || INSTALLED_RUNNER.test(word) || changesFolder) return undefined;
     // concurrently takes `npm:NAME` for `npm run NAME`.
     const short = /^(?:npm|pnpm|yarn|bun|node):([^\s(]+)/.exec(word)?.[1];
     const call = short ? { names: [short] } : callOf(program, words.slice(index + 1));

@@ -32,7 +32,8 @@ export function stepsOf(line: string): Step[] {
   return steps;
 }
 
-const PREFIX = /^(\w+=.*|[!{}]|if|then|elif|else|fi|while|until|do|done|exec|time|env|cross-env|npx|bunx|--yes|-y)$/s;
+const PREFIX =
+  /^(\w+=.*|[!{}]|if|then|elif|else|fi|while|until|do|done|exec|command|builtin|time|env|cross-env|npx|bunx|--yes|-y)$/s;
 
 /** The words from the program's name on. */
 export function fromProgram(words: string[]): string[] {
