@@ -7,15 +7,26 @@ x-service: &service
   logging:
     driver: local
 
+# Each is passed on only if it is set, in .env or in the shell.
+x-proxy: &proxy
+  HTTP_PROXY:
+  HTTPS_PROXY:
+  NO_PROXY:
+  http_proxy:
+  https_proxy:
+  no_proxy:
+
 x-build: &build
   context: .
   dockerfile: docker/loopyard.Dockerfile
   network: ${LOOPYARD_BUILD_NETWORK:-default}
   args:
+    <<: *proxy
     BASE: ${LOOPYARD_BASE_IMAGE:-node:20-bookworm}
     REGISTRY: ${LOOPYARD_NPM_REGISTRY:-}
 
 x-environment: &environment
+  <<: *proxy
   LOOPYARD_REDIS_URL: redis://:${LOOPYARD_REDIS_PASSWORD:-}@redis:6379
   LOOPYARD_TOKEN: ${LOOPYARD_TOKEN:-}
   LOOPYARD_TOKEN_FILE: /run/loopyard/token
@@ -87,7 +98,7 @@ services:
         condition: service_healthy
     healthcheck:
       <<: *healthcheck
-      test: [CMD, curl, -fsS, http://127.0.0.1:7717/healthz]
+      test: [CMD, curl, -fsS, --noproxy, "*", http://127.0.0.1:7717/healthz]
 
   worker:
     <<: *service
@@ -96,6 +107,12 @@ services:
       target: worker
     command: [worker, --numbered-home, --slots, "${LOOPYARD_WORKER_SLOTS:-8}"]
     init: true
+    # SELinux would keep it from the engine's socket.
+    security_opt: [label=disable]
+    # The LOOPYARD_SECRET_* variables that manifests name in `credentials`, which the controller must not have.
+    env_file:
+      - path: .env.worker
+        required: false
     environment:
       <<: *environment
       LOOPYARD_SERVER: http://controller:7717
@@ -125,7 +142,7 @@ services:
       # Healthy while the controller hears its heartbeat.
       test: >-
         echo "authorization: Bearer $${LOOPYARD_TOKEN:-$$(cat $$LOOPYARD_TOKEN_FILE)}"
-        | curl -fsS -H @- $$LOOPYARD_SERVER/api/v1/workers | grep -q "\"$$(cat /etc/hostname)\""
+        | curl -fsS --noproxy '*' -H @- $$LOOPYARD_SERVER/api/v1/workers | grep -q "\"$$(cat /etc/hostname)\""
 
 volumes:
   redis:

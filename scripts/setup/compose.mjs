@@ -1,7 +1,10 @@
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { dockerConfigDir } from "../../packages/sandbox/src/docker/endpoint.mjs";
 import { installFromCondaForge } from "./conda.mjs";
 import { ensure } from "./lock.mjs";
 import { cacheDir, checkout, run, SetupError } from "./machine.mjs";
+import { ensureNewerPrograms, newerBin } from "./newer-debian.mjs";
 
 const prefix = join(cacheDir, "compose");
 const cached = join(prefix, "bin/docker-compose");
@@ -14,6 +17,16 @@ export async function ensureCompose() {
   await ensure(prefix, find, () => installFromCondaForge("docker-compose", prefix, otherwise));
   // If even that one fails, the fault is the file's, and the caller's first use says what it is.
   return find() ?? [cached];
+}
+
+/** Makes `dir` a DOCKER_CONFIG under which Compose builds with BuildKit. It refuses conda-forge's buildx. */
+export async function configureBuildx(dir) {
+  await ensureNewerPrograms();
+  mkdirSync(dir, { recursive: true });
+  // Compose itself may be one of the user's plugins.
+  const cliPluginsExtraDirs = [newerBin, join(dockerConfigDir(), "cli-plugins")];
+  writeFileSync(join(dir, "config.json"), JSON.stringify({ cliPluginsExtraDirs }));
+  return dir;
 }
 
 /** Its version cannot be asked, since conda-forge's build gives none. */

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ensureCompose } from "../../scripts/setup/compose.mjs";
+import { configureBuildx, ensureCompose } from "../../scripts/setup/compose.mjs";
 import { copyImages, imageId } from "../../scripts/setup/engine-api.mjs";
 import { BASE_IMAGE, ensureRedisImage } from "../../scripts/setup/images.mjs";
 import { acquire } from "../../scripts/setup/lock.mjs";
@@ -27,6 +27,7 @@ export async function startMachine() {
   };
   const network = (await docker("/networks/bridge", builder)).Id ? "default" : "host";
   const sockets = mkdtempSync(join(tmpdir(), "loopyard-relay-"));
+  const dockerConfig = await configureBuildx(join(sockets, "docker"));
   const relays: Process[] = [];
 
   function compose(args: string[], cwd: string, host = engine.host) {
@@ -37,6 +38,7 @@ export async function startMachine() {
       HOME,
       ...images,
       DOCKER_HOST: host,
+      DOCKER_CONFIG: dockerConfig,
       LOOPYARD_DOCKER_SOCKET: socket,
       LOOPYARD_BUILD_NETWORK: network,
     };
@@ -57,6 +59,8 @@ export async function startMachine() {
     startEngine(engine, { netns: true }),
   ]);
   if (built.code !== 0) throw new Error(`The images were not built:\n${built.stdout.slice(-3000)}${built.stderr}`);
+  const [{ Comment }] = await docker(`/images/${PROJECT}-worker/history`, builder);
+  if (!Comment.startsWith("buildkit")) throw new Error(`The images were not built by BuildKit:\n${built.stderr}`);
   const stale = [];
   for (const name of [...Object.values(images), `${PROJECT}-controller`, `${PROJECT}-worker`]) {
     if ((await imageId(builder, name)) !== (await imageId(engine.host, name))) stale.push(name);
