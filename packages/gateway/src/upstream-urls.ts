@@ -35,3 +35,16 @@ function isWhole(provider: Provider, segments: string[]): boolean {
 
 /** The server has no such route. Such a request has cost nothing. */
 export const isWrongRoute = (status: number | undefined): boolean => status === 404 || status === 405;
+
+/**
+ * Whether `other` is worth a try after the likelier URL has answered with `status`. Some API gateways forbid a path that
+ * they do not know, so a 403 counts too, if all that the first URL lacked was the route's own version.
+ */
+export function callsForOtherUrl(status: number | undefined, other: URL, route: string): boolean {
+  return isWrongRoute(status) || (status === 403 && other.pathname.endsWith(route));
+}
+
+/** A web site at the less likely URL may redirect or forbid, which says nothing of the key. */
+export function saysNothingOfApi(status = 0): boolean {
+  return isWrongRoute(status) || status === 403 || (status >= 300 && status < 400);
+}

@@ -24,7 +24,7 @@ test("headers are read as people write them, and their values are secrets", () =
   const LOOPYARD_OPENAI_HEADERS = "\uFEFFAuthorization: Bearer a:b\r\n\r\n X-Team :blue\\nX-Title: My project\n";
   const { openai } = upstreamsFrom({ LOOPYARD_OPENAI_API_KEY: "key", LOOPYARD_OPENAI_HEADERS });
   expect(openai.headers).toEqual({ authorization: "Bearer a:b", "x-team": "blue", "x-title": "My project" });
-  expect(secretsOf(openai)).toEqual(["key", "a:b", "blue"]);
+  expect(secretsOf(openai)).toEqual(["key", "a:b"]);
   expect(upstreamsFrom({ LOOPYARD_OPENAI_HEADERS })).toEqual({});
 });
 
@@ -34,6 +34,16 @@ test.each([
   ["Content-Length: 1", "LOOPYARD_OPENAI_HEADERS cannot set Content-Length, which the gateway sets itself."],
 ])("the headers %j are refused, unquoted", (LOOPYARD_OPENAI_HEADERS, message) => {
   expect(() => upstreamsFrom({ LOOPYARD_OPENAI_HEADERS })).toThrow(expect.objectContaining({ message }));
+});
+
+test.each([
+  ["x-environment", "production", false],
+  ["anthropic-version", "2023-06-01", false],
+  ["x-team-key", "swordfish", true],
+  ["x-team", "blue-7f3a91", true],
+  ["x-team", "qwhdkzuebfmxlapsoeir", true],
+])("whether %s: %s is masked in replies", (name, value, isMasked) => {
+  expect(secretsOf({ baseUrl: "", key: "", headers: { [name]: value } }).includes(value)).toBe(isMasked);
 });
 
 test("a header never goes to a base URL that was not set with it", () => {

@@ -17,8 +17,10 @@ const DEFAULT_BASE_URLS: Record<Provider, string> = {
 };
 
 const OWN_HEADERS = /^(content-(length|type|encoding)|(accept|transfer)-encoding|connection)$/i;
-/** These name the caller, as OpenRouter asks. Masking a project's name in replies would spoil the agent's code. */
-const PUBLIC_HEADERS = ["http-referer", "x-title", "x-openrouter-title", "user-agent"];
+/** These name the caller, as OpenRouter asks, or the API's version. */
+const PUBLIC_HEADERS = /^(http-referer|x-(openrouter-)?title|user-agent|anthropic-(version|beta))$/;
+const CREDENTIAL_HEADERS = /auth|key|token|secret|pass|cookie|cred|session|sig/;
+const PLAIN_WORD = /^[A-Za-z][a-z]{0,15}$/;
 
 export const keyVariable = (provider: Provider): string => `LOOPYARD_${provider.toUpperCase()}_API_KEY`;
 export const urlVariable = (provider: Provider): string => `LOOPYARD_${provider.toUpperCase()}_BASE_URL`;
@@ -53,10 +55,15 @@ export function missingKeyMessage(provider: Provider): string {
   return `There is no key for ${provider}. Set ${keyVariable(provider)} where the worker runs, or ${urlVariable(provider)} for a local model.`;
 }
 
-/** What must never reach a sandbox or a log: the key, and the value of each header, less a scheme such as "Bearer". */
+/** What must never reach a sandbox or a log: the key, and each header's value but a label's, less a scheme such as "Bearer". */
 export function secretsOf({ key, headers = {} }: Upstream): string[] {
-  const values = Object.entries(headers).filter(([name]) => !PUBLIC_HEADERS.includes(name));
+  const values = Object.entries(headers).filter(([name, value]) => !isLabel(name, value));
   return [key, ...values.map(([, value]) => value.replace(/^(bearer|basic|token) +/i, ""))];
+}
+
+/** To mask a label, as in `X-Environment: production`, would spoil every reply whose code has that word. */
+function isLabel(name: string, value: string): boolean {
+  return PUBLIC_HEADERS.test(name) || (PLAIN_WORD.test(value) && !CREDENTIAL_HEADERS.test(name));
 }
 
 /** One `Name: value` to a line. A written-out \n parts them too, since not every env file can hold a line break. */

@@ -4,7 +4,7 @@ import { NetworkSettingsError, send } from "@loopyard/network";
 import { objectOf, objectsOf } from "../protocols/json.ts";
 import type { Endpoint } from "../protocols/routes.ts";
 import { Halted, Refusal } from "../refusal.ts";
-import { isWrongRoute, upstreamUrls } from "../upstream-urls.ts";
+import { callsForOtherUrl, saysNothingOfApi, upstreamUrls } from "../upstream-urls.ts";
 import { secretsOf, type Upstream, urlVariable } from "../upstreams.ts";
 import { accountHalt, wordsOf } from "./account-halt.ts";
 import { readRejection } from "./bodies.ts";
@@ -26,6 +26,8 @@ interface Posted {
   /** The body, unless the request succeeded. */
   rejection?: Buffer;
 }
+
+const statusOf = ({ reply }: Posted): number | undefined => (reply instanceof Error ? undefined : reply.statusCode);
 
 /** What all the requests of one agent share. */
 export interface CallContext {
@@ -192,22 +194,20 @@ export class ProviderCall implements Disposable {
     const route = `${path}?${query}`;
     const known = this.context.urls.get(route);
     const [first, second] = known ? [known] : upstreamUrls(this.provider, this.upstream.baseUrl, path, query);
-    const post = async (url: URL): Promise<Posted & { isWrong: boolean }> => {
+    const post = async (url: URL): Promise<Posted> => {
       const reply = await this.post(url, body);
-      if (reply instanceof Error) return { reply, isWrong: false };
+      if (reply instanceof Error) return { reply };
       if ((reply.statusCode ?? 502) < 300) {
         this.context.urls.set(route, url);
-        return { reply, isWrong: false };
+        return { reply };
       }
       this.billable = false;
-      return { reply, rejection: await readRejection(reply), isWrong: isWrongRoute(reply.statusCode) };
+      return { reply, rejection: await readRejection(reply) };
     };
     const likely = await post(first);
-    if (!likely.isWrong || !second) return likely;
+    if (!second || !callsForOtherUrl(statusOf(likely), second, path)) return likely;
     const other = await post(second);
-    // A web site at the wrong place may redirect or forbid, which says nothing of the key.
-    const status = other.reply instanceof Error ? undefined : other.reply.statusCode;
-    return other.isWrong || (status && status >= 300 && status < 400) || status === 403 ? likely : other;
+    return saysNothingOfApi(statusOf(other)) ? likely : other;
   }
 
   private async post(url: URL, body: Buffer): Promise<IncomingMessage | NodeJS.ErrnoException> {

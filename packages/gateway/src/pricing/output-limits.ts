@@ -9,6 +9,7 @@ const FAMILIES: [RegExp, number][] = [
 ];
 const HIGHEST = 128_000;
 const STEPS = [64_000, 32_000, 16_000, 8192];
+const ABOUT_LENGTH = /tokens|token (limit|count)|context.(length|window|size)/i;
 
 /**
  * A budget can hold only a request with an output limit, so one without gets the highest that the model may take.
@@ -21,6 +22,6 @@ export function highestOutputLimit(model: string): number {
 
 /** The limit to try next, if a provider's complaint may be about the one that the gateway chose. A refusal is free. */
 export function lowerOutputLimit(limit: number, status: number | undefined, complaint: string): number | undefined {
-  const mayBeTheLimit = (status === 400 || status === 422) && /tokens/i.test(complaint);
+  const mayBeTheLimit = [400, 413, 422].includes(status ?? 0) && ABOUT_LENGTH.test(complaint);
   return mayBeTheLimit ? STEPS.find((step) => step < limit) : undefined;
 }

@@ -19,6 +19,7 @@ type Outcome = { status: number; refusal?: string; isSilent?: boolean };
 export async function probeHost(
   entry: string,
   { network, credentials, log }: { network: string[]; credentials: HeldCredential[]; log: Logger },
+  patienceMs = PROBE_MS,
 ): Promise<Finding> {
   const { host = entry, port = 443 } = parseAuthority(entry) ?? {};
   const target = formatTarget({ host, port });
@@ -33,11 +34,11 @@ export async function probeHost(
     },
   });
   try {
-    let outcome = await ask(channel, "GET", `https://${target}/`);
+    let outcome = await ask(channel, "GET", `https://${target}/`, patienceMs);
     // Any other port may speak plain HTTP, or no HTTP at all. A token goes in the clear only to loopback or port 80.
     if (outcome.refusal && !outcome.isSilent && !explained && port !== 443) {
-      if (!credential) outcome = await ask(channel, "CONNECT", target);
-      else if (port === 80 || isLoopback(host)) outcome = await ask(channel, "GET", `http://${target}/`);
+      if (!credential) outcome = await ask(channel, "CONNECT", target, patienceMs);
+      else if (port === 80 || isLoopback(host)) outcome = await ask(channel, "GET", `http://${target}/`, patienceMs);
     }
     if (explained) throw new MissingError(explained);
     const { status, refusal } = outcome;
@@ -60,11 +61,11 @@ export async function probeHost(
   }
 }
 
-async function ask(channel: Channel, method: "GET" | "CONNECT", path: string): Promise<Outcome> {
+async function ask(channel: Channel, method: "GET" | "CONNECT", path: string, patienceMs: number): Promise<Outcome> {
   const [up, down] = [new PassThrough(), new PassThrough()];
   channel.accept(Duplex.from({ readable: up, writable: down }));
   const socket = Duplex.from({ readable: down, writable: up }).on("error", () => {});
-  const signal = awakeTimeout(PROBE_MS);
+  const signal = awakeTimeout(patienceMs);
   const request = http.request({ method, path, signal, createConnection: () => socket }).on("error", () => {});
   try {
     const [reply] = (await once(request.end(), method === "GET" ? "response" : "connect")) as [IncomingMessage];
@@ -74,7 +75,7 @@ async function ask(channel: Channel, method: "GET" | "CONNECT", path: string): P
     return isOurs ? { status, refusal: (await text(reply)).replace(/^Loopyard: /, "").trim() } : { status };
   } catch {
     if (!signal.aborted) return { status: 502, refusal: "It hung up" };
-    return { status: 502, refusal: `It gave no answer in ${formatDuration(PROBE_MS)}`, isSilent: true };
+    return { status: 502, refusal: `It gave no answer in ${formatDuration(patienceMs)}`, isSilent: true };
   } finally {
     socket.destroy();
   }

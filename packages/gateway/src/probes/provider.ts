@@ -7,7 +7,7 @@ import { gemini } from "../protocols/gemini.ts";
 import { objectOf, objectsOf } from "../protocols/json.ts";
 import { openaiChat } from "../protocols/openai-chat.ts";
 import type { Protocol } from "../protocols/protocol.ts";
-import { isWrongRoute, upstreamUrls } from "../upstream-urls.ts";
+import { callsForOtherUrl, isWrongRoute, saysNothingOfApi, upstreamUrls } from "../upstream-urls.ts";
 import { headersVariable, keyVariable, type Upstream, urlVariable } from "../upstreams.ts";
 import { type Finding, PROBE_MS } from "./finding.ts";
 
@@ -19,45 +19,50 @@ const LISTS: Record<Provider, { protocol: Protocol; route: string; headers?: Rec
 };
 
 /** Reaches a provider as a pass would, but asks no model. Throws what to mend. No message quotes a secret. */
-export async function probeProvider(provider: Provider, upstream: Upstream): Promise<Finding> {
+export async function probeProvider(provider: Provider, upstream: Upstream, patienceMs = PROBE_MS): Promise<Finding> {
   const { protocol, route, headers } = LISTS[provider];
   const who = `${provider} at ${new URL(upstream.baseUrl).host}`;
-  const signal = awakeTimeout(PROBE_MS);
+  const signal = awakeTimeout(patienceMs);
   const request = {
     headers: { ...headers, ...(upstream.key ? protocol.authorize(upstream.key) : {}), ...upstream.headers },
     signal,
   };
-  for (const url of upstreamUrls(provider, upstream.baseUrl, route)) {
+  const get = async (url: URL): Promise<{ status: number; said: string }> => {
     const reply = await send(url, request).catch((error: NodeJS.ErrnoException) => {
       if (error instanceof NetworkSettingsError) throw new MissingError(`${who} cannot be reached. ${error.message}`);
-      const why = signal.aborted ? `no answer in ${formatDuration(PROBE_MS)}` : (error.code ?? "connection failed");
+      const why = signal.aborted ? `no answer in ${formatDuration(patienceMs)}` : (error.code ?? "connection failed");
       throw new MissingError(
         `${who} cannot be reached (${why}). Check ${urlVariable(provider)}, that the server is up, and HTTPS_PROXY if this network needs a proxy.`,
       );
     });
     const status = reply.statusCode ?? 502;
-    if (status < 300) {
-      reply.destroy();
-      if (!reply.headers["content-type"]?.startsWith("text/html")) return `${who} answers`;
-      continue;
-    }
-    const said = (await readRejection(reply)).toString();
-    if (isWrongRoute(status)) continue;
-    // An OpenAI key may be restricted to calling models.
-    if (said.includes("api.model.read")) return { note: `${who} answers, but this key may not list its models.` };
-    const error = objectOf(objectsOf(parseJson(said))[0]?.error);
-    if (isAccountStatus(status) || protocol.blamesAccount(error, Buffer.alloc(0))) {
-      throw new MissingError(
-        `${who} refused the key or the account (HTTP ${status}). Check ${keyVariable(provider)} and the account's credit. ` +
-          `If the server wants a header of its own, set ${headersVariable(provider)}.`,
-      );
-    }
-    if (status === 429) return { note: `${who} answers, but is limiting requests (HTTP 429).` };
-    const fix = status >= 500 ? "Try again later, or check" : "Check";
-    const what = status < 400 ? "a redirect, which is not followed" : `HTTP ${status}`;
-    throw new MissingError(`${who} answered with ${what}. ${fix} ${urlVariable(provider)}.`);
-  }
-  return {
-    note: `${who} answers, but has no list of models, so the key is untried. If a run gets a 404, check the path in ${urlVariable(provider)}.`,
+    if (status >= 300) return { status, said: (await readRejection(reply)).toString() };
+    reply.destroy();
+    // A web site may serve its page at every path.
+    return { status: reply.headers["content-type"]?.startsWith("text/html") ? 404 : status, said: "" };
   };
+  const [first, second] = upstreamUrls(provider, upstream.baseUrl, route);
+  const likely = await get(first);
+  const other = second && callsForOtherUrl(likely.status, second, route) ? await get(second) : likely;
+  const { status, said } = saysNothingOfApi(other.status) ? likely : other;
+
+  if (status < 300) return `${who} answers`;
+  if (isWrongRoute(status)) {
+    return {
+      note: `${who} answers, but has no list of models, so the key is untried. If a run gets a 404, check the path in ${urlVariable(provider)}.`,
+    };
+  }
+  // An OpenAI key may be restricted to calling models.
+  if (said.includes("api.model.read")) return { note: `${who} answers, but this key may not list its models.` };
+  const error = objectOf(objectsOf(parseJson(said))[0]?.error);
+  if (isAccountStatus(status) || protocol.blamesAccount(error, Buffer.alloc(0))) {
+    throw new MissingError(
+      `${who} refused the key or the account (HTTP ${status}). Check ${keyVariable(provider)} and the account's credit. ` +
+        `If the server wants a header of its own, set ${headersVariable(provider)}.`,
+    );
+  }
+  if (status === 429) return { note: `${who} answers, but is limiting requests (HTTP 429).` };
+  const fix = status >= 500 ? "Try again later, or check" : "Check";
+  const what = status < 400 ? "a redirect, which is not followed" : `HTTP ${status}`;
+  throw new MissingError(`${who} answered with ${what}. ${fix} ${urlVariable(provider)}.`);
 }
