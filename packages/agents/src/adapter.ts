@@ -30,6 +30,7 @@ export interface Command {
 /** All that Loopyard knows of one agent CLI: how to build its command and parse a line of its output. */
 export interface Adapter {
   package?: AgentPackage;
+  defaultModel?: string;
   model?(spec: AgentSpec): AgentModel;
   /** The command must read its prompt from standard input. */
   command(spec: AgentSpec, gatewayUrl: string): Command;

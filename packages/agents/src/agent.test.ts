@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { agentCommand, agentModel, proxyEnv } from "./index.ts";
+import { agentCommand, agentModel, defaultModels, proxyEnv, withRunsModel } from "./index.ts";
 
 const gatewayUrl = "http://127.0.0.1:4000";
 
@@ -22,6 +22,15 @@ test("opencode's model names its provider", () => {
   expect(modelOf("google/gemini-2.5-pro")).toEqual({ provider: "gemini", model: "gemini-2.5-pro" });
   expect(modelOf("openai/org/local")).toEqual({ provider: "openai", model: "org/local" });
   expect(() => modelOf("gpt-5.5")).toThrow("must start with anthropic/, openai/ or google/");
+});
+
+test("a run keeps the default model that it started with", () => {
+  const agent = { kind: "claude", args: [] };
+  const modelIn = (run, model) => agentModel(withRunsModel({ ...agent, model }, run)).model;
+  expect(modelIn({ defaultModels: defaultModels() })).toBe(agentModel(agent).model);
+  expect(modelIn({ defaultModels: { claude: "stored" } })).toBe("stored");
+  expect(modelIn({})).toBe("claude-sonnet-4-6");
+  expect(modelIn({}, "named")).toBe("named");
 });
 
 test("Claude Code's threads are off, in settings that outrank the repository's", () => {

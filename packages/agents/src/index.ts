@@ -1,5 +1,6 @@
 export type { AgentEvent, AgentPackage } from "./adapter.ts";
 export { agentCommand, agentModel, packageOf } from "./agent.ts";
+export { defaultModels, withRunsModel } from "./default-models.ts";
 export { proxyEnv } from "./environment.ts";
-export { providersOf } from "./providers.ts";
+export { agentsOf, providersOf } from "./providers.ts";
 export { Transcript } from "./transcript/transcript.ts";

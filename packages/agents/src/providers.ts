@@ -1,8 +1,13 @@
-import type { LoopSpec, Provider } from "@loopyard/core";
+import type { AgentSpec, LoopSpec, Provider } from "@loopyard/core";
 import { agentModel } from "./agent.ts";
 
-/** The providers whose keys a loop's agent, planner and reviewers need. */
-export function providersOf({ agent, planner, checks }: LoopSpec): Provider[] {
-  const agents = [agent, planner?.agent, ...checks.map((check) => (check.kind === "review" ? check.agent : undefined))];
-  return agents.flatMap((each) => (each && agentModel(each)?.provider) ?? []);
+/** A loop's agent, planner and reviewers. */
+export function agentsOf({ agent, planner, checks }: LoopSpec): AgentSpec[] {
+  const reviewers = checks.flatMap((check) => (check.kind === "review" ? check.agent : []));
+  return [agent, ...(planner ? [planner.agent] : []), ...reviewers];
+}
+
+/** The providers whose keys a loop's agents need. */
+export function providersOf(loop: LoopSpec): Provider[] {
+  return agentsOf(loop).flatMap((agent) => agentModel(agent)?.provider ?? []);
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { upstreamsFrom } from "../src/index.ts";
 import { json, message, startGateway, startUpstream, usage, useRedis } from "./rig.ts";
@@ -50,6 +51,34 @@ test("a high limit is lowered, not waited for, when the hour's tokens are short"
   for (const _ of [1, 2]) await gateway.send("/v1/messages", message({ max_tokens: 128_000 }));
 
   expect(upstream.requests.map(({ body }) => body.max_tokens)).toEqual([128_000, 32_000]);
+});
+
+test("a base URL with a version in it works behind an API gateway that forbids unknown paths", async () => {
+  const upstream = await startUpstream((response, { url }) =>
+    (url === "/v2/llm/v1/responses" ? usage(10, 1) : json({}, 403))(response),
+  );
+  const gateway = await startGateway({ upstream: { url: `${upstream.url}/v2/llm` } });
+
+  expect((await gateway.send("/v1/responses", { model: "m" })).status).toBe(200);
+  expect([await gateway.spent(), gateway.halts()]).toEqual([200, []]);
+});
+
+test.each([
+  ["the run's budget", { runUsd: 12 }, 4, 29_000],
+  ["the hour's tokens", { tokensPerHour: 120_000 }, 4, 29_000],
+  ["a budget that others hold", { runUsd: 24.2 }, 1, 16_384],
+])("requests with high limits share %s without taking turns", async (_, caps, loopsAtOnce, least) => {
+  // No reply comes until all four requests have been sent on.
+  const held = [];
+  const upstream = await startUpstream((response) => {
+    if (held.push(response) === 4) held.forEach(usage(1, 1));
+  });
+  const runId = randomUUID();
+  const gateways = await Promise.all([1, 2, 3, 4].map(() => startGateway({ upstream, caps, runId, loopsAtOnce })));
+
+  await Promise.all(gateways.map((gateway) => gateway.send("/v1/messages", message({ max_tokens: 128_000 }))));
+
+  expect(Math.min(...upstream.requests.map(({ body }) => body.max_tokens))).toBeGreaterThanOrEqual(least);
 });
 
 test("OpenAI's 12-hour cache, which the meter has no price for, becomes the default one", async () => {

@@ -34,6 +34,7 @@ const Line = z.discriminatedUnion("type", [
 export const claude: Adapter = {
   package: { name: "@anthropic-ai/claude-code", version: "2.1.358", bin: "claude" },
 
+  defaultModel: DEFAULT_MODEL,
   model: ({ model = DEFAULT_MODEL }) => ({ provider: "anthropic", model }),
 
   command({ model = DEFAULT_MODEL, args }, gatewayUrl) {

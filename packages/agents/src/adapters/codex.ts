@@ -27,6 +27,7 @@ const Line = z.discriminatedUnion("type", [
 export const codex: Adapter = {
   package: { name: "@openai/codex", version: "0.177.3", bin: "codex" },
 
+  defaultModel: DEFAULT_MODEL,
   model: ({ model = DEFAULT_MODEL }) => ({ provider: "openai", model }),
 
   command({ model = DEFAULT_MODEL, args }, gatewayUrl) {

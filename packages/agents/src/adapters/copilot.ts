@@ -38,6 +38,7 @@ function modelOf({ model = DEFAULT_MODEL }: AgentSpec): AgentModel {
 export const copilot: Adapter = {
   package: { name: "@github/copilot", version: "1.0.102", bin: "copilot" },
 
+  defaultModel: DEFAULT_MODEL,
   model: modelOf,
 
   command(spec, gatewayUrl) {

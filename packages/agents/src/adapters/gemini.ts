@@ -21,6 +21,7 @@ const Line = z.discriminatedUnion("type", [
 export const gemini: Adapter = {
   package: { name: "@google/gemini-cli", version: "0.72.0", bin: "gemini" },
 
+  defaultModel: DEFAULT_MODEL,
   model: ({ model = DEFAULT_MODEL }) => ({ provider: "gemini", model }),
 
   command({ model = DEFAULT_MODEL, args }) {

@@ -46,6 +46,7 @@ function modelOf({ model = DEFAULT_MODEL }: AgentSpec): AgentModel {
 export const opencode: Adapter = {
   package: { name: "opencode-ai", version: "1.19.5", bin: "opencode" },
 
+  defaultModel: DEFAULT_MODEL,
   model: modelOf,
 
   command(spec, gatewayUrl) {

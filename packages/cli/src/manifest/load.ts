@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { hostname } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { defaultModels } from "@loopyard/agents";
 import {
   buildSpec,
   InputError,
@@ -89,7 +90,7 @@ export async function loadManifest(given: string | undefined, cwd: string): Prom
   const ignoreRules = dirname(file) === goalsFolder() ? withReports(usersRules, manifest) : usersRules;
   const built = await buildSpec(
     manifest,
-    { name: name ?? nameFrom(root), source, branch, manifestPath, ignoreRules },
+    { name: name ?? nameFrom(root), source, branch, manifestPath, ignoreRules, defaultModels: defaultModels() },
     files,
   );
   const spec = local ? await withIgnoredEnvFiles(built, manifest, folder, local.root) : built;

@@ -29,7 +29,7 @@ export interface ManifestFiles {
   identity(): Promise<Author>;
 }
 
-type Origin = Pick<RunSpec, "name" | "source" | "branch" | "manifestPath" | "ignoreRules">;
+type Origin = Pick<RunSpec, "name" | "source" | "branch" | "manifestPath" | "ignoreRules" | "defaultModels">;
 
 const MINUTE = 60_000;
 

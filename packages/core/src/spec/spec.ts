@@ -17,7 +17,7 @@ export type Provider = z.infer<typeof Provider>;
 
 export const AgentSpec = z.object({
   kind: z.enum(["claude", "codex", "gemini", "opencode", "copilot", "command"]),
-  /** Absent: the adapter's default. */
+  /** Absent: the one in the run's `defaultModels`. */
   model: z.string().optional(),
   /** The shell command of a `command` agent. */
   run: z.string().optional(),
@@ -210,6 +210,8 @@ export const RunSpec = z.object({
   /** Whose name is on the run's commits. Absent: Loopyard's. */
   author: Author.optional(),
   prices: z.record(z.string(), Price),
+  /** By the kind of agent, as they were when the run started. Absent: those of the first release. */
+  defaultModels: z.record(z.string(), z.string()).optional(),
   /** The manifest's path in the repository, if it lies there. */
   manifestPath: z.string().optional(),
   /** The user's own ignore rules, from `core.excludesFile` and `.git/info/exclude`, as the text of a .gitignore. */

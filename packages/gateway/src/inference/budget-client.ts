@@ -20,6 +20,7 @@ const RETRY_MS = 250;
 const LEDGER_AWAY_MS = 1000;
 /** Agent CLIs give up on a request after a few minutes, so a longer wait is the loop's and not the request's. */
 const LONGEST_HOLD_MS = 120_000;
+/** Few replies need more, so a higher limit is given up before another request is kept waiting for its sake. */
 const AMPLE_OUTPUT = 16_384;
 
 const CAP_NAMES = { pass: "passBudgetUsd", loop: "the loop's budgetUsd", run: "the run's budgetUsd" };
@@ -30,6 +31,8 @@ export interface Demand {
   closer(): Estimate;
   outputLimit: number;
   leastOutput: number;
+  /** How many loops may be drawing on the run's caps. */
+  loopsAtOnce: number;
 }
 
 interface Grant {
@@ -75,7 +78,10 @@ export class BudgetClient {
 
   private async waitForRoom(demand: Demand, signal: AbortSignal): Promise<Grant> {
     using wait = this.holding.waits.open(signal);
-    let { estimate, outputLimit } = demand;
+    const { runUsd, tokensPerHour } = this.account.caps;
+    const wanted = Math.min(demand.outputLimit, fairLimit(demand, runUsd, tokensPerHour));
+    let { estimate } = demand;
+    let outputLimit = wanted;
     for (let tries = 0; ; tries++) {
       const answer = await this.ask(estimate.upper(outputLimit), wait, signal);
       if (answer.kind === "granted") {
@@ -86,6 +92,10 @@ export class BudgetClient {
         estimate = demand.closer();
         if (estimate.inputTokens < demand.estimate.inputTokens) continue;
       }
+      if ((answer.kind === "contended" || answer.kind === "throttled") && outputLimit > AMPLE_OUTPUT) {
+        outputLimit = Math.max(AMPLE_OUTPUT, Math.floor(outputLimit / 2));
+        continue;
+      }
       switch (answer.kind) {
         case "closed":
           throw new Halted({ kind: "closed" });
@@ -95,18 +105,15 @@ export class BudgetClient {
           else wait.announce(null);
           // The jitter keeps loops that wait together from asking together.
           await wait.sleep(Math.min(RETRY_MS, 10 * 2 ** tries) * (0.5 + Math.random()));
+          outputLimit = wanted;
           break;
         case "throttled":
-          // The hour's tokens are short, and a reply seldom needs the whole of a high limit.
-          if (outputLimit > AMPLE_OUTPUT) {
-            outputLimit = Math.max(AMPLE_OUTPUT, Math.floor(outputLimit / 2));
-            break;
-          }
           if (answer.until - Date.now() > LONGEST_HOLD_MS) {
             throw new Halted({ kind: "delay", until: answer.until, message: "The run has used its tokensPerHour." });
           }
           wait.announce(answer.until);
           await wait.sleep(Math.max(RETRY_MS, answer.until - Date.now()));
+          outputLimit = wanted;
           break;
         case "exhausted":
           outputLimit = this.lower({ ...demand, estimate, outputLimit }, answer);
@@ -158,7 +165,7 @@ export class BudgetClient {
     const { estimate, outputLimit, leastOutput } = demand;
     const { tokensPerHour = 0, passUsd = 0 } = this.account.caps;
     const room = scope === "tokens-per-hour" ? tokensPerHour - estimate.inputTokens : estimate.outputFor(leftUsd);
-    const lowered = Math.min(room, outputLimit - 1);
+    const lowered = Math.min(room, outputLimit - 1, scope === "run" ? fairLimit(demand, leftUsd) : room);
     if (lowered >= leastOutput) return lowered;
     const least = estimate.upper(Math.min(outputLimit, leastOutput));
     if (scope === "tokens-per-hour") {
@@ -170,4 +177,11 @@ export class BudgetClient {
     // A pass's whole budget does not cover its first request, so no later pass would fare better.
     throw new Halted({ kind: "budget", scope: "loop", message: `${message} Raise that in the manifest.` });
   }
+}
+
+/** The highest output limit that leaves the run's other loops as much, so that a small budget does not make them take turns. */
+function fairLimit({ estimate, loopsAtOnce }: Demand, usd: number, tokens = Number.POSITIVE_INFINITY): number {
+  if (loopsAtOnce === 1) return Number.POSITIVE_INFINITY;
+  const byTokens = Math.floor(tokens / loopsAtOnce) - estimate.inputTokens;
+  return Math.max(AMPLE_OUTPUT, Math.min(estimate.outputFor(usd / loopsAtOnce), byTokens));
 }

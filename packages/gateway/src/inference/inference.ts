@@ -30,6 +30,8 @@ export interface InferenceOptions {
   budget: Budget;
   account: Account;
   contextTokens?: number;
+  /** How many of the run's loops may be at work together. Absent: one. */
+  loopsAtOnce?: number;
   health: ProviderHealth;
   patience: Patience;
 }
@@ -133,6 +135,7 @@ export class Inference {
       closer: () => new Estimate(vetted, { ...size, textTokens: this.history.bound(model, asked) }, modelPrices),
       outputLimit: vetted.outputLimit ?? this.takenLimits.get(model) ?? highestOutputLimit(model),
       leastOutput: vetted.leastOutput,
+      loopsAtOnce: this.options.loopsAtOnce ?? 1,
     };
     const { id, estimate, outputLimit: granted } = await this.budgetClient.reserve(demand, signal);
     let outputLimit = granted;

@@ -1,11 +1,12 @@
 // One agent process, in a new sandbox, from its prompt to the moment nothing of it runs any more.
 import { posix } from "node:path";
-import { agentCommand, packageOf, Transcript } from "@loopyard/agents";
+import { agentCommand, packageOf, Transcript, withRunsModel } from "@loopyard/agents";
 import {
   type AgentSpec,
   awakeTimeout,
   type Ending,
   LIMITS,
+  loopsAtOnce,
   type PassOrder,
   plainText,
   providerWaitMs,
@@ -83,6 +84,7 @@ export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Pro
     budget: job.budget,
     account: order.account,
     contextTokens: limits.contextTokens,
+    loopsAtOnce: loopsAtOnce(runCache.spec),
     health: job.providerHealth,
     patience: patienceFor({
       ...limits,
@@ -169,7 +171,7 @@ async function drive(
   const { box, exchange, supervisor, transcript } = rig;
   const { agent, mode, prompt } = assignment;
   const { environment, network, limits, plan } = job.runCache.loopSpec(order.specName);
-  const command = agentCommand(agent, { gatewayUrl: GATEWAY_URL, network });
+  const command = agentCommand(withRunsModel(agent, job.runCache.spec), { gatewayUrl: GATEWAY_URL, network });
   const env = {
     ...command.env,
     ...unproxiedServices(environment, network, command.env),

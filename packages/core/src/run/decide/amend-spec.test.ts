@@ -24,6 +24,11 @@ test("what is read from the user's disk follows the disk, with no word of an edi
   expect(amendSpec(await specWith({}), now)).toEqual({ spec: now, notices: [] });
 });
 
+test("a newer release's default models are neither taken nor called an edit", async () => {
+  const now = await specWith({}, {}, { defaultModels: { claude: "newer" } });
+  expect(amendSpec(await specWith({}), now)).toEqual({ spec: undefined, notices: [] });
+});
+
 test("files need a new run, and the old run still knows what it lacks", async () => {
   const { spec, notices } = amendSpec(await specWith({}, { ignoredEnvFiles: [".env"] }), await specWith({ files }));
   expect(spec).toBeUndefined();

@@ -75,7 +75,14 @@ export function compareSpecs(current: RunSpec, edited: RunSpec): { spec: RunSpec
   const merge = { ...current.merge, environment: reaching(current.merge.environment, edited.merge.environment) };
   // These come from the user's disk, so a change to them is no news about the manifest.
   const { ignoreRules } = edited;
-  const taken = take({ ...current, merge, ignoreRules }, { ...edited, loops: current.loops }, SAFE_RUN_KEYS, "");
+  // Nor is a newer release's choice of models, which a run under way does not follow.
+  const { defaultModels } = current;
+  const taken = take(
+    { ...current, merge, ignoreRules },
+    { ...edited, loops: current.loops, defaultModels },
+    SAFE_RUN_KEYS,
+    "",
+  );
   return { spec: { ...taken, loops: [...loops, ...added] }, safe: applied, unsafe: refused };
 }
 

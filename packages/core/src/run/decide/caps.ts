@@ -1,4 +1,5 @@
 import type { Account } from "../../spec/budget.ts";
+import type { RunSpec } from "../../spec/spec.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
 
@@ -23,6 +24,11 @@ export function loopBudgetUsd(run: RunFacts, loop: LoopFacts): number {
 export function runBudgetUsd(run: RunFacts): number {
   const pools = [...run.loops.values()].filter((loop) => loop.name === loop.spec.name);
   return run.raisedBudgetUsd ?? run.spec.budgetUsd ?? pools.reduce((sum, loop) => sum + loopBudgetUsd(run, loop), 0);
+}
+
+/** The most loops that can be spending together. A split plan may become any number of them. */
+export function loopsAtOnce({ parallel, loops }: RunSpec): number {
+  return loops.some(({ plan }) => plan?.split) ? parallel : Math.min(parallel, loops.length);
 }
 
 export function accountOf(run: RunFacts, loop: LoopFacts, attempt: string): Account {
