@@ -49,19 +49,21 @@ test("doctor proves what a run needs at no cost, and each failure names its fix"
 
   git("remote", "set-url", "origin", join(yard.root, "gone.git"));
   const noEngine = { DOCKER_HOST: `unix://${yard.root}/none.sock` };
+  const wrongKeys = { LOOPYARD_ANTHROPIC_API_KEY: "wrong-canary", LOOPYARD_OPENAI_API_KEY: "wrong-canary" };
   const [wrong, untrusting] = await Promise.all([
-    yard.start(["doctor"], {
-      env: { ...noEngine, ...trusting, LOOPYARD_SECRET_NPM: "wrong-canary", LOOPYARD_OPENAI_API_KEY: "wrong-canary" },
-    }).ended,
-    yard.start(["doctor"], { env: { ...noEngine, LOOPYARD_SECRET_NPM: TOKEN, LOOPYARD_OPENAI_BASE_URL: tls.url } })
+    yard.start(["doctor"], { env: { ...noEngine, ...trusting, ...wrongKeys, LOOPYARD_SECRET_NPM: "wrong-canary" } })
+      .ended,
+    yard.start(["doctor"], { env: { ...noEngine, LOOPYARD_SECRET_NPM: TOKEN, LOOPYARD_ANTHROPIC_BASE_URL: tls.url } })
       .ended,
   ]);
 
   expect([wrong.code, untrusting.code]).toEqual([3, 3]);
-  expect(wrong.stdout).toMatch(/^FAIL +provider +openai .*HTTP 401.*LOOPYARD_OPENAI_API_KEY/m);
+  expect(wrong.stdout).toMatch(/^FAIL +provider +anthropic .*HTTP 401.*LOOPYARD_ANTHROPIC_API_KEY/m);
+  // No run of this manifest needs OpenAI or `origin`.
+  expect(wrong.stdout).toMatch(/^note +provider +openai .*HTTP 401.*LOOPYARD_OPENAI_API_KEY/m);
   expect(wrong.stdout).toMatch(/^FAIL +registry .*refused LOOPYARD_SECRET_NPM/m);
-  expect(wrong.stdout).toMatch(/^FAIL +forge .*gone\.git.*\n.*git remote set-url/m);
-  expect(untrusting.stdout).toMatch(/^FAIL +provider +openai .*NODE_EXTRA_CA_CERTS/m);
+  expect(wrong.stdout).toMatch(/^note +forge .*gone\.git.*\n.*git remote set-url/m);
+  expect(untrusting.stdout).toMatch(/^FAIL +provider +anthropic .*NODE_EXTRA_CA_CERTS/m);
   expect(untrusting.stdout).toMatch(/^FAIL +registry .*NODE_EXTRA_CA_CERTS/m);
   expect(well.stdout + wrong.stdout + untrusting.stdout).not.toMatch(new RegExp(`canary|${MODEL_KEY}`));
   expect(yard.model.requests).toEqual([]);

@@ -36,7 +36,7 @@ async function prove(works: (basic: string) => boolean): Promise<string[]> {
   const { env } = process;
   const project = works("git") ? await projectIn(process.cwd()) : {};
   const reaching = [
-    ...(works("keys") ? providerChecks(env) : []),
+    ...(works("keys") ? providerChecks(project, env) : []),
     ...registryChecks(project, env),
     ...forgeChecks(project),
   ].map(started);

@@ -32,3 +32,8 @@ export async function runChecks(checks: Check[], width: number): Promise<string[
   }
   return failed;
 }
+
+/** For what no run of this manifest needs: a failure is only a note, with its fix and `why` it can wait. */
+export function optional({ name, run }: Check, why: string): Check {
+  return { name, run: () => run().catch((error: unknown) => ({ note: `${messageOf(error)}\n${why}` })) };
+}

@@ -13,7 +13,7 @@ export async function checkRemote(folder: string, url: string): Promise<Finding>
 function fixFor(error: unknown): string {
   if (failedWith(error, "credentials")) return "Loopyard never prompts: set up a credential helper or an ssh key.";
   if (/certificate/i.test(messageOf(error))) {
-    return "If the certificate is from your company's CA, name that CA's file in NODE_EXTRA_CA_CERTS and in git's http.sslCAInfo.";
+    return "If the certificate is from your company's CA, name that CA's file in NODE_EXTRA_CA_CERTS.";
   }
   return "Check the URL (`repo` in the manifest, or `git remote set-url origin URL`), and HTTPS_PROXY if this network needs a proxy.";
 }

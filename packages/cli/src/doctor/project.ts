@@ -9,7 +9,8 @@ export interface Project {
   spec?: RunSpec;
   /** Why there is no spec, though there is a manifest. */
   problem?: string;
-  remote?: { folder: string; url: string };
+  /** A run needs the remote only if the manifest's `repo` is its URL. */
+  remote?: { folder: string; url: string; isNeeded: boolean };
 }
 
 export async function projectIn(cwd: string): Promise<Project> {
@@ -29,7 +30,7 @@ export async function projectIn(cwd: string): Promise<Project> {
   const folder = isGitUrl(repo) ? cwd : resolve(cwd, repo);
   // Without git or the folder there is no remote to try, and another line says why.
   const url = isGitUrl(repo) ? repo : await originOf(folder).catch(() => undefined);
-  return url ? { ...project, remote: { folder, url } } : project;
+  return url ? { ...project, remote: { folder, url, isNeeded: isGitUrl(repo) } } : project;
 }
 
 export function environmentsOf(spec: RunSpec | undefined): Environment[] {

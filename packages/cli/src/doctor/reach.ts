@@ -1,16 +1,25 @@
+import { agentsOf, providersOf } from "@loopyard/agents";
 import { Provider } from "@loopyard/core";
-import { holdCredentials, probeHost, probeProvider, upstreamsFrom } from "@loopyard/gateway";
+import { holdCredentials, missingKeyMessage, probeHost, probeProvider, upstreamsFrom } from "@loopyard/gateway";
 import { silent } from "../engine.ts";
-import type { Check } from "./check.ts";
+import { type Check, optional } from "./check.ts";
 import { checkRemote } from "./forge.ts";
 import { environmentsOf, hostsOf, type Project } from "./project.ts";
 
 /** Only those for which the user has set a key or a base URL are dialled. */
-export function providerChecks(env: NodeJS.ProcessEnv): Check[] {
+export function providerChecks({ spec }: Project, env: NodeJS.ProcessEnv): Check[] {
   const upstreams = upstreamsFrom(env);
+  const named = spec?.loops.flatMap(providersOf) ?? [];
+  // A `command` agent may call any provider.
+  const mayNeedAny = !spec || spec.loops.flatMap(agentsOf).some(({ kind }) => kind === "command");
   return Provider.options.flatMap((provider) => {
     const upstream = upstreams[provider];
-    return upstream ? { name: "provider", run: () => probeProvider(provider, upstream) } : [];
+    if (!upstream) {
+      const note = `The manifest's agents cannot run yet. ${missingKeyMessage(provider)}`;
+      return named.includes(provider) ? { name: "provider", run: async () => ({ note }) } : [];
+    }
+    const check = { name: "provider", run: () => probeProvider(provider, upstream) };
+    return mayNeedAny || named.includes(provider) ? check : optional(check, "No agent of this manifest uses it.");
   });
 }
 
@@ -32,5 +41,7 @@ export function registryChecks({ spec, problem }: Project, env: NodeJS.ProcessEn
 const withoutTlsPort = (host: string): string => host.toLowerCase().replace(/:443$/, "");
 
 export function forgeChecks({ remote }: Project): Check[] {
-  return remote ? [{ name: "forge", run: () => checkRemote(remote.folder, remote.url) }] : [];
+  if (!remote) return [];
+  const check = { name: "forge", run: () => checkRemote(remote.folder, remote.url) };
+  return [remote.isNeeded ? check : optional(check, "A run on a local repository does not need it.")];
 }
