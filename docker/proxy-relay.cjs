@@ -33,9 +33,18 @@ input.once("line", (line) => {
   // Some clients, git among them, send a password only once they are asked for it.
   const challenge = 'Basic realm="loopyard"';
   const server = http.createServer({ requestTimeout: 0 }, (request, response) => {
+    // A proxy may quote the request, with its password, in the answer to TRACE or on the page of an error.
+    if (request.method === "TRACE") return response.writeHead(405).end();
     const outgoing = passOn(request);
     if (!outgoing) return response.writeHead(407, { "proxy-authenticate": challenge }).end();
-    outgoing.on("response", (reply) => pipeline(reply, response.writeHead(reply.statusCode, reply.headers), () => {}));
+    outgoing.on("response", (reply) => {
+      const { statusCode, headers } = reply;
+      if (statusCode < 400) return pipeline(reply, response.writeHead(statusCode, headers), () => {});
+      reply.resume();
+      // Maven and others send a host's password only once it has asked for one.
+      const { "www-authenticate": asked } = headers;
+      response.writeHead(statusCode, asked && { "www-authenticate": asked }).end();
+    });
     outgoing.on("error", ({ code }) => (response.headersSent ? response.destroy() : response.writeHead(502).end(code)));
     request.pipe(outgoing);
   });
