@@ -89,17 +89,32 @@ export async function send(address: string | URL, request: HttpRequest = {}): Pr
       return to.secure ? startTls(socket, to, dialling) : socket;
     },
   };
-  const reply = await new Promise<IncomingMessage>((resolve, reject) => {
-    const outgoing = http.request(options, resolve).on("error", reject);
-    outgoing.once("finish", () => outgoing.destroyed || request.onSent?.());
-    if (body instanceof Readable) pipeline(body, outgoing, (error) => error && reject(error));
-    else outgoing.end(body);
-  });
+  const reply = await exchange(options, request);
   if (proxy && isProxysRefusal(reply)) {
     reply.destroy();
     throw proxyRefusal(proxy, reply.statusCode as number);
   }
   return reply;
+}
+
+function exchange(options: Dialled, request: HttpRequest): Promise<IncomingMessage> {
+  const { method = "GET", body, onSent } = request;
+  return new Promise((resolve, reject) => {
+    let answered = false;
+    const outgoing = http.request(options, (reply) => {
+      answered = true;
+      resolve(reply);
+    });
+    outgoing.on("error", (error: NodeJS.ErrnoException) => {
+      // A server may close a kept connection just as it is used again. Each such try uses one up, so they end.
+      const wasStale = outgoing.reusedSocket && !answered && (error.code === "ECONNRESET" || error.code === "EPIPE");
+      if (wasStale && (method === "GET" || method === "HEAD")) resolve(exchange(options, request));
+      else reject(error);
+    });
+    outgoing.once("finish", () => outgoing.destroyed || onSent?.());
+    if (body instanceof Readable) pipeline(body, outgoing, (error) => error && reject(error));
+    else outgoing.end(body);
+  });
 }
 
 /** A proxy that inspects TLS refuses inside the tunnel, where only its header tells it from the host's own refusal. */
