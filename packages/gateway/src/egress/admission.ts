@@ -1,7 +1,7 @@
 import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import { isIP, type LookupFunction } from "node:net";
-import { formatDuration, within } from "@loopyard/core";
+import { formatDuration, HOST_REFUSED, within } from "@loopyard/core";
 import { type Destination, isLoopback, proxyFor, type Route } from "@loopyard/network";
 import type { Emit } from "../events.ts";
 import { Refusal } from "../refusal.ts";
@@ -73,14 +73,17 @@ export class Admission {
   private refuseUnresolved(target: Target): never {
     const why = "only the proxy can look it up, so its address may be private";
     if (new Policy([target.host]).allowsUnresolved(target)) this.refuse(target, why, target);
-    throw this.report(target, `${formatTarget(target)} was refused: it names the proxy's own machine or its metadata.`);
+    throw this.report(
+      target,
+      `${formatTarget(target)}${HOST_REFUSED}it names the proxy's own machine or its metadata.`,
+    );
   }
 
   private refuse(target: Target, why: string, needed: Target): never {
     const usual = (needed.port === 80 || needed.port === 443) && !isIP(needed.host);
     const entry = JSON.stringify(usual ? needed.host : formatTarget(needed));
     const fix = `To allow it, add to the manifest: network: [${entry}]`;
-    throw this.report(target, `${formatTarget(target)} was refused: ${why}. ${fix}`);
+    throw this.report(target, `${formatTarget(target)}${HOST_REFUSED}${why}. ${fix}`);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Emit } from "../events.ts";
 import type { Exchange } from "../inference/inference.ts";
 import { Admission } from "./admission.ts";
 import { credentialFor, type HeldCredential } from "./credentials/credentials.ts";
-import { authorizedRead } from "./credentials/reads.ts";
+import { authorizedRead, explainUnauthorized } from "./credentials/reads.ts";
 import { TlsEnd } from "./credentials/tls-end.ts";
 import { formatTarget, type Target } from "./policy.ts";
 import { endToEnd, relayReply } from "./replies.ts";
@@ -89,13 +89,8 @@ export class Egress {
         route: { ...route, pool: read && this.reads },
       });
       const status = reply.statusCode ?? 502;
-      if (read && status === 401) {
-        const advice = "Check the token, and whether the host wants it with a `user` or in a `header`.";
-        this.admission.report(
-          resource,
-          `${formatTarget(resource)} refused ${credential.tokenEnv} (HTTP 401). ${advice}`,
-        );
-      }
+      const unauthorized = status === 401 && explainUnauthorized(this.credentials, resource, method, request.headers);
+      if (unauthorized) this.admission.report(resource, unauthorized);
       // A proxy may quote the request, with its password, on a page of its own: an error, or the answer to TRACE.
       const mayQuoteProxy = status >= 400 || method !== "GET";
       const proxyAuthorization = mayQuoteProxy ? route.proxy?.headers["proxy-authorization"] : undefined;

@@ -1,6 +1,7 @@
 // How what the user does changes the facts.
 import type { RunSpec } from "../../spec/spec.ts";
 import { passLimit } from "../decide/caps.ts";
+import { HOST_REFUSED } from "../work/reports.ts";
 import type { EventOf } from "./events.ts";
 import { isAtGate, loopsIn, type RunFacts, withFollowers } from "./facts.ts";
 import { type Halt, type LoopFacts, newLoop } from "./loop.ts";
@@ -91,6 +92,9 @@ export function resume(run: RunFacts, { loops, revive, raise, runBudgetUsd, oweP
     reconsider(loop);
     loop.person.paused = undefined;
     loop.gate.redBranch = undefined;
+    // `resume` brings new tokens and proxy settings, but no new manifest. What is still wrong will be reported again.
+    for (const [host, message] of loop.refusedHosts)
+      if (!message.includes(HOST_REFUSED)) loop.refusedHosts.delete(host);
     if (raise.passes) caps.raised.passes = (revive ? caps.passesUsed : passLimit(loop)) + raise.passes;
     const pool = run.loops.get(loop.spec.name);
     if (pool && raise.budgetUsd) pool.caps.raised.budgetUsd = raise.budgetUsd;

@@ -120,3 +120,6 @@ export const Report = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("abandoned"), fault: z.string().optional() }),
 ]);
 export type Report = z.infer<typeof Report>;
+
+/** What a message in `refusedHosts` says if `network` kept the host out. The others are of a token, a proxy or a CA. */
+export const HOST_REFUSED = " was refused: ";

@@ -1,7 +1,8 @@
 // Which requests get a credential, and in what form.
 import type { IncomingHttpHeaders } from "node:http";
 import { type Destination, isLoopback } from "@loopyard/network";
-import type { HeldCredential } from "./credentials.ts";
+import { formatTarget } from "../policy.ts";
+import { credentialFor, type HeldCredential } from "./credentials.ts";
 
 /**
  * Every other header is dropped. Some would turn a read into a write (X-HTTP-Method-Override), send it to another site
@@ -16,17 +17,38 @@ const GIT_FETCH = /^(\/(?!\.\.?\/)([\w.~@+-]|%20|%[89a-f][\da-f])+)*\/git-upload
 /** The headers to send with the token among them, or nothing if this request must go without it. */
 export function authorizedRead(
   credential: HeldCredential,
-  { host, port, secure, path }: Destination & { path: string },
+  resource: Destination & { path: string },
   method: string,
   headers: IncomingHttpHeaders,
 ): IncomingHttpHeaders | undefined {
-  // A container must not be able to put the token on the wire in the clear, by asking for http:// on a TLS port.
-  const isSafeWire = secure || port === 80 || isLoopback(host);
-  if (!isSafeWire || !isRead(method, path, headers)) return undefined;
+  if (!isSafeWire(resource) || !isRead(method, resource.path, headers)) return undefined;
   const kept = Object.entries(headers).filter(
     ([name]) => PASSED.test(name) || (method === "POST" && OF_A_BODY.test(name)),
   );
   return { ...Object.fromEntries(kept), "accept-encoding": "identity", ...credential.header };
+}
+
+/** What to tell the user when a host answers 401. Nothing if it has no credential, or if a write was to fail. */
+export function explainUnauthorized(
+  credentials: HeldCredential[],
+  resource: Destination & { path: string },
+  method: string,
+  headers: IncomingHttpHeaders,
+): string | undefined {
+  const credential = credentialFor(credentials, resource) ?? credentials.find(({ host }) => host === resource.host);
+  if (!credential || !isRead(method, resource.path, headers)) return undefined;
+  const { tokenEnv } = credential;
+  const target = formatTarget(resource);
+  const withheld = `${target} wants a login (HTTP 401), and was not sent ${tokenEnv}`;
+  if (!isSafeWire(resource)) return `${withheld}, which plain HTTP would expose. Use an https:// URL.`;
+  if (credential.port !== resource.port)
+    return `${withheld}, which is for port ${credential.port}. To send it, add to \`credentials\`: host: "${target}"`;
+  return `${target} refused ${tokenEnv} (HTTP 401). Check the token, and whether the host wants it with a \`user\` or in a \`header\`.`;
+}
+
+/** A container must not be able to put the token on the wire in the clear, by asking for http:// on a TLS port. */
+function isSafeWire({ host, port, secure }: Destination): boolean {
+  return secure || port === 80 || isLoopback(host);
 }
 
 function isRead(method: string, path: string, headers: IncomingHttpHeaders): boolean {
