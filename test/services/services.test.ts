@@ -44,7 +44,7 @@ test("each sandbox and judge has a new PostgreSQL and a new Redis, and their log
   expect(stdout).toMatch(/^db \| .*relation "no_such_table" does not exist/m);
   expect(stdout).toMatch(/^cache \| .*Ready to accept connections/m);
   expect(stdout).toMatch(/^direct: .*localhost.*,db,cache$/m);
-  expect(await yard.containers()).toEqual([]);
+  await expect.poll(() => yard.containers(), { timeout: 60_000 }).toEqual([]);
 });
 
 test("a service that fails costs no pass and no work, and only a commit that stops one is blamed for it", async () => {

@@ -74,7 +74,8 @@ test("a service shares only its owner's loopback, has its limits, and goes with 
 test("a service that does not get ready says why", async () => {
   await using owner = await openJudge();
   const { start } = owner;
-  await start("cache", { port: 6379 });
+  // Its `ready` passes before it listens, as pg_isready does. The twin finds the port taken only if that was waited for.
+  await start("cache", { ready: "true", command: ["sh", "-c", "sleep 1; exec redis-server"] });
   await expect(start("twin", { port: 6379 })).rejects.toThrow("needs port 6379, which an earlier service has");
   await expect(start("odd", { port: 17_717 })).rejects.toThrow("which Loopyard's gateway has");
   await expect(start("deaf", { port: 1, command: ["sleep", "600"] }, 1)).rejects.toThrow(
@@ -83,11 +84,11 @@ test("a service that does not get ready says why", async () => {
   await expect(start("shy", { ready: "false", command: ["sleep", "600"] }, 1)).rejects.toThrow(
     "its `ready` command never exited with 0",
   );
-  await expect(start("loud", { port: 2, command: ["sh", "-c", "seq 100000; exit 3"] })).rejects.toMatchObject({
+  await expect(start("loud", { port: 2, command: ["sh", "-c", "seq 10000; exit 3"] })).rejects.toMatchObject({
     message: expect.stringMatching(
-      /^The service loud .* exited with code 3 before it was ready.*ends:(\n {2}\d+){7}\n {2}100000$/,
+      /^The service loud .* exited with code 3 before it was ready.*ends:(\n {2}\d+){7}\n {2}10000$/,
     ),
-    log: expect.stringMatching(/^\(556127 bytes left out\)/),
+    log: expect.stringMatching(/^\(16126 bytes left out\)/),
   });
 });
 

@@ -5,22 +5,29 @@ import type { ImageConfig } from "./container.ts";
 export interface Readiness {
   /** One of them must accept a connection, unless there are none. */
   ports: number[];
+  /** Where no port is certain, one of these is waited for, but only for a while: the service may have been moved. */
+  likelyPorts: number[];
   /** Then this must exit with 0, in the service. */
   command?: { argv: string[]; called: string };
 }
 
 /**
- * A `port` is waited for even with `ready`. PostgreSQL's image first runs a server on a unix socket alone, to make its
+ * A port is waited for even with a command. PostgreSQL's image first runs a server on a unix socket alone, to make its
  * database, and `pg_isready` takes that one for the real one.
  */
 export function readinessOf(spec: ServiceSpec, image: ImageConfig): Readiness {
-  const { ready, port } = spec;
-  const ports = port === undefined ? [] : [port];
-  if (ready) return { ports, command: { argv: shell(ready), called: "its `ready` command" } };
-  const [form, ...words] = image.Healthcheck?.Test ?? [];
-  if (port === undefined && (form === "CMD" || form === "CMD-SHELL"))
-    return { ports, command: { argv: form === "CMD" ? words : shell(words.join(" ")), called: "its HEALTHCHECK" } };
-  return { ports: portsOf(spec, image) };
+  const ports = portsOf(spec, image);
+  const command = probeOf(spec, image);
+  return command && spec.port === undefined
+    ? { ports: [], likelyPorts: ports, command }
+    : { ports, likelyPorts: [], command };
+}
+
+function probeOf({ ready, port }: ServiceSpec, { Healthcheck }: ImageConfig): Readiness["command"] {
+  if (ready) return { argv: shell(ready), called: "its `ready` command" };
+  const [form, ...words] = Healthcheck?.Test ?? [];
+  if (port !== undefined || (form !== "CMD" && form !== "CMD-SHELL")) return undefined;
+  return { argv: form === "CMD" ? words : shell(words.join(" ")), called: "its HEALTHCHECK" };
 }
 
 /** The TCP ports on which it may listen. */

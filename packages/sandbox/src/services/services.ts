@@ -17,6 +17,8 @@ const FIRST_POLL_MS = 50;
 const LONGEST_POLL_MS = 500;
 /** A service that has no way to show that it is ready must at least last this long. */
 const SURVIVAL_MS = 1_000;
+/** How long a port that the image exposes is waited for, once the service's command says that it is ready. */
+const LIKELY_PORT_MS = 20_000;
 /** How long the port of a service that was ready may stay closed, as it does during a restart. */
 const CLOSED_MS = 10_000;
 
@@ -57,7 +59,7 @@ export class Services {
     if (commandOf(spec, image.Config).length === 0) throw refuse("has nothing to run. Give it a `command`");
     if (/runsc|kata/.test(owner.options.HostConfig?.Runtime ?? ""))
       throw refuse("cannot share `localhost` under this `runtime`, which gives each container a kernel of its own");
-    const { ports, command } = readinessOf(spec, image.Config);
+    const { ports, likelyPorts, command } = readinessOf(spec, image.Config);
     const possible = portsOf(spec, image.Config);
     const taken = [GATEWAY_PORT, ...(await this.#accepting(possible))];
     const isFree = (port: number): boolean => !taken.includes(port);
@@ -73,9 +75,10 @@ export class Services {
     const service = new Service(name, spec.image, await context.docker.createContainer(created));
     owner.beforeRemoval(() => service.discard(context));
     try {
+      const readiness = { ports: free, likelyPorts: likelyPorts.filter(isFree), command };
       const failure =
         (await refusalOf(service.start())) ??
-        (await this.#failureToGetReady(service, { ports: free, command }, withheldEnv(spec, image.Config), options));
+        (await this.#failureToGetReady(service, readiness, withheldEnv(spec, image.Config), options));
       if (failure) {
         await this.#ownerMustLive();
         throw new ServiceError(service, failure.problem, { log: service.takeLog(), exited: failure.exited });
@@ -114,7 +117,7 @@ export class Services {
 
   async #failureToGetReady(
     service: Service,
-    { ports, command }: Readiness,
+    { ports, likelyPorts, command }: Readiness,
     env: Record<string, string>,
     { signal, readyMs = READY_MS }: ServiceOptions,
   ): Promise<Failure | undefined> {
@@ -127,9 +130,9 @@ export class Services {
       const failure =
         listens && command ? await service.failureOf(command.argv, env, AbortSignal.any([signal, late])) : undefined;
       signal.throwIfAborted();
-      const ending = await service.ending();
-      if (ending) return { problem: `${ending} before it was ready`, exited: true };
-      if (listens && failure === undefined) return undefined;
+      const exit = await earlyExitOf(service);
+      if (exit) return exit;
+      if (listens && failure === undefined) return this.#exitBeforeListening(service, likelyPorts, signal);
       said = oneLine(failure ?? "", 300) || said;
       if (late.aborted) break;
       await sleep(waitMs);
@@ -138,6 +141,18 @@ export class Services {
       ? `${command?.called} never exited with 0${said && `, and last said "${said}"`}`
       : `nothing accepted a connection on port ${ports.join(" or ")}. Set \`port\` to the one that it listens on`;
     return { problem: `was not ready within ${formatDuration(readyMs)}: ${lack}` };
+  }
+
+  /** Waits a while for one of the ports. Only an exit is a failure, since the service may listen elsewhere. */
+  async #exitBeforeListening(service: Service, ports: number[], signal: AbortSignal): Promise<Failure | undefined> {
+    if (ports.length === 0) return undefined;
+    for (const isLate = deadline(LIKELY_PORT_MS); !isLate(); await sleep(LONGEST_POLL_MS)) {
+      if ((await this.#accepting(ports)).length > 0) break;
+      signal.throwIfAborted();
+      const exit = await earlyExitOf(service);
+      if (exit) return exit;
+    }
+    return undefined;
   }
 
   #accepting(ports: number[]): Promise<number[]> {
@@ -153,6 +168,11 @@ export class Services {
 interface Failure {
   problem: string;
   exited?: boolean;
+}
+
+async function earlyExitOf(service: Service): Promise<Failure | undefined> {
+  const ending = await service.ending();
+  return ending ? { problem: `${ending} before it was ready`, exited: true } : undefined;
 }
 
 /** The engine refuses to start an image whose user or working folder is wrong, for example. */
