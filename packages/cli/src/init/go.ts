@@ -1,8 +1,9 @@
+import { shellWord } from "@loopyard/core";
 import { pinOf } from "./pins.ts";
 import type { Project } from "./project.ts";
 import { checkIn, noTestsNote, REPORT, type Recipe } from "./recipe.ts";
 import { registryOf } from "./registry.ts";
-import { chained, inFolder, shellQuote } from "./shell.ts";
+import { chained, inFolder } from "./shell.ts";
 
 /** Where the public proxy redirects the download of a large module. Anyone can store data there, so it is not for the agent. */
 const STORAGE_HOST = "storage.googleapis.com";
@@ -24,7 +25,7 @@ function packagesOf(project: Project): string {
     .matchAll(/^\s*use\s*(?:\(([^)]*)\)|(.+))/gm);
   const modules = [...uses].flatMap(([, block, single]) => (block ?? single ?? "").match(/[^\s"]+/g) ?? []);
   const patterns = modules.map((folder) => `${folder.startsWith(".") ? "" : "./"}${folder.replace(/\/$/, "")}/...`);
-  return patterns.map(shellQuote).join(" ") || "./...";
+  return patterns.map(shellWord).join(" ") || "./...";
 }
 
 export async function goRecipe(project: Project): Promise<Recipe> {

@@ -31,7 +31,7 @@ export function checkIn(folder: string, run: string, report?: string): Check {
 export function noTestsNote(later: Check): string {
   return (
     "Found no tests, so the checks show little more than that nothing is broken. Once there are tests, use this check:\n" +
-    `  - { run: ${JSON.stringify(later.run)}, report: ${JSON.stringify(later.report)} }`
+    `  - { run: ${JSON.stringify(later.run)}${later.report ? `, report: ${JSON.stringify(later.report)}` : ""} }`
   );
 }
 

@@ -22,7 +22,7 @@ const REVIEW =
 const scalar = (text: string): string =>
   stringify(text, { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }).trimEnd();
 /** For text inside brackets or braces, where more characters are special. */
-const quote = (text: string): string => (/^[A-Za-z][\w./ =-]*$/.test(text) ? text : JSON.stringify(text));
+const quote = (text: string): string => (/^[A-Za-z][\w./ =-]*$/.test(text) ? scalar(text) : JSON.stringify(text));
 const list = (items: string[]): string => `[${items.map(quote).join(", ")}]`;
 const assignments = (env: Record<string, string>): string[] =>
   Object.entries(env).map(([name, value]) => `${name}: ${quote(value)}`);

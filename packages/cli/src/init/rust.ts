@@ -1,11 +1,11 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { fieldsOf } from "@loopyard/core";
+import { fieldsOf, shellWord } from "@loopyard/core";
 import { pinOf } from "./pins.ts";
 import { dig, listOf, Project, repositoryOnDisk } from "./project.ts";
 import { type Check, checkIn, noTestsNote, type Recipe } from "./recipe.ts";
 import { hostsAfter, registryOf } from "./registry.ts";
-import { chained, inFolder, shellQuote, spaced } from "./shell.ts";
+import { chained, inFolder, spaced } from "./shell.ts";
 
 /** nextest's own address for its builds, and where that redirects. */
 const NEXTEST_HOSTS = ["get.nexte.st", "github.com", "release-assets.githubusercontent.com"];
@@ -84,7 +84,7 @@ export function rustRecipe(project: Project): Recipe {
   const index = registryOf([own, cargoMirror(cargoHome.readToml("config.toml"))], "https://index.crates.io/");
   const config = `[source.crates-io]\\nreplace-with = "mirror"\\n[source.mirror]\\nregistry = "sparse+%s"\\n`;
   // The official image sets CARGO_HOME, and lets any user write there.
-  const useMirror = `mkdir -p "$CARGO_HOME" && printf '${config}' ${shellQuote(index.url)} > "$CARGO_HOME/config.toml"`;
+  const useMirror = `mkdir -p "$CARGO_HOME" && printf '${config}' ${shellWord(index.url)} > "$CARGO_HOME/config.toml"`;
   const { version, needsRustup } = toolchainOf(project);
   const gitHosts = hostsAfter(/^source = (?="git)/, root.read("Cargo.lock"));
   const network = [...new Set([index.host, ...(index.isUsual ? ["static.crates.io"] : []), ...gitHosts])];

@@ -1,9 +1,9 @@
 // The databases and the like that a GitHub workflow or a Compose file starts, as the manifest's `services`.
-import { fieldsOf, isRecord, messageOf, oneLine, pathMatcher } from "@loopyard/core";
+import { fieldsOf, isRecord, messageOf, oneLine, pathMatcher, shellWord } from "@loopyard/core";
 import { parse } from "yaml";
 import { dig, listOf, type Project, textOf } from "./project.ts";
 import { listed } from "./recipe.ts";
-import { commandsOf, shellQuote } from "./shell.ts";
+import { commandsOf } from "./shell.ts";
 
 export interface Service {
   image: string;
@@ -30,6 +30,8 @@ interface Declared {
 
 const isWorkflow = pathMatcher([".github/workflows/*.{yml,yaml}"]);
 const COMPOSE_FILE = /^((docker|\.devcontainer)\/)?(docker-)?compose([.-](test|ci|dev|local))?\.ya?ml$/;
+/** Unlike a throwaway database's password, these tend to open something outside the sandbox. */
+const KEY = /KEY|TOKEN|SECRET|LICENSE|CREDENTIAL/i;
 const USUAL_PORTS: [RegExp, number][] = [
   [/^(postgres(ql)?|postgis|pgvector|timescaledb)$/, 5432],
   [/^(mysql|mariadb)$/, 3306],
@@ -48,12 +50,14 @@ function literal(value: unknown): string | undefined {
     : text.replaceAll("$$", "$");
 }
 
-/** Variables come as a map, or as a list of `NAME=value`. */
+/** Variables come as a map, or as a list of `NAME=value`. A key's value is left out, since a manifest gets committed. */
 function variablesOf(value: unknown): [string, string | undefined][] {
   const pairs = Array.isArray(value)
     ? value.map((each) => textOf(each).split(/=(.*)/s))
     : Object.entries(fieldsOf(value));
-  return pairs.flatMap(([name, text]) => (/^[A-Za-z_]\w*$/.test(String(name)) ? [[String(name), literal(text)]] : []));
+  return pairs.flatMap(([name, text]) =>
+    /^[A-Za-z_]\w*$/.test(String(name)) ? [[String(name), KEY.test(String(name)) ? undefined : literal(text)]] : [],
+  );
 }
 
 const knownVariables = (value: unknown): Record<string, string> =>
@@ -84,7 +88,7 @@ function readyOf(entry: unknown): string | undefined {
   if (kind === "CMD")
     return words.some((word) => literal(word) === undefined)
       ? undefined
-      : words.map((word) => shellQuote(literal(word) ?? "")).join(" ");
+      : words.map((word) => shellWord(literal(word) ?? "")).join(" ");
   return literal(ofWorkflow ?? (kind === "CMD-SHELL" ? words[0] : test));
 }
 
@@ -167,12 +171,22 @@ function offerOf(file: string, declared: Declared): ServiceOffer {
     ];
     if (lacks.length > 0) offer.notes.push(`The service ${given} lacks ${listed(lacks)}.`);
   }
+  const ownValues = Object.values(offer.services).flatMap(({ env = {}, command = [] }) => [
+    ...Object.values(env),
+    ...command,
+  ]);
   const hosts = ["localhost", "127.0.0.1", ...Object.keys(offer.services)];
   for (const [name, value] of Object.entries(declared.clientEnv)) {
     const host = /(?:^|[@/])([\w.-]+)(?::\d+)?(?:[/?]|$)/g;
     const isAddress =
       /:\/\/|^[\w.-]+:\d+$/.test(value) && [...value.matchAll(host)].some(([, each = ""]) => hosts.includes(each));
     if (!isAddress && !/^(DB_|DATABASE_|PG[A-Z]|POSTGRES|MYSQL|REDIS|MONGO)/.test(name)) continue;
+    // An address or a password that is not of these services may be that of a real database.
+    const isForeign = /:\/\/[^/]|password=/i.test(value) || (/PASS|PWD/.test(name) && !ownValues.includes(value));
+    if (!isAddress && isForeign) {
+      offer.notes.push(`${name} of ${file} is left out, since it is not for one of its services.`);
+      continue;
+    }
     // Nothing maps ports in a sandbox, so a service is at the one that it listens on.
     offer.env[name] = value.replace(/(?<=^|localhost:|127\.0\.0\.1:)\d+(?=$|[/?])/, (port) =>
       String(insidePorts.get(port) ?? port),
@@ -196,7 +210,7 @@ export function findServices(project: Project): ServiceOffer | undefined {
         for (const declared of isWorkflow(file) ? ofWorkflow(data) : ofCompose(data)) {
           const offer = offerOf(folder.path(file), declared);
           if (Object.keys(offer.services).length > 0) return offer;
-          notes.push(...offer.notes);
+          if (Object.keys(declared.services).length > 0) notes.push(...offer.notes);
         }
       } catch (error) {
         notes.push(`Could not read the services of ${folder.path(file)}: ${oneLine(messageOf(error), 100)}`);

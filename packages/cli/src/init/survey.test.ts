@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { type Files, projectOf, surveyOf } from "../../test/project.ts";
 import { newerNodeNeeded } from "./node/version.ts";
+import { renderManifest } from "./render.ts";
 import { findServices } from "./services.ts";
 import { findWorkflow } from "./workflow.ts";
 
@@ -41,14 +43,34 @@ describe("Node", () => {
       "npm run lint && npm run test:a -- REPORT > junit.xml",
       "npm run test:b -- REPORT > junit.xml",
     ],
+    [{ test: "mocha $(find test -name '*.js')" }, "npm test -- REPORT > junit.xml"],
+    [{ test: "jest a#b # all (for now)" }, "BIN jest a#b REPORT > junit.xml"],
+    [{ test: "jest -i -- test" }, "BIN jest -i REPORT -- test > junit.xml"],
+    [{ test: "mocha -w test" }, "BIN mocha test REPORT > junit.xml"],
+    [{ test: "vitest run --outputFile=out.xml" }, "BIN vitest run REPORT > junit.xml"],
+    [{ test: "echo 'no test db' && jest" }, "npm test -- REPORT > junit.xml"],
+    [{ test: "exit 0" }, "REPORT node --test > junit.xml"],
+    [{ test: "npm install mocha && node a.js" }, "npm test"],
+    [{ test: "cd $DIR && jest" }, "npm test"],
+    [{ test: "concurrently -n a,b npm:a npm:b", a: "true", b: "jest" }, "npm run a && npm run b -- REPORT > junit.xml"],
     [{ test: "npm run again", again: "npm test" }, "npm test"],
   ])("%j is followed to its runner", async (scripts, ...checks) => {
     expect(await checksOf({ "package.json": { scripts }, "test/a.js": "" })).toEqual(checks);
   });
 
+  test("a script that goes into the tests' folder still finds the package's programs", async () => {
+    const { checks } = await surveyOf({ "package.json": { scripts: { test: "cd test && mocha ." } }, "test/a.js": "" });
+    expect(checks).toEqual([{ run: expect.stringContaining("$PWD/../node_modules/.bin"), report: "test/junit.xml" }]);
+  });
+
+  test("a runner with nothing to run is no check", async () => {
+    expect(await checksOf({ "package.json": { scripts: { test: "ava", lint: "xo" } } })).toEqual(["npm run lint"]);
+  });
+
   test("a runner with no report is named, with what to write", async () => {
     const { checks, notes } = await surveyOf({
       "package.json": { scripts: { test: "xo && ava" }, devDependencies: { ava: "6" } },
+      "test.js": "",
     });
     expect(checks).toEqual([{ run: "npm test" }]);
     expect(notes.join()).toMatch(/has no report.*`xo && ava`.*TAP.*`report: junit.xml`/);
@@ -59,6 +81,7 @@ describe("Node", () => {
     [{}, "node:26"],
     [{ ".nvmrc": "\ufeffv24.1.0\r\n" }, "node:24.1.0"],
     [{ ".nvmrc": "# ours\nlts/Jod" }, "node:22"],
+    [{ ".nvmrc": "lts/-1" }, "node:24"],
     [{ ".node-version": "20" }, undefined],
     [{ ".tool-versions": "ruby 3.3\nnodejs 22.3.0 20" }, "node:22.3.0"],
     [{ "mise.toml": '[tools]\nnode = { version = "24" }' }, "node:24"],
@@ -286,6 +309,18 @@ describe("services", () => {
     ]);
     expect(offer?.env).toEqual({ DATABASE_URL: "postgres://db/app" });
     expect(offer?.notes).toEqual(["The service db lacks a value for POSTGRES_USER."]);
+  });
+
+  test("the offer keeps text as text, and copies nothing that opens a real service", async () => {
+    const compose = `services:
+  app: { build: ., environment: { MONGO_URL: "mongodb://me:real@example.com/a", DB_PASSWORD: real, PGPASSWORD: "true" } }
+  db: { image: postgres, environment: { POSTGRES_PASSWORD: "true", A: "null", B: "b ", LICENSE_KEY: real } }`;
+    const survey = await surveyOf({ "compose.yaml": compose });
+    const [offer, workflow] = [findServices(survey.project), findWorkflow(survey.project)];
+    const text = renderManifest("", { survey, workflow, offer, protect: [], envFiles: [] });
+    const { env, services } = parse(text.replace(/^ {2}# /gm, "  ")).defaults;
+    expect([env, services.db.env]).toEqual([{ PGPASSWORD: "true" }, { POSTGRES_PASSWORD: "true", A: "null", B: "b " }]);
+    expect(offer?.notes.join()).toMatch(/LICENSE_KEY.*MONGO_URL.*DB_PASSWORD/);
   });
 
   test("a workflow's addresses get the port that the service listens on", () => {

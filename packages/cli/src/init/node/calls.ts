@@ -21,6 +21,8 @@ export interface Calls {
 const EVERY_PACKAGE = /^(--workspaces|-ws|--ws|-r|--recursive|recursive|workspaces|foreach|run-many)$/;
 const FILTER = /^(--workspace|-w|--filter|-F|--scope|workspace)$/;
 const FOLDER = /^(--prefix|-C|--dir|--cwd)$/;
+/** The options of npm-run-all and concurrently whose value is the next word. */
+const TAKES_VALUE = /^(--max-parallel|--npm-path|--names|--prefix|--prefix-colors|--success|--max-processes)$/;
 const SUBCOMMAND = /^(run|run-script)$/;
 
 /** `name` and `./folder` select packages, as globs, and `!` leaves them out. */
@@ -87,15 +89,17 @@ export function callsOf(project: Project, command: string): Calls | undefined {
     const rest = words.slice(position + 1).map(({ text }) => text);
     let calls: Call[] = [];
     if (/^(run-[sp]|npm-run-all2?|concurrently)$/.test(program)) {
+      const takesValue = (word = ""): boolean =>
+        TAKES_VALUE.test(word) || (program === "concurrently" && /^-[ncpsm]$/.test(word));
       const tasks = rest
-        .filter((word) => !word.startsWith("-"))
+        .filter((word, index) => !word.startsWith("-") && !takesValue(rest[index - 1]))
         .map((task) => task.replace(/^(npm|pnpm|yarn)(:| run | )/, ""));
       calls = tasks.flatMap((task) => {
         const [pattern = "", args = ""] = task.split(/ +(?:-- +)?(.*)/s);
         return scriptsMatching(project, pattern).map((script) => ({ project, script, args }));
       });
       // To leave one out would be to leave out a part of the project's tests.
-      if (calls.some(({ script }) => !scriptOf(project, script))) return undefined;
+      if (calls.some(({ script }) => !scriptNames(project).includes(script))) return undefined;
     } else if (
       /^(npm|pnpm|yarn|turbo|lerna|nx)$/.test(program) ||
       `${program} ${rest[0]}`.match(/^(bun run|node --run)$/)

@@ -28,10 +28,13 @@ const ADVICE: [RegExp, string][] = [
 const testScriptOf = (project: Project): string | undefined => TEST_SCRIPTS.find((name) => scriptOf(project, name));
 
 function checkOf(project: Project, { folder, run, runner, needsPath }: Step): Check {
-  // A workspace keeps the programs that its packages share at its root.
-  const toRoot = posix.relative(`/${folder}`, `/${installRootOf(new Project(project.repository, folder)).folder}`);
-  const bins = ["", ...(toRoot ? [`/${toRoot}`] : [])].map((path) => `$PWD${path}/node_modules/.bin`);
-  return checkIn(folder, chained(needsPath && `export PATH="${bins.join(":")}:$PATH"`, run), runner && REPORT);
+  // As npm does, since a workspace keeps shared programs at its root, and a script may `cd` below its package.
+  const bins = new Project(project.repository, folder)
+    .lineage()
+    .filter((above) => above.has("package.json"))
+    .map((above) => posix.relative(`/${folder}`, `/${above.folder}`))
+    .map((path) => `$PWD${path && `/${path}`}/node_modules/.bin`);
+  return checkIn(folder, chained(needsPath && `export PATH="${[...bins, "$PATH"].join(":")}"`, run), runner && REPORT);
 }
 
 function testSteps(manager: Manager, project: Project): Step[] {
@@ -58,8 +61,17 @@ function hasTests(project: Project, { given }: Runner): boolean {
   const configs = [...sources.filter((file) => /^[^/]*\.config\./.test(file)), "package.json"];
   return (
     testFiles(project).some((file) => sources.includes(file)) ||
+    (sources.length > 0 && /(^|\/)(tests?|specs?|__tests__)$/.test(project.folder)) ||
     sources.some(isNamed) ||
     configs.some((file) => /includeSource|testRegex|testMatch/.test(project.read(file)))
+  );
+}
+
+/** Whether the script starts a runner that writes no report, in a project with nothing that it could take for a test. */
+function startsIdleRunner(project: Project): boolean {
+  return (
+    /(^|\s)(ava|tape?|uvu|jasmine|karma|playwright|cypress|ng test)(\s|$)/.test(scriptOf(project, "test")) &&
+    !project.files().some((file) => /test|spec|e2e|\.cy\./i.test(file) && /\.([cm]?[jt]sx?|coffee)$/.test(file))
   );
 }
 
@@ -92,7 +104,7 @@ export function nodeChecks(
   const runners = found.flatMap(({ runner }) => runner ?? []);
   const empty = found.filter(({ folder, runner }) => runner && !hasTests(at(folder), runner));
   const steps = found.filter((step) => !empty.includes(step));
-  const [firstEmpty] = empty;
+  const firstEmpty = empty[0] ?? (startsIdleRunner(project) ? found[0] : undefined);
   if (firstEmpty && !steps.some(({ runner }) => runner)) {
     const scripts = WITHOUT_TESTS.filter((name) => scriptOf(project, name)).map((name) => manager.run(name));
     // With no report, Node's own runner passes while there is nothing to run.

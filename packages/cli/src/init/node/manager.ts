@@ -1,6 +1,7 @@
 // npm, pnpm, Yarn and Bun: which one a project uses, and how each installs it and runs its commands.
+import { shellWord } from "@loopyard/core";
 import { dig, type Project, textOf } from "../project.ts";
-import { shellQuote, spaced } from "../shell.ts";
+import { spaced } from "../shell.ts";
 
 export interface Manager {
   name: string;
@@ -48,9 +49,9 @@ export function managerOf(root: Project): Manager {
     name,
     lockfile,
     runsHooks: true,
-    run: (script: string, args?: string) => spaced(name, "run", shellQuote(script), args),
+    run: (script: string, args?: string) => spaced(name, "run", shellWord(script), args),
     // Only npm can set its variables. Other lines do without `npx -c`, which breaks any npx inside it.
-    exec: (line: string) => (/\$\{?npm_/.test(line) ? `npx -c ${shellQuote(line)}` : undefined),
+    exec: (line: string) => (/\$\{?npm_/.test(line) ? `npx -c ${shellWord(line)}` : undefined),
     registryVariables: ["npm_config_registry"],
   };
   if (name === "pnpm") {
@@ -75,7 +76,7 @@ export function managerOf(root: Project): Manager {
       ...yarn,
       tool: `@yarnpkg/cli-dist@${version ?? 4}`,
       runsHooks: false,
-      exec: (line) => `yarn exec ${shellQuote(line)}`,
+      exec: (line) => `yarn exec ${shellWord(line)}`,
       registryVariables: ["npm_config_registry", "YARN_NPM_REGISTRY_SERVER"],
     };
   }
@@ -84,6 +85,6 @@ export function managerOf(root: Project): Manager {
     ...common,
     install: lockfile ? "npm ci" : "npm install --no-package-lock",
     run: (script, args) =>
-      spaced(script === "test" ? "npm test" : `npm run ${shellQuote(script)}`, args && `-- ${args}`),
+      spaced(script === "test" ? "npm test" : `npm run ${shellWord(script)}`, args && `-- ${args}`),
   };
 }

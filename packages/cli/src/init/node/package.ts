@@ -3,11 +3,12 @@ import { posix } from "node:path";
 import { fieldsOf, folderOf, nameOf, pathMatcher } from "@loopyard/core";
 import { parseDocument } from "yaml";
 import { dig, listOf, type Project, textOf } from "../project.ts";
+import { commandsOf } from "../shell.ts";
 
 export function scriptOf(project: Project, name: string): string {
   const script = textOf(dig(project.readJson("package.json"), "scripts", name)).trim();
-  // What `npm init` writes, and the like.
-  return /^echo\b.*no tests?\b/i.test(script) ? "" : script;
+  // What `npm init` writes, and the like: as a check it could never pass, or never fail.
+  return commandsOf(script).every(([program]) => /^(echo|exit|true|false|:)$/.test(program?.text ?? "")) ? "" : script;
 }
 
 export const scriptNames = (project: Project): string[] =>

@@ -37,7 +37,10 @@ const programOf = (word: Word | undefined): string => nameOf(word?.text ?? "").r
 export function programPositions(words: Word[]): number[] {
   const first = words.findIndex((word) => !isAssignment(word));
   if (first < 0) return [];
-  return WRAPPER.test(programOf(words[first])) ? [...words.keys()].slice(first) : [first];
+  if (!WRAPPER.test(programOf(words[first]))) return [first];
+  // After `npm install` come the names of packages.
+  const end = words.findIndex(({ text }) => /^(install|i|add|rebuild|link)$/.test(text));
+  return [...words.keys()].slice(first, end > first ? end : undefined);
 }
 
 function jest(given: string[], watches: boolean): Runner {
@@ -61,25 +64,40 @@ function nodeTest(command: string, given: string[]): Runner {
   return { given, rewritten: bare.replace(/\s--test(?=\s|$)/, `$& ${NODE_TEST_OPTIONS}`) };
 }
 
+/** Options cannot just be appended after a `--`, which makes them names of files, or beside one that would `clash`. */
+function fitted(runner: Runner, command: string, own: Word[], clash?: RegExp): Runner {
+  const start = own[0]?.start ?? command.length;
+  const end = own.find(({ text }) => text === "--")?.start ?? command.length;
+  const options = ` ${command.slice(start, end)}`;
+  const kept = clash ? options.replace(clash, "") : options;
+  if (kept === options && end === command.length) return runner;
+  const parts = [runner.env, command.slice(0, start), kept, runner.args, command.slice(end)];
+  return { ...runner, rewritten: spaced(...parts.map((part) => part?.trim())) };
+}
+
 /** The runner that a simple command starts. */
 export function runnerOf(command: string): Runner | undefined {
   const [words = []] = commandsOf(command);
   for (const position of programPositions(words)) {
     const program = programOf(words[position]);
-    const given = words.slice(position + 1).map(({ text }) => text);
+    const own = words.slice(position + 1);
+    const given = own.map(({ text }) => text);
     if (/^(_?mocha|ts-mocha)$/.test(program)) {
       const setup = `echo '${MOCHA_REPORTER_SOURCE}' > "${MOCHA_REPORTER}"`;
+      const args = `--reporter "${MOCHA_REPORTER}"`;
       // istanbul keeps for itself the options that no `--` comes before.
-      const pass = /\bistanbul\s/.test(sourceOf(command, words.slice(0, position))) && !given.includes("--") && "--";
-      return { given, setup, args: spaced(pass, `--reporter "${MOCHA_REPORTER}"`) };
+      if (/\bistanbul\s/.test(sourceOf(command, words.slice(0, position))))
+        return { given, setup, args: spaced(!given.includes("--") && "--", args) };
+      return fitted({ given, setup, args }, command, own, /\s(-w|--watch)(?=\s|$)/g);
     }
-    if (program === "jest") return jest(given, false);
+    if (program === "jest") return fitted(jest(given, false), command, own);
     if (/^(react-scripts|craco|react-app-rewired)$/.test(program) && given[0] === "test")
       return jest(given.slice(1), true);
     if (program === "vitest" && !/^(bench|list)$/.test(given[0] ?? "")) {
       const once = !given.includes("run") && !given.includes("--run") && "--run";
       // A relative path would start from the config's `root`.
-      return { given, args: spaced(once, `--reporter=default --reporter=junit --outputFile.junit="$PWD/${REPORT}"`) };
+      const args = spaced(once, `--reporter=default --reporter=junit --outputFile.junit="$PWD/${REPORT}"`);
+      return fitted({ given, args }, command, own, /\s--output-?file(\.junit)?(=|\s+)("[^"]*"|'[^']*'|\S+)/gi);
     }
     if (program === "bun" && given[0] === "test")
       return { given: given.slice(1), args: `--reporter=junit --reporter-outfile=${REPORT}` };

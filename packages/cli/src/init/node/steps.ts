@@ -1,7 +1,8 @@
 // Follows a script to its test runners. The script is left whole wherever options can reach the runner from outside,
 // and is written out step by step where they cannot, as in `jest && tsc`.
+import { shellWord } from "@loopyard/core";
 import type { Project } from "../project.ts";
-import { chained, chainOf, commandsOf, shellQuote, sourceOf, spaced } from "../shell.ts";
+import { chained, chainOf, commandsOf, sourceOf, spaced, withoutComments } from "../shell.ts";
 import { type Call, callsOf } from "./calls.ts";
 import type { Manager } from "./manager.ts";
 import { scriptOf } from "./package.ts";
@@ -37,7 +38,8 @@ export function stepsOf(manager: Manager, call: Call, callers: string[] = []): S
   const hook = (name: string): Step[] =>
     manager.runsHooks && scriptOf(project, name) ? follow({ project, script: name, args: "" }) : [];
 
-  const text = spaced(scriptOf(project, script), args);
+  const written = spaced(scriptOf(project, script), args);
+  const text = withoutComments(written);
   const chain = chainOf(text);
   const body = chain ? chainSteps(manager, project, chain, follow) : compoundSteps(manager, project, text, follow);
   const steps = [...hook(`pre${script}`), ...body, ...hook(`post${script}`)];
@@ -45,8 +47,8 @@ export function stepsOf(manager: Manager, call: Call, callers: string[] = []): S
   if (!only?.runner) return whole;
 
   const { runner } = only;
-  const endsWithRunner = body.at(-1) === only && chain && !callsOf(project, chain.at(-1) ?? "");
-  const isReachable = runner.args ? endsWithRunner : !runner.rewritten && !text.includes("NODE_OPTIONS=");
+  const endsWithRunner = text === written && body.at(-1) === only && chain && !callsOf(project, chain.at(-1) ?? "");
+  const isReachable = !runner.rewritten && (runner.args ? endsWithRunner : !text.includes("NODE_OPTIONS="));
   if (others.length > 0 || only.folder !== folder || !isReachable) return steps;
   return [{ folder, runner, run: spaced(runner.env, manager.run(script, spaced(args, runner.args))) }];
 }
@@ -73,7 +75,7 @@ function chainSteps(manager: Manager, start: Project, chain: string[], follow: F
     if (!called.wrapper) return steps;
     // A wrapper starts one program, so anything more needs a shell.
     const asProgram = (run: string): string =>
-      /^\w+\s/.test(run) && commandsOf(run).length === 1 ? run : `sh -c ${shellQuote(run)}`;
+      /^\w+\s/.test(run) && commandsOf(run).length === 1 ? run : `sh -c ${shellWord(run)}`;
     return joined(steps).map((step) => lineStep(manager, { ...step, run: `${called.wrapper} ${asProgram(step.run)}` }));
   });
 }

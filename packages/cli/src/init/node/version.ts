@@ -10,6 +10,10 @@ const DEFAULT_NODE = "20.20.2";
 /** The current long-term release. */
 const LTS = 26;
 const CODE_NAMES: Record<string, number> = {
+  argon: 4,
+  boron: 6,
+  carbon: 8,
+  dubnium: 10,
   erbium: 12,
   fermium: 14,
   gallium: 16,
@@ -30,6 +34,8 @@ interface NodeNeeds {
 }
 
 function resolveAlias(version: string): string {
+  const linesBack = /^lts\/-(\d)$/i.exec(version)?.[1];
+  if (linesBack) return String(LTS - 2 * Number(linesBack));
   const name = /^(?:lts[/-]?(.*)|node|stable|latest|current)$/i.exec(version);
   return name ? String(CODE_NAMES[name[1]?.toLowerCase() ?? ""] ?? LTS) : version.replace(/^v|(\.[x*])+$/gi, "");
 }

@@ -1,8 +1,8 @@
 // How uv, Poetry, Pipenv and pip each install a project with what its tests need.
-import { fieldsOf, pathMatcher } from "@loopyard/core";
+import { fieldsOf, pathMatcher, shellWord } from "@loopyard/core";
 import { dig, listOf, type Project, textOf } from "../project.ts";
 import { hostsAfter } from "../registry.ts";
-import { chained, shellQuote, spaced } from "../shell.ts";
+import { chained, spaced } from "../shell.ts";
 
 export interface Installer {
   name: string;
@@ -21,7 +21,7 @@ const FOR_TESTS = /^(requirements|base|common|main|dev|develop|development|local
 
 const provide = (tool: string): string => `{ command -v ${tool} || pip install --user ${tool}; }`;
 const options = (flag: string, values: string[]): string =>
-  values.map((each) => `${flag} ${shellQuote(each)}`).join(" ");
+  values.map((each) => `${flag} ${shellWord(each)}`).join(" ");
 const namesPytest = (value: unknown): boolean => /"pytest\b(?!-)/i.test(JSON.stringify(value));
 
 /** Of a table of extras or groups: those named for tests, or else `dev`, or else the first that has pytest. */
@@ -121,7 +121,7 @@ function pip(project: Project, pyproject: Record<string, unknown>): Installer {
   );
   const extras = declared?.[1] ?? forTests(dig(pyproject, "project", "optional-dependencies")).join(",");
   const groups = options("--group", forTests(pyproject["dependency-groups"]));
-  const editable = isPackage && `-e ${shellQuote(extras ? `.[${extras}]` : ".")}`;
+  const editable = isPackage && `-e ${shellWord(extras ? `.[${extras}]` : ".")}`;
   const texts = lists.map((file) => project.read(file)).join("\n");
   // One hash makes pip ask for a hash of everything else in the same command.
   const installs = texts.includes("--hash=")

@@ -1,7 +1,8 @@
+import { shellWord } from "@loopyard/core";
 import type { Project } from "../project.ts";
 import { type Check, checkIn, noTestsNote, REPORT, type Recipe } from "../recipe.ts";
 import { registryOf } from "../registry.ts";
-import { inFolder, shellQuote, spaced } from "../shell.ts";
+import { inFolder, spaced } from "../shell.ts";
 import { installerOf } from "./installers.ts";
 import { imageForPython } from "./version.ts";
 
@@ -34,7 +35,7 @@ function pythonChecks(project: Project, prefix: string | undefined): { checks: C
     return { checks: [checkIn(project.folder, `${python} manage.py test`)], notes: [note] };
   }
   if (usual.length > 0 || /python_files|--doctest/.test(config)) return { checks: [pytest()], notes: [] };
-  if (others.length > 0) return { checks: [pytest(others.map(shellQuote).join(" "))], notes: [] };
+  if (others.length > 0) return { checks: [pytest(others.map(shellWord).join(" "))], notes: [] };
   // pytest exits with 5 while it finds no test.
   const commands = [`${python} -m compileall -q -x '/\\.' .`, `{ ${python} -m pytest || test $? = 5; }`];
   return { checks: commands.map((run) => checkIn(project.folder, run)), notes: [noTestsNote(pytest())] };
