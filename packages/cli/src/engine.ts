@@ -1,6 +1,8 @@
 import { type Logger, MissingError, type RunSpec } from "@loopyard/core";
 import { assetsDir } from "./assets.ts";
+import { openHome } from "./home/home.ts";
 import { memoryWarnings, serviceImageWarnings } from "./run/engine-warnings.ts";
+import { tell } from "./terminal/output.ts";
 
 export const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} };
 
@@ -21,4 +23,20 @@ export async function checkEngine(home: string, spec?: RunSpec): Promise<{ title
     title: describeEngine(host),
     warnings: [...host.warnings, ...memoryWarnings(host.memoryBytes, spec), ...images],
   };
+}
+
+/** Pulls the image if the engine lacks it. Returns why it could not. */
+export async function pullProblem(image: string): Promise<string | undefined> {
+  const { Engine, ImageError } = await import("@loopyard/sandbox");
+  const engine = new Engine({ installation: "check", stateDir: await openHome(), assetsDir, log: silent });
+  await engine.check();
+  try {
+    await engine.pull(image, (line) => {
+      if (line === `Pulling ${image}`) tell(`${line}.`);
+    });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof ImageError)) throw error;
+    return error.message.split("\n")[0];
+  }
 }

@@ -9,6 +9,7 @@ import { removeContainer, removeVolume } from "./docker/client.ts";
 import { DockerContext, type DockerContextOptions } from "./docker/context.ts";
 import { type Host, inspectHost } from "./docker/host.ts";
 import { INSTALLATION, ROLE } from "./docker/labels.ts";
+import { ensurePulled } from "./images/fetch.ts";
 import { type Image, type ImageSource, Images } from "./images/images.ts";
 import { type AgentPackage, ToolVolumes } from "./images/tool-volumes.ts";
 import { WORKSPACE } from "./layout.ts";
@@ -58,6 +59,11 @@ export class Engine {
 
   image(source: ImageSource, progress: Progress): Promise<Image> {
     return this.#launcher.recent.get(["image", source], () => this.#images.get(source, progress));
+  }
+
+  /** Only fetches the image, if the engine lacks it. */
+  async pull(name: string, progress: Progress): Promise<void> {
+    await ensurePulled(this.#context.docker, name, progress);
   }
 
   async installAgent(pkg: AgentPackage, progress: Progress): Promise<AgentPackage> {

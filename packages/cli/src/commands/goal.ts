@@ -1,6 +1,9 @@
 import { InputError, oneLine, runCommand, unlessAborted } from "@loopyard/core";
+import { serverUrl } from "../client/server.ts";
+import { pullProblem } from "../engine.ts";
+import { withImage } from "../goal/image.ts";
 import { type Goal, keepManifest } from "../goal/manifest.ts";
-import { type Survey, surveyProject } from "../init/survey.ts";
+import { surveyProject } from "../init/survey.ts";
 import { findManifest, loadManifest } from "../manifest/load.ts";
 import { carryOut, interruptible } from "../run/carry-out.ts";
 import type { RunOptions } from "../run/submit.ts";
@@ -14,7 +17,10 @@ export function goal(text: string, options: GoalOptions, signal: AbortSignal): P
     throw new InputError('Say what should be true, as in: loopyard goal "the README lists every flag"');
   if (options.check?.some((run) => run.trim() === "")) throw new InputError("--check needs a command.");
   return interruptible(signal, async () => {
-    const survey = withImage(await unlessAborted(surveyProject(process.cwd()), signal), options.image);
+    const surveyed = await unlessAborted(surveyProject(process.cwd()), signal);
+    // A server's workers have engines of their own.
+    const pull = serverUrl() && !options.try ? async () => undefined : pullProblem;
+    const survey = await unlessAborted(withImage(surveyed, options.image, pull), signal);
     const { file, edited } = await keepManifest(survey, { ...options, text });
     const unused = findManifest(process.cwd()) ?? findManifest(survey.root);
     const commands = [...survey.checks.map(({ run }) => run), ...(options.check ?? [])];
@@ -41,16 +47,4 @@ export function goal(text: string, options: GoalOptions, signal: AbortSignal): P
       wayBack: `To resume it:\n  ${runCommand(manifest)}`,
     });
   });
-}
-
-/** An image that the user has named beats one that is only guessed. LOOPYARD_BASE_IMAGE names one with Node. */
-function withImage(survey: Survey, given: string | undefined): Survey {
-  const { environment, imageGuess, notes } = survey;
-  const guessedNode = imageGuess !== undefined && String(environment.image).startsWith("node:");
-  if (!given && !(guessedNode && process.env.LOOPYARD_BASE_IMAGE)) return survey;
-  return {
-    ...survey,
-    environment: { ...environment, image: given },
-    notes: notes.filter((note) => note !== imageGuess),
-  };
 }
