@@ -19,8 +19,11 @@ type Line = string | false | undefined;
 const REVIEW =
   "What the prompt asks for is done in full, with no stub or placeholder, and has tests that would fail without it.";
 
+/** Always one line, since it is put among lines that are indented by hand. */
 const scalar = (text: string): string =>
-  stringify(text, { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }).trimEnd();
+  text.includes("\n")
+    ? JSON.stringify(text)
+    : stringify(text, { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }).trimEnd();
 /** For text inside brackets or braces, where more characters are special. */
 const quote = (text: string): string => (/^[A-Za-z][\w./ =-]*$/.test(text) ? scalar(text) : JSON.stringify(text));
 const list = (items: string[]): string => `[${items.map(quote).join(", ")}]`;

@@ -63,6 +63,12 @@ describe("Node", () => {
     expect(checks).toEqual([{ run: expect.stringContaining("$PWD/../node_modules/.bin"), report: "test/junit.xml" }]);
   });
 
+  test("a script of several lines stays one value in the manifest", async () => {
+    const survey = await surveyOf({ "package.json": { scripts: { test: "jest\ntsc" } }, "a.test.js": "" });
+    const text = renderManifest("", { survey, workflow: findWorkflow(survey.project), protect: [], envFiles: [] });
+    expect(parse(text).loops[0].checks).toEqual(survey.checks);
+  });
+
   test("a runner with nothing to run is no check", async () => {
     expect(await checksOf({ "package.json": { scripts: { test: "ava", lint: "xo" } } })).toEqual(["npm run lint"]);
   });
