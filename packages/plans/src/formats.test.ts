@@ -98,11 +98,17 @@ test("each tag has its own ids, and a second tag with open tasks is pointed out"
   expect(planDoubts("t.json", text)).toEqual([expect.stringMatching(/2 tags have open tasks.*master, auth/)]);
 });
 
+const UNDER_TAGS = ["tags.master:1", "tags.master:2"];
+
 test.each([
   [{ stories: [task("a"), task("b", "todo", { blockedBy: ["a"] })] }, ["a", "b < a"]],
   [{ features: ["Fast"], stories: [task("a", "todo", { blocks: ["b"] }), task("b")] }, ["a", "b < a"]],
   [{ prd: { user_stories: [task("a"), task("b"), task("c", "todo", { deps: "a, b" })] } }, ["a", "b", "c < a b"]],
   [{ tasks: [], tags: { master: { tasks: [task(1)] }, ui: { tasks: [task(1)] } } }, ["1", "ui:1"]],
+  [{ tasks: [task(1, "done")], tags: { master: { tasks: [task(1), task(2)] } } }, ["1 x", ...UNDER_TAGS]],
+  [{ master: { tasks: [] }, tags: { master: { tasks: [task(1), task(2)] } } }, UNDER_TAGS],
+  [{ tasks: [task(1)], tags: { ui: { tasks: [task(1)] }, colours: ["red"] } }, ["1", "ui:1"]],
+  [{ tags: { master: [task(1), task(2, "pending", { dependencies: [1] })] } }, ["1", "2 < 1"]],
   [{ tasks: [task("a"), task("b", "todo", { prerequisites: ["a", "An account"] })] }, ["a", "b < a"]],
   [{ phases: [task("a", "todo", { subtasks: 5 })] }, ["a"]],
   [{ phases: [1, 2].map((id) => ({ id, status: "pending", tasks: [task(1)] })) }, ["1.1", "2.1 < 1.1"]],
@@ -170,6 +176,8 @@ const FORMATS = {
   "tags.json": (...tasks) => json({ master: { tasks: [task("top", "pending", { subtasks: tasks })] } }),
   "phases.yaml": (...tasks) => stringify({ phases: [{ name: "One", tasks }, { tasks: [task("last")] }] }),
   "wrapped.json": (...tasks) => json({ tags: { master: { tasks } } }),
+  "bare.json": (...master) => json({ tags: { master } }),
+  "both.json": (...tasks) => json({ tasks, tags: { master: { tasks: [task("more")] } } }),
   "stories.json": (...stories) => json({ stories }),
   "issues.jsonl": jsonLines,
 };

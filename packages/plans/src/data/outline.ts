@@ -78,12 +78,38 @@ function isNoIssue(fields: Fields): boolean {
 
 const hasTasks = (fields: Fields): boolean => listKeysOf(fields).some((key) => holdsMaps(fields[key]));
 
-/** The maps that have a list of tasks, by their keys. */
-function tagsIn(fields: unknown): [string, Fields][] {
-  const maps = Object.entries(isFields(fields) ? fields : {}).filter((entry): entry is [string, Fields] =>
-    isFields(entry[1]),
-  );
-  return maps.filter(([, map]) => listKeysOf(map).length > 0);
+type Tag = Pick<Node, "name" | "path" | "whole">;
+
+/** The entries of a map's list of tasks, or of a bare list. */
+function entriesOf(holder: unknown): unknown[] {
+  if (!isFields(holder)) return hasStates(holder) ? (holder as unknown[]) : [];
+  return listKeysOf(holder).flatMap((key) => Object.values(holder[key] ?? []));
+}
+
+const hasList = (value: unknown): boolean => isFields(value) && listKeysOf(value).length > 0;
+
+/** Taskmaster's tags, which are at the top or under "tags". One that only repeats the top's tasks is left unread. */
+function tagsOf(document: Fields): Tag[] {
+  const outer = Object.entries(document).filter(([, whole]) => !hasList(document) && hasList(whole));
+  const tags: Tag[] = outer.map(([name, whole]) => ({ name, path: [name], whole }));
+  const [wrapper = ""] = keysOf(document, "tags");
+  if (!isFields(document[wrapper]) || hasList(document[wrapper])) return tags;
+  for (const [name, whole] of Object.entries(document[wrapper])) {
+    const twin = name === "master" && hasTasks(document) ? document : outer.find(([each]) => each === name)?.[1];
+    const titles = new Set(entriesOf(twin).filter(isFields).map(titleOf));
+    const hasNews = entriesOf(whole).some((entry) => isFields(entry) && !titles.has(titleOf(entry)));
+    if (hasNews || (hasList(whole) && !twin && !hasList(document)))
+      tags.push({ name: twin ? `${wrapper}.${name}` : name, path: [wrapper, name], whole });
+  }
+  return tags;
+}
+
+function withoutTags(document: Fields, tags: Tag[]): Fields {
+  const namesAt = (depth: number): string[] =>
+    tags.flatMap(({ path }) => (path.length === depth ? String(path.at(-1)) : []));
+  const wrapper = tags.find(({ path }) => path.length === 2)?.path[0];
+  const rest = without(document, namesAt(1));
+  return wrapper ? { ...rest, [wrapper]: without(document[wrapper] as Fields, namesAt(2)) } : rest;
 }
 
 export function outlineOf(document: unknown, refuse: Refuse): Outline {
@@ -127,30 +153,27 @@ export function outlineOf(document: unknown, refuse: Refuse): Outline {
     }
   };
 
-  const readHolder = (node: Omit<Node, "fields">, fields: Fields): void => {
+  const readHolder = (node: Omit<Node, "fields">, fields: Fields): Node => {
     const [key = "", other] = listKeysOf(fields);
     if (other) refuse([...node.path, other], `there are two lists of tasks, "${key}" and "${other}". Keep one.`);
-    readList(add(node, [key]), [...node.path, key], fields[key]);
+    const holder = add(node, [key]);
+    readList(holder, [...node.path, key], fields[key]);
+    return holder;
   };
 
   const root = { kind: "root" as const, name: "", path: [], whole: document };
   if (!isFields(document) || Object.keys(document).length === 0) {
     if (!isFields(document) && !Array.isArray(document ?? [])) refuse([], NO_LIST);
     readList(add(root, []), [], document);
-  } else if (hasTasks(document)) readHolder(root, document);
-  else {
-    // Some files keep their tags under "tags". One that repeats a tag at the top is left unread, with a warning.
-    const [wrapper = ""] = keysOf(document, "tags");
-    const outer = new Map(tagsIn(document));
-    const inner = new Map(outer.has(wrapper) ? [] : tagsIn(document[wrapper]).filter(([name]) => !outer.has(name)));
-    const tags = [...outer, ...inner];
-    if (listKeysOf(document).length > 0 && ![...inner.values()].some(hasTasks)) readHolder(root, document);
-    else if (tags.length === 0) refuse([], NO_LIST);
-    else {
-      const rest = inner.size > 0 && { [wrapper]: without(document[wrapper] as Fields, [...inner.keys()]) };
-      const parent = add({ ...root, whole: { ...document, ...rest } }, [...outer.keys()]);
-      for (const [name, whole] of tags)
-        readHolder({ kind: "tag", name, path: outer.has(name) ? [name] : [wrapper, name], whole, parent }, whole);
+  } else {
+    const tags = tagsOf(document);
+    const hasOwnList = hasTasks(document) || (listKeysOf(document).length > 0 && tags.length === 0);
+    if (!hasOwnList && tags.length === 0) refuse([], NO_LIST);
+    const rest = withoutTags(document, tags);
+    const parent = hasOwnList ? readHolder({ ...root, whole: rest }, rest) : add({ ...root, whole: rest }, []);
+    for (const tag of tags) {
+      if (isFields(tag.whole)) readHolder({ kind: "tag", ...tag, parent }, tag.whole);
+      else readList(add({ kind: "tag", ...tag, parent }, []), tag.path, tag.whole);
     }
   }
   return { nodes, unread, deleted };

@@ -57,7 +57,11 @@ export function tagPrefix(node: Node, hasSeveralTags: boolean): string {
   return tag && tag.name !== "master" ? `${tag.name}:` : "";
 }
 
-export const hasSeveralTags = (nodes: Node[]): boolean => nodes.filter(({ kind }) => kind === "tag").length > 1;
+/** A list at the top of the file counts as one. */
+export function hasSeveralTags(nodes: Node[]): boolean {
+  const hasTopList = nodes.some(({ kind, parent }) => kind !== "tag" && parent?.kind === "root");
+  return nodes.filter(({ kind }) => kind === "tag").length > (hasTopList ? 0 : 1);
+}
 
 /** Subtask 2 of task 5 is "5.2". So is task 2 of phase 5, if the phases each count from 1. */
 function prefixFinder(nodes: Node[]): (node: Node, parent: Task | undefined) => string {
