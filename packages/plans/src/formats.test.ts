@@ -39,6 +39,8 @@ test.each([
 test.each([
   [[{ critical: true }, { critical: false }], /^p.json:2: "critical" is not a key.* 1 other task\.$/],
   [[{ done: true }, { mobile: true }], /"mobile" is not a key/],
+  [[{}, { mobile: true }], /"mobile" is not a key/],
+  [[{ mobile: false }, { mobile: false }], /"mobile" is not a key/],
   [
     [{ passes: true, status: "not_started" }],
     /counts as done because "passes" is true, though "status" is not_started/,

@@ -10,7 +10,7 @@ import { addressOf, fixedFieldsOf, type Node, outlineOf, type Path } from "./out
 import { taskReader } from "./read-tasks.ts";
 import { bookkeepingKeys, finishingKeys, isDone, stateKey, takesWord } from "./state.ts";
 import { lineFinder, readJson, readYaml, type Syntax } from "./syntax.ts";
-import { doubtAboutState } from "./unclear-state.ts";
+import { doubtAboutState, stateLookalikes } from "./unclear-state.ts";
 
 interface Row extends Entry {
   node: Node;
@@ -49,14 +49,14 @@ export class DataPlan implements Plan {
 
     const readTask = taskReader(outline.nodes);
     const usual = usualState(nodes, format);
-    const hasStates = nodes.some(({ fields }) => stateKey(fields) !== undefined);
+    const looksLikeState = stateLookalikes(nodes.map(({ fields }) => fields));
     this.entries = nodes.map((node) => {
       const { fields } = node;
       const line = lineOf(node.path);
       try {
         return {
           task: readTask(node),
-          stateDoubt: doubtAboutState(fields, hasStates),
+          stateDoubt: doubtAboutState(fields, looksLikeState),
           node,
           line,
           group: numberOf("parallel_group", fieldOf(fields, "parallelgroup")),

@@ -17,10 +17,24 @@ const OF_KIND = new RegExp(
 );
 
 /**
- * Gives a warning if the task's state can be read but may surprise, and throws an InputError if it cannot be read.
- * `othersHaveState` says that the file has a known key for the state, which this task may simply leave out.
+ * Tells whether a flag with an unknown name is used as this file's state would be: no task has a known key for that,
+ * every task has the flag, and it is set on some. To take those as open could mean doing finished work again.
  */
-export function doubtAboutState(fields: Fields, othersHaveState: boolean): string | undefined {
+export function stateLookalikes(tasks: Fields[]): (flag: string) => boolean {
+  if (tasks.some((fields) => stateKey(fields) !== undefined)) return () => false;
+  const answers = new Map<string, boolean>();
+  return (flag) => {
+    const isLike =
+      answers.get(flag) ??
+      (tasks.some((fields) => fields[flag] !== false) &&
+        tasks.every((fields) => flag in fields));
+    answers.set(flag, isLike);
+    return isLike;
+  };
+}
+
+/** Gives a warning if the task's state can be read but may surprise, and throws an InputError if it cannot be read. */
+export function doubtAboutState(fields: Fields, looksLikeState: (flag: string) => boolean): string | undefined {
   const key = stateKey(fields);
   if (key !== undefined) {
     // A status of 1 may as well mean "under way", and `pass: 1` the first pass.
@@ -31,8 +45,9 @@ export function doubtAboutState(fields: Fields, othersHaveState: boolean): strin
     );
   }
   const flags = unknownFlags(fields);
-  const mayBeState = (name: string): boolean => namesState(name) || !(othersHaveState || OF_KIND.test(name));
-  const unclear = flags.find((flag) => mayBeState(normal(flag)));
+  const unclear = flags.find(
+    (flag) => namesState(normal(flag)) || (!OF_KIND.test(normal(flag)) && looksLikeState(flag)),
+  );
   if (unclear) {
     throw new InputError(
       `"${oneLine(unclear, 60)}" may say whether this task is done, but it is not a key that Loopyard knows. ` +
