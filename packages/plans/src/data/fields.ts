@@ -39,12 +39,24 @@ const spellings = new WeakMap<Fields, Map<string, string[]>>();
 
 /** The keys that spell one of the names, in any letter case, with or without underscores. Earlier names come first. */
 export function keysOf(fields: Fields, ...names: string[]): string[] {
-  const byName = spellings.get(fields) ?? new Map<string, string[]>();
-  if (!spellings.has(fields)) {
-    for (const key of Object.keys(fields)) if (!byName.get(normal(key))?.push(key)) byName.set(normal(key), [key]);
-    spellings.set(fields, byName);
+  const byName = spellings.get(fields) ?? spellingsIn(fields);
+  // A long plan comes here a million times, and `flatMap` is slow.
+  const keys: string[] = [];
+  for (const name of names) {
+    const found = byName.get(name);
+    if (found) keys.push(...found);
   }
-  return names.filter((name) => byName.has(name)).flatMap((name) => byName.get(name) ?? []);
+  return keys;
+}
+
+function spellingsIn(fields: Fields): Map<string, string[]> {
+  const byName = new Map<string, string[]>();
+  for (const key of Object.keys(fields)) {
+    const name = normal(key);
+    if (!byName.get(name)?.push(key)) byName.set(name, [key]);
+  }
+  spellings.set(fields, byName);
+  return byName;
 }
 
 /** The value under the first of the names that has one. */

@@ -25,9 +25,7 @@ export function stateLookalikes(tasks: Fields[]): (flag: string) => boolean {
   const answers = new Map<string, boolean>();
   return (flag) => {
     const isLike =
-      answers.get(flag) ??
-      (tasks.some((fields) => fields[flag] !== false) &&
-        tasks.every((fields) => flag in fields));
+      answers.get(flag) ?? (tasks.some((fields) => fields[flag] !== false) && tasks.every((fields) => flag in fields));
     answers.set(flag, isLike);
     return isLike;
   };
