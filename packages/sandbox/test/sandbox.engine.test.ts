@@ -81,8 +81,9 @@ test("a reader that is stuck holds the process back, and then gets every byte", 
 
 test("a signal and a lack of memory are reported as what they are", async () => {
   await using box = await open({ resources: { memoryBytes: 2 ** 27 } });
-  // The shell is killed first, and the child that holds the memory only after it.
-  const hog = "(echo 200 > /proc/self/oom_score_adj; exec tail /dev/zero); true";
+  // The kernel picks the shell, whose score of 1000 outweighs all the memory that its child can hold.
+  const hog = `until grep -qx 1000 /proc/$$/oom_score_adj; do :; done
+    (echo 0 > /proc/self/oom_score_adj; exec tail /dev/zero); true`;
   expect((await sh(box, hog)).kind).toBe("out-of-memory");
   expect(await sh(box, "kill -KILL $$")).toMatchObject({ kind: "signal", signal: "SIGKILL" });
   const inspector = await sh(box, "kill -USR1 $PPID; sleep 0.3; grep -c ' 0A ' /proc/net/tcp");
