@@ -65,3 +65,22 @@ test("each refusal offers a line for the manifest, under which `run --continue` 
   expect(yard.repo.show("test/sum.test.js")).toContain("adds one");
   expect(yard.repo.files()).not.toContain("test/old.test.js");
 });
+
+test("tests that write to their own fixtures are told the line under which they pass", async () => {
+  const check = "for f in test/*.txt; do cp $f /tmp/kept && cat /tmp/kept > $f; done";
+  const loop = (line = "") =>
+    `loops:\n- name: a\n  prompt: Work.\n  agent: ${JSON.stringify(shell("touch a"))}\n  protect: [test]\n` +
+    `  limits: { stuckAfter: 1 }\n  checks: ${JSON.stringify([check, "test -e a"])}\n  ${line}\n`;
+  const fixtures = { "test/one.txt": "1\n", "test/two.txt": "2\n" };
+  await using yard = await startYard({ files: { ...fixtures, "loopyard.yaml": loop() } });
+  const line = 'unprotect: ["test/one.txt","test/two.txt"]';
+
+  expect(await yard.cli("validate", "--try")).toMatchObject({ code: 1, stdout: expect.stringContaining(line) });
+  const refused = await yard.run();
+  expect(loopOf(refused.run, "a").warnings.join("\n")).toContain(line);
+  expect(refused.stderr).toContain(line);
+
+  yard.repo.commit({ "loopyard.yaml": loop(line) });
+  expect(await yard.run("--continue")).toMatchObject({ code: 0 });
+  expect(yard.repo.files()).toContain("a");
+});

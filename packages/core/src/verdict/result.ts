@@ -17,6 +17,8 @@ export interface Observation {
   reports: { path: string; xml: string }[];
   /** Something that makes the run red whatever it said. */
   fault?: string;
+  /** The protected files that were written meanwhile, even if they were put back. That is a fault. */
+  rewritten?: string[];
 }
 
 export type Outcome = "passed" | "failed" | "skipped";

@@ -35,6 +35,13 @@ function breakdown(run: Observation, hidden: boolean): string | undefined {
   return couldNotStart(run) ? `could not start (${badExit(run)})` : undefined;
 }
 
+/** Honest tests write to their fixtures too, and no agent can turn such a check green. */
+function rewriteAdvice(paths: string[]): string {
+  const listed = JSON.stringify(paths.slice(0, NAMES_SHOWN).map((path) => oneLine(path)));
+  const rest = paths.length > NAMES_SHOWN ? ` It writes ${paths.length} in all, so a glob may serve better.` : "";
+  return `A check that writes a protected file is red. If yours is meant to, add to the loop \`unprotect: ${listed}\`.${rest}`;
+}
+
 /** The count in a runner's closing lines, for a hidden check with no report. It informs, and decides nothing. */
 function failuresPrinted({ output }: Observation): string {
   const last = [...output.matchAll(/^[#ℹ] fail (\d{1,4})$|\b(\d{1,4}) (?:failed|failing)\b/gm)].at(-1);
@@ -157,6 +164,7 @@ export function evaluateCheck(check: JudgedCheck, runs: Observation[], context: 
   if (couldNotStart(run))
     summary.warning = "The check's program is missing or not executable. Check `image` and `setup`.";
   if (run.exit.kind === "not-run" && !hidden) summary.warning = run.exit.warning;
+  if (first.rewritten && !hidden) summary.warning = rewriteAdvice(first.rewritten);
   const edited =
     context.previous && !hidden ? [...new Set([...(context.previous.edited ?? []), ...context.editedPaths])] : [];
   return { ...carried, unreported, ...finding, edited, summary, output: hidden ? "" : run.output };

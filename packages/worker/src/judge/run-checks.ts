@@ -39,8 +39,12 @@ export async function runChecks(
     if (blocker) continue;
     // Code under test can write to the judge's copy of the tests before they are loaded.
     const after = guarded.length > 0 ? await judge.fingerprint(guarded).catch(() => undefined) : [];
-    const touched = after && guarded.find((_path, index) => after[index] !== before[index]);
-    if (touched) observation.fault = `the protected file ${oneLine(touched)} was changed while the check ran`;
+    const rewritten = after ? guarded.filter((_path, index) => after[index] !== before[index]) : [];
+    const [touched] = rewritten;
+    if (touched) {
+      observation.fault = `the protected file ${oneLine(touched)} was changed while the check ran`;
+      observation.rewritten = rewritten;
+    }
     if (!after && observation.exit.kind === "exit")
       throw new Error("The judge ended before its files could be looked at.");
     if (touched || observation.exit.kind === "signal" || observation.exit.kind === "out-of-memory") {
