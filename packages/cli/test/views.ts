@@ -48,6 +48,8 @@ export function aLoop(name: string, changes: Partial<LoopDetail> = {}): LoopDeta
     pausing: false,
     resumesAt: null,
     awaitingApproval: null,
+    race: null,
+    awaitingPick: null,
     checks: [],
     tests: null,
     baseTests: null,
@@ -87,6 +89,7 @@ export function aRun(loops: LoopDetail[], changes: Partial<RunView> = {}): RunVi
     warnings: [],
     mergeQueue: { waiting: [], gating: [], gateRuns: 0 },
     loops,
+    races: [],
     ...changes,
   };
 }

@@ -6,6 +6,7 @@ export const DEFAULT_MEMORY_BYTES = 4096 * MB;
 /** The stated limits. Past one, Loopyard refuses at once and names it. */
 export const LIMITS = {
   loopsPerRun: 500,
+  entriesPerRace: 20,
   tasksPerPlan: 10_000,
   manifestBytes: MB,
   promptBytes: MB,

@@ -11,6 +11,7 @@ const ENDINGS: Record<Exclude<Ending["kind"], "exit" | "signal">, string> = {
   killed: "it was killed",
   suspended: "the run was suspended",
   lost: "its worker was lost",
+  outraced: "another entry won the race",
 };
 
 export function stateOf({ state, reason, pausing }: LoopView): string {

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { Ending, PassMode, PassOutcome, StopReason, TaskRef, Tick } from "../run/facts/terms.ts";
 import { CheckFailures, CheckSummary, TestCounts } from "../verdict/summary.ts";
+import { RaceView } from "./race.ts";
 
 export const PassView = z.object({
   number: z.number(),
@@ -52,7 +53,7 @@ export type CommandView = z.infer<typeof CommandView>;
 export const LoopView = z.object({
   name: z.string(),
   state: z.enum(["waiting", "running", "paused", "merging", "done", "stopped"]),
-  reason: z.enum(["landed", "already-green", ...StopReason.options]).nullable(),
+  reason: z.enum(["landed", "already-green", "outraced", ...StopReason.options]).nullable(),
   /** One sentence on what the loop is doing, what it waits for or why it stopped. */
   detail: z.string(),
   /** The command that `detail` tells of, which may be the gate's. */
@@ -90,6 +91,10 @@ export const LoopView = z.object({
   resumesAt: z.string().nullable(),
   /** The commit that waits for a person's approval. */
   awaitingApproval: z.string().nullable(),
+  /** The race that it is an entry of. */
+  race: z.string().nullable(),
+  /** The commit with which a person can pick it as the winner. */
+  awaitingPick: z.string().nullable(),
   /** The verdict on the head of the loop's branch. */
   checks: z.array(CheckSummary),
   tests: TestCounts.nullable(),
@@ -128,8 +133,9 @@ export type PassDetail = z.infer<typeof PassDetail>;
 
 /** Something that needs a person. */
 export const Attention = z.object({
-  kind: z.enum(["approval", "stopped", "paused", "unpublished", "parked", "network", "outage", "undelivered"]),
+  kind: z.enum(["approval", "pick", "stopped", "paused", "unpublished", "parked", "network", "outage", "undelivered"]),
   loop: z.string().nullable(),
+  race: z.string().optional().describe("The race that waits for a pick"),
   message: z.string(),
   /** Commands to type next. */
   commands: z.array(z.string()),
@@ -171,6 +177,7 @@ export const RunView = RunSummary.extend({
   warnings: z.array(z.string()),
   mergeQueue: z.object({ waiting: z.array(z.string()), gating: z.array(z.string()), gateRuns: z.number() }),
   loops: z.array(LoopView),
+  races: z.array(RaceView),
 });
 export type RunView = z.infer<typeof RunView>;
 

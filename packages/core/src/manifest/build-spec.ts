@@ -36,7 +36,8 @@ const MINUTE = 60_000;
 export async function buildSpec(manifest: Manifest, origin: Origin, files: ManifestFiles): Promise<RunSpec> {
   const { parallel = 4, budgetUsd, tokensPerHour, schedule, prices = {}, merge = {}, notify = [] } = manifest.settings;
   const loops: LoopSpec[] = [];
-  for (const { entry, report } of manifest.loops) loops.push(await loopOf(entry, files, report));
+  for (const { entry, report, race } of manifest.loops)
+    loops.push({ ...(await loopOf(entry, files, report)), ...(race && { race, pick: entry.pick ?? "first" }) });
   const checks = await checksOf(merge.checks, agentOf(undefined), files, within(manifest.report, "merge"));
   const environment = await environmentOf(
     { ...manifest.defaults, checks: merge.checks },

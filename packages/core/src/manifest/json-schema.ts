@@ -9,6 +9,10 @@ export function manifestJsonSchema(): object {
   }).meta({ title: "Loopyard manifest" });
   const schema = JSON.stringify(z.toJSONSchema(manifest, { io: "input", target: "draft-7" }));
   return JSON.parse(schema, (_key, node) => {
+    if (node?.orCount) {
+      const { orCount, description, ...list } = node;
+      return { description, anyOf: [orCount, list] };
+    }
     if (!node?.shorthand) return node;
     const { shorthand, description, ...long } = node;
     return { description, anyOf: [long.properties[shorthand], long] };

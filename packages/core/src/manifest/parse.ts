@@ -7,15 +7,16 @@ import { combinations, expandedSize, sizeOf, substitute, usesMatrix } from "./ma
 import { misplacedAtTop, misplacedInLoop } from "./misplaced.ts";
 import { type Named, resolveOrder } from "./order.ts";
 import { Problems, type ReportProblem, validate } from "./problems.ts";
+import { entriesHavePrompts, entriesOfRace, type ManifestLoop, raceSize, vetRace, withEntries } from "./race.ts";
 import { vetCheck, vetLoop, within } from "./rules.ts";
 import { Defaults, LoopEntry, MergeEntry, Settings } from "./schema.ts";
 
-/** A valid manifest, with defaults applied and matrices expanded. The files that it names are not read yet. */
+/** A valid manifest, with defaults applied, and matrices and races expanded. The files that it names are not read yet. */
 export interface Manifest {
   settings: Settings;
   /** Without the fields that depend on a matrix. */
   defaults: Defaults;
-  loops: { entry: LoopEntry; report: ReportProblem }[];
+  loops: ManifestLoop[];
   /** Records a problem found later, such as a missing file, against a key. */
   report: ReportProblem;
   throwIfProblems(): void;
@@ -51,11 +52,15 @@ export function parseManifest(file: string, text: string): Manifest {
 
   const expanded = expand(Array.isArray(entries) ? entries : [], isRaw(rawDefaults) ? rawDefaults : {}, report);
   const order = resolveOrder(expanded.filter(({ name }) => name !== ""));
+  const loops = withEntries(
+    expanded.flatMap(({ entry, report }) =>
+      entry ? [{ entry: { ...entry, after: order.get(entry.name) }, report }] : [],
+    ),
+  );
+  // The size of a race may come from a matrix, and is known only now.
+  if (loops.length > LIMITS.loopsPerRun) report(["loops"], tooManyLoops(loops.length));
   problems.throwIfAny();
   if (!settings || !defaults) throw new Error("An invalid manifest was not reported.");
-  const loops = expanded.flatMap(({ entry, report }) =>
-    entry ? [{ entry: { ...entry, after: order.get(entry.name) }, report }] : [],
-  );
   return { settings, defaults, loops, report, throwIfProblems: () => problems.throwIfAny() };
 }
 
@@ -84,9 +89,13 @@ function readDefaults(raw: unknown, hasGate: boolean, report: ReportProblem): De
   );
 }
 
+function tooManyLoops(total: number): string {
+  return `makes ${total} loops, past the limit of ${LIMITS.loopsPerRun} loops a run`;
+}
+
 function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem): (Named & { entry?: LoopEntry })[] {
   const tooMany = (total: number): [] => {
-    reportAtRoot(["loops"], `makes ${total} loops, past the limit of ${LIMITS.loopsPerRun} loops a run`);
+    reportAtRoot(["loops"], tooManyLoops(total));
     return [];
   };
   if (entries.length > LIMITS.loopsPerRun) return tooMany(entries.length);
@@ -104,8 +113,9 @@ function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem):
     const matrix = validate(Defaults.shape.matrix, rawMatrix, within(report, "matrix"));
     if (!matrix) return [];
     const { values, characters } = expandedSize(loop, matrix);
-    size.values += values;
-    size.characters += characters;
+    const entries = Math.min(raceSize(loop.race), LIMITS.entriesPerRace);
+    size.values += values * entries;
+    size.characters += characters * entries;
     return [{ loop, matrix, report }];
   });
   const total = written.reduce((sum, { matrix }) => sum + sizeOf(matrix), 0);
@@ -118,7 +128,6 @@ function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem):
 
   const templates = new Set(written.map(({ loop }) => loop.name));
   return written.flatMap(({ loop, matrix, report }) => {
-    if (!("prompt" in loop || "promptFile" in loop)) report([], "has no prompt; give `prompt` or `promptFile`");
     if (loop.checks === undefined || (Array.isArray(loop.checks) && loop.checks.length === 0)) {
       report(["checks"], "the loop has no check, so nothing could say that it is done");
     }
@@ -135,7 +144,11 @@ function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem):
         return whole ? name : String(one);
       });
       const entry = validate(LoopEntry, filled, report, misplacedInLoop);
-      if (entry) vetLoop(entry, report);
+      const hasPrompt =
+        "prompt" in loop || "promptFile" in loop || (entry ? entriesHavePrompts(entry) : "race" in loop);
+      if (!hasPrompt) report([], "has no prompt; give `prompt` or `promptFile`");
+      if (entry) vetRace(entry, report);
+      for (const each of entry ? entriesOfRace({ entry, report }) : []) vetLoop(each.entry, each.report);
       return {
         name: typeof filled.name === "string" ? filled.name : "",
         template: String(loop.name),

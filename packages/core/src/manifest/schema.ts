@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { AgentSpec, Name, NotifyTarget } from "../spec/spec.ts";
+import { LIMITS } from "../limits.ts";
+import { AgentSpec, Name, NotifyTarget, PickRule } from "../spec/spec.ts";
 import * as v from "./values.ts";
 
 const opt = <T extends z.ZodType>(schema: T, description: string): z.ZodOptional<T> =>
@@ -82,6 +83,16 @@ const prompts = {
   promptFile: opt(v.text, "A file with the prompt, relative to the manifest."),
 };
 
+const raceEntry = v.orText(
+  "agent",
+  v.map({
+    agent: opt(agent, "Default: the loop's agent."),
+    ...prompts,
+    env: opt(z.record(v.envName, z.string().meta(v.anyScalar)), "Variables to add to the loop's."),
+  }),
+);
+export type RaceEntry = z.output<typeof raceEntry>;
+
 export const Defaults = v.map({
   ...prompts,
   matrix: opt(
@@ -89,6 +100,11 @@ export const Defaults = v.map({
     "One loop for each combination. $(matrix.KEY) stands for its value, and $(matrix.KEY.FIELD) for a field of a map.",
   ),
   after: opt(z.array(v.text), "Loops that must land before this one starts."),
+  race: opt(
+    v.listOrCount(raceEntry, 2, LIMITS.entriesPerRace),
+    "Entries that work on this goal at once, or their number. Only the winner lands.",
+  ),
+  pick: opt(v.oneOf(PickRule.options), "Which entry of the race wins. Default: first."),
   agent: opt(agent, "The agent that does the work."),
   image: opt(
     v.orText(

@@ -35,6 +35,15 @@ export function orText<T extends z.ZodType>(key: string, schema: T): z.ZodType<z
   return z.preprocess((v) => (typeof v === "string" ? { [key]: v } : v), schema).meta({ shorthand: key });
 }
 
+/** A list of maps, which may be written as the number of empty ones. */
+export function listOrCount<T extends z.ZodType>(item: T, least: number, most: number): z.ZodType<z.output<T>[]> {
+  const range = `must be a list of ${least} to ${most} entries, or their number`;
+  const list = z.array(item).min(least, range).max(most, range);
+  const lengthOf = (text: string): number => (/^\d+$/.test(text) ? Math.min(Number(text), most + 1) : 0);
+  const counted = (v: unknown): unknown => (typeof v === "string" ? Array(lengthOf(v)).fill({}) : v);
+  return z.preprocess(counted, list).meta({ orCount: { type: "integer", minimum: least, maximum: most } });
+}
+
 const MS: Record<string, number> = { ms: 1, s: 1e3, m: 6e4, h: 36e5, d: 864e5 };
 const PART = /(\d+(?:\.\d+)?) ?(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) ?/g;
 

@@ -6,6 +6,7 @@ export { continuation, revivalOnContinue } from "./decide/continue.ts";
 export { type Decision, decide } from "./decide/decide.ts";
 export type { Step } from "./decide/next-step.ts";
 export { loopsWaitingFor, nextOutageEvent, providersInTrouble } from "./decide/outages.ts";
+export { pickEvent } from "./decide/pick.ts";
 export { providerAdvice, providerWaitMs } from "./decide/provider-wait.ts";
 export type { AttemptEnd, Part, RunEvent, Stamped } from "./facts/events.ts";
 export { type BranchHeads, branchState, isAtGate, type Publication, type RunFacts, slotOf } from "./facts/facts.ts";
@@ -19,6 +20,7 @@ export {
   type PlanStatus,
   type Role,
 } from "./facts/loop.ts";
+export { entriesOf, outracedBy } from "./facts/race.ts";
 export type { Attempt, Cancellation, Work } from "./facts/slot.ts";
 export * from "./facts/terms.ts";
 export { commandSentence } from "./view/command.ts";

@@ -148,8 +148,14 @@ export const LoopLimits = z.object({
 });
 export type LoopLimits = z.infer<typeof LoopLimits>;
 
+export const PickRule = z.enum(["first", "best", "person"]);
+export type PickRule = z.infer<typeof PickRule>;
+
 export const LoopSpec = z.object({
   name: Name,
+  /** The race that it is an entry of, and how the winner is chosen. */
+  race: Name.optional(),
+  pick: PickRule.optional(),
   /** Names of expanded loops. */
   after: z.array(Name),
   prompt: z.string(),

@@ -24,6 +24,7 @@ const ENDINGS: Record<Ending["kind"], string> = {
   killed: "The pass was killed",
   suspended: "The run was interrupted",
   lost: "The worker was lost",
+  outraced: "Another entry won the race",
 };
 
 interface Props {

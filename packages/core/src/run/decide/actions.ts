@@ -4,6 +4,7 @@ import { formatUsd, plural } from "../../text.ts";
 import type { Raise, RunEvent } from "../facts/events.ts";
 import { isAtGate, type RunFacts, withFollowers } from "../facts/facts.ts";
 import { isDismissed, type LoopFacts } from "../facts/loop.ts";
+import { budgetHolder, outracedBy } from "../facts/race.ts";
 import { passLimit, poolSpendUsd, type Spend } from "./caps.ts";
 import type { Decision } from "./decide.ts";
 import { goalMet } from "./next-phase.ts";
@@ -97,10 +98,12 @@ function hasOwnBudget(run: RunFacts): boolean {
 
 /** Whether the loop was stopped by the very budget that is being raised for the others. */
 function isFreedBy(run: RunFacts, loop: LoopFacts, others: LoopFacts[], request: Resumption): boolean {
-  if (loop.halt?.reason !== "budget" || loop.gate.inResult) return false;
+  if (loop.halt?.reason !== "budget" || loop.gate.inResult || outracedBy(loop)) return false;
   if (loop.halt.scope === "run")
     return (request.runBudgetUsd ?? (hasOwnBudget(run) ? undefined : request.budgetUsd)) !== undefined;
-  return request.budgetUsd !== undefined && others.some(({ spec }) => spec.name === loop.spec.name);
+  return (
+    request.budgetUsd !== undefined && others.some((other) => budgetHolder(run, other) === budgetHolder(run, loop))
+  );
 }
 
 /** A loop that would stop again at once is not resumed. */

@@ -2,6 +2,7 @@ import type { Account } from "../../spec/budget.ts";
 import type { RunSpec } from "../../spec/spec.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
+import { budgetHolder, entriesOf } from "../facts/race.ts";
 
 const DEFAULT_PASSES = 30;
 
@@ -16,13 +17,14 @@ export function timeLeftMs(loop: LoopFacts): number {
   return (loop.spec.limits.durationMs ?? Number.POSITIVE_INFINITY) - (loop.caps.elapsedMs - loop.caps.raised.elapsedMs);
 }
 
-/** The parts of a split plan share their parent's budget. */
+/** The parts of a split plan share their parent's budget, and the entries of a race share one too. */
 export function loopBudgetUsd(run: RunFacts, loop: LoopFacts): number {
-  return run.loops.get(loop.spec.name)?.caps.raised.budgetUsd ?? loop.spec.limits.budgetUsd;
+  const { caps, spec } = budgetHolder(run, loop);
+  return caps.raised.budgetUsd ?? spec.limits.budgetUsd;
 }
 
 export function runBudgetUsd(run: RunFacts): number {
-  const pools = [...run.loops.values()].filter((loop) => loop.name === loop.spec.name);
+  const pools = [...run.loops.values()].filter((loop) => budgetHolder(run, loop) === loop);
   return run.raisedBudgetUsd ?? run.spec.budgetUsd ?? pools.reduce((sum, loop) => sum + loopBudgetUsd(run, loop), 0);
 }
 
@@ -38,7 +40,7 @@ export function accountOf(run: RunFacts, loop: LoopFacts, attempt: string): Acco
     runUsd: runBudgetUsd(run),
     tokensPerHour: run.spec.tokensPerHour,
   };
-  return { runId: run.id, loop: loop.name, attempt, pool: loop.spec.name, caps };
+  return { runId: run.id, loop: loop.name, attempt, pool: budgetHolder(run, loop).name, caps };
 }
 
 export interface Spend {
@@ -52,6 +54,7 @@ export function loopSpendUsd(spend: Spend, loop: string): number {
 
 /** What has been spent of the loop's budget, by itself and by those that share it. */
 export function poolSpendUsd(run: RunFacts, loop: LoopFacts, spend: Spend): number {
-  const members = [loop.spec.name, ...(run.loops.get(loop.spec.name)?.waitsFor ?? [])];
-  return members.reduce((sum, name) => sum + loopSpendUsd(spend, name), 0);
+  const { name, waitsFor, spec } = budgetHolder(run, loop);
+  const members = new Set([name, ...waitsFor, ...entriesOf(run, spec.race).map((entry) => entry.name)]);
+  return [...members].reduce((sum, name) => sum + loopSpendUsd(spend, name), 0);
 }

@@ -5,6 +5,7 @@ import { plural } from "../../text.ts";
 import type { RunEvent } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
+import { outracedBy } from "../facts/race.ts";
 import { runCommand } from "../view/run-command.ts";
 import { namesOf, revivedWithRun, stoppedAmong } from "./actions.ts";
 import { compareSpecs, listOf, same } from "./amend-spec.ts";
@@ -23,7 +24,7 @@ export function continuation(run: RunFacts, edited: RunSpec): { event?: RunEvent
     const next = edited.loops.find(({ name }) => name === loop.name);
     const facts = run.loops.get(loop.name);
     if (!next || !facts) return next ?? loop;
-    if (hasLanded(facts)) return loop;
+    if (hasLanded(facts) || next.race !== loop.race) return loop;
     // The loops of a split plan have been made from the old one.
     const keepsPlan = facts.waitsFor.length > 0 || Boolean(loop.plan?.split) !== Boolean(next.plan?.split);
     return keepsPlan ? { ...next, plan: loop.plan } : next;
@@ -54,7 +55,9 @@ export function continuation(run: RunFacts, edited: RunSpec): { event?: RunEvent
   return { event: same(spec, current) ? undefined : { type: "amended", spec, changed }, notices };
 }
 
+/** An outraced entry counts too: the work for its goal has landed. */
 function hasLanded(loop: LoopFacts | undefined): boolean {
+  if (loop && outracedBy(loop)) return true;
   return loop?.phase.kind === "ended" && loop.phase.end.reason === "landed";
 }
 

@@ -2,10 +2,12 @@ import type { Provider } from "../../spec/spec.ts";
 import type { DecidedPhase } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
+import { entriesOf } from "../facts/race.ts";
 import type { Job } from "../work/protocol.ts";
 import { type GateStep, nextBatch } from "./next-batch.ts";
 import { nextStep, type Step } from "./next-step.ts";
 import { providersNeeded } from "./provider-wait.ts";
+import { type Entry, holdToRace } from "./race.ts";
 
 /** All that should happen next in a run. The controller carries it out, and the views describe it. */
 export interface Decision {
@@ -30,10 +32,16 @@ export function decide(run: RunFacts, now: number, providersOf: (loop: LoopFacts
   const stepOf = (name: string): Step | undefined => {
     const loop = run.loops.get(name);
     if (!loop || steps.has(name)) return steps.get(name);
-    const { step, move } = nextStep(run, loop, { now, providersOf: needs, stepOf });
-    steps.set(name, step);
-    if (move) moves.push({ name, phase: move });
-    return step;
+    const alone = (each: LoopFacts): Entry => ({
+      loop: each,
+      ...nextStep(run, each, { now, providersOf: needs, stepOf }),
+    });
+    const { race } = loop.spec;
+    for (const next of race === undefined ? [alone(loop)] : holdToRace(run, entriesOf(run, race).map(alone))) {
+      steps.set(next.loop.name, next.step);
+      if (next.move) moves.push({ name: next.loop.name, phase: next.move });
+    }
+    return steps.get(name);
   };
   const loops = [...run.loops.values()];
   const inStep = (...kinds: Step["kind"][]): LoopFacts[] =>
@@ -48,13 +56,14 @@ export function decide(run: RunFacts, now: number, providersOf: (loop: LoopFacts
   if (gate.kind === "gate") jobs.push({ runId: run.id, loop: null, ticket: run.merge.generation });
 
   const publish = !run.cleaned && !run.suspended && run.tip !== run.base && run.publication?.commit !== run.tip;
-  const resting = inStep("done", "stopped", "paused", "await-approval", "await-branch");
+  const resting = inStep("done", "stopped", "paused", "await-approval", "await-pick", "await-race", "await-branch");
   const mirror = run.cleaned ? [] : resting.filter(({ unmirrored }) => unmirrored).map(({ name }) => name);
 
   const working = publish || mirror.length > 0 || gate.kind !== "idle" || run.merge.attempt !== undefined;
   const ended = inStep("done", "stopped").length;
   const held =
-    inStep("paused", "await-branch", "await-loops").length + (run.suspended ? inStep("await-approval").length : 0);
+    inStep("paused", "await-branch", "await-loops", "await-race").length +
+    (run.suspended ? inStep("await-approval", "await-pick").length : 0);
   const unpublished = run.suspended && !run.cleaned && run.tip !== run.base && run.publication?.commit !== run.tip;
   let state: Decision["state"] = "running";
   if (!working && ended + held === loops.length) state = held > 0 || unpublished ? "paused" : "finished";

@@ -2,7 +2,8 @@
 import type { Provider } from "../../spec/spec.ts";
 import type { DecidedPhase } from "../facts/events.ts";
 import { branchState, type RunFacts } from "../facts/facts.ts";
-import { awaitsPlanner, isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
+import { awaitsPlanner, isDismissed, type LoopFacts, type OpenPhase, type Outraced } from "../facts/loop.ts";
+import { raceGoesOn } from "../facts/race.ts";
 import type { Work } from "../facts/slot.ts";
 import type { Stop } from "./breakers.ts";
 import { hasSomethingToLand, mustReadPlan, needsApproval, nextPhase } from "./next-phase.ts";
@@ -12,12 +13,16 @@ export type LoopWork = Exclude<Work, { kind: "gate" }>;
 
 export type Step =
   | { kind: "done"; reason: "landed" | "already-green" }
+  | ({ kind: "done" } & Outraced)
   | ({ kind: "stopped" } & Stop)
   | { kind: "busy" }
   | { kind: "paused" }
   | { kind: "await-loops"; loops: string[] }
   | { kind: "await-time"; until: number; message: string }
   | { kind: "await-approval"; commit: string }
+  | { kind: "await-pick"; commit: string }
+  /** It waits for other entries of its race. With `commit`, it is green and can be picked meanwhile. */
+  | { kind: "await-race"; message: string; commit?: string }
   | { kind: "await-branch"; message: string }
   | { kind: "await-gate" }
   | { kind: "split" }
@@ -32,22 +37,30 @@ interface Surroundings {
   stepOf(loop: string): Step | undefined;
 }
 
-/** `move` is a change of phase that has yet to be stored. The step already goes by it. */
-export function nextStep(run: RunFacts, loop: LoopFacts, around: Surroundings): { step: Step; move?: DecidedPhase } {
+export interface Next {
+  step: Step;
+  /** A change of phase that has yet to be stored. The step already goes by it. */
+  move?: DecidedPhase;
+}
+
+export function nextStep(run: RunFacts, loop: LoopFacts, around: Surroundings): Next {
   const { phase } = loop;
   if (loop.attempt) return { step: { kind: "busy" } };
   if (phase.kind === "ended") return { step: stepIn(run, loop, phase) };
-  const awaited = isDismissed(loop) ? undefined : awaitedLoops(loop, around);
+  const awaited = isDismissed(loop) ? undefined : awaitedLoops(run, loop, around);
   const move = awaited ? undefined : nextPhase(run, loop, phase);
   return { move, step: unlessHeld(run, loop, awaited ?? stepIn(run, loop, move ?? phase), around) };
 }
 
-function awaitedLoops(loop: LoopFacts, { stepOf }: Surroundings): Step | undefined {
+function awaitedLoops(run: RunFacts, loop: LoopFacts, { stepOf }: Surroundings): Step | undefined {
   const open = [...loop.spec.after, ...loop.waitsFor].filter((name) => stepOf(name)?.kind !== "done");
   if (open.length === 0) return undefined;
-  const stopped = open.find((name) => stepOf(name)?.kind === "stopped");
+  const stopped = open.find(
+    (name) => stepOf(name)?.kind === "stopped" && !raceGoesOn(run, run.loops.get(name)?.spec.race, stepOf),
+  );
   if (!stopped) return { kind: "await-loops", loops: open };
-  return { kind: "stopped", reason: "dependency", message: `It comes after ${stopped}, which stopped.` };
+  const before = run.loops.get(stopped)?.spec.race ?? stopped;
+  return { kind: "stopped", reason: "dependency", message: `It comes after ${before}, which stopped.` };
 }
 
 function stepIn(run: RunFacts, loop: LoopFacts, phase: OpenPhase | DecidedPhase): Step {

@@ -2,6 +2,7 @@
 import type { EventOf } from "./events.ts";
 import { loopsIn, type RunFacts } from "./facts.ts";
 import { prepareAgain } from "./phase.ts";
+import { outracedBy } from "./race.ts";
 
 /** The user's branch has this result, and so every earlier one. */
 export function see(run: RunFacts, tip: string): void {
@@ -24,6 +25,9 @@ export function rewrite(run: RunFacts, { head, removed, returned }: EventOf<"bra
   merge.voided = [...new Set([...merge.voided, ...gone.map(({ spec }) => spec.name)])];
 
   for (const loop of run.loops.values()) {
+    // A race is open again only if its winner has to land again.
+    const winner = outracedBy(loop);
+    if (winner && !returned.includes(winner)) continue;
     if (loop.gate.inResult && !gone.includes(loop)) loop.gate.seen = true;
     else prepareAgain(loop, { replant: true });
     if (!removed.includes(loop.name)) continue;

@@ -7,6 +7,7 @@ import { isAtGate, loopsIn, type RunFacts, withFollowers } from "./facts.ts";
 import { type Halt, type LoopFacts, newLoop } from "./loop.ts";
 import { endOverdueOutages } from "./outage.ts";
 import { prepareAgain, reconsider, unready } from "./phase.ts";
+import { budgetHolder } from "./race.ts";
 
 export function amend(run: RunFacts, spec: RunSpec, at: number, changed?: string[]): void {
   const runBudgetEdited = spec.budgetUsd !== run.spec.budgetUsd;
@@ -96,8 +97,7 @@ export function resume(run: RunFacts, { loops, revive, raise, runBudgetUsd, oweP
     for (const [host, message] of loop.refusedHosts)
       if (!message.includes(HOST_REFUSED)) loop.refusedHosts.delete(host);
     if (raise.passes) caps.raised.passes = (revive ? caps.passesUsed : passLimit(loop)) + raise.passes;
-    const pool = run.loops.get(loop.spec.name);
-    if (pool && raise.budgetUsd) pool.caps.raised.budgetUsd = raise.budgetUsd;
+    if (raise.budgetUsd) budgetHolder(run, loop).caps.raised.budgetUsd = raise.budgetUsd;
     if (!revive) continue;
     unready(loop);
     if (owePass?.includes(loop.name) && loop.phase.kind !== "ended" && loop.phase.kind !== "ready")

@@ -69,6 +69,7 @@ export type RunEvent =
   | { type: "resumed"; loops: string[]; revive: boolean; raise: Raise; runBudgetUsd?: number; owePass?: string[] }
   | { type: "steered"; loop: string; text: string }
   | { type: "approved"; loop: string; commit: string }
+  | { type: "picked"; loop: string; commit: string }
   | { type: "rejected"; loop: string; commit: string; text: string }
   | { type: "upstream-moved"; heads: string[]; branches?: BranchHeads }
   /**

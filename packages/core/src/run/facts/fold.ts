@@ -6,6 +6,7 @@ import { loopsIn, type RunFacts, slotOf } from "./facts.ts";
 import { type LoopFacts, newLoop } from "./loop.ts";
 import { applyOutageEvent } from "./outage.ts";
 import { end, unready } from "./phase.ts";
+import { entriesOf, pickEntry } from "./race.ts";
 
 export function newRun(event: EventOf<"created">): RunFacts {
   const run: RunFacts = {
@@ -103,6 +104,11 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
       loop.person.approved = event.commit;
       loop.readyAt = event.at;
       goOnWith(run, [loop]);
+      break;
+    case "picked":
+      if (!loop) break;
+      pickEntry(run, loop, event.commit);
+      goOnWith(run, entriesOf(run, loop.spec.race));
       break;
     case "rejected":
       if (!loop) break;

@@ -26,7 +26,10 @@ export type OpenPhase =
   /** It has met its goal, and waits for an approval or for the gate. */
   | { kind: "ready" };
 
-export type End = { reason: "landed" | "already-green" } | { reason: StopReason; message: string };
+/** `by`: the entry that won the race. `stopped`: why this one had stopped before that. */
+export type Outraced = { reason: "outraced"; by: string; stopped?: StopReason };
+
+export type End = Outraced | { reason: "landed" | "already-green" } | { reason: StopReason; message: string };
 
 /** `before` is where it goes on if it is resumed. */
 export type Phase = OpenPhase | { kind: "ended"; end: End; before: OpenPhase };
@@ -149,6 +152,8 @@ interface GateFacts {
 /** What a person has said. */
 interface PersonFacts {
   approved?: string;
+  /** The commit with which it was picked as the winner of its race. */
+  picked?: string;
   rejected?: { commit: string; text: string };
   steer?: string;
   /** No pass has had the steer yet. */

@@ -18,6 +18,7 @@ export function atWork({ gate }: LoopFacts, owesPass: boolean): OpenPhase {
 
 export function end(loop: LoopFacts, why: End): void {
   loop.phase = { kind: "ended", end: why, before: openPhaseOf(loop) };
+  if (why.reason === "outraced" && loop.attempt) loop.attempt.cancel ??= "outraced";
 }
 
 /** Takes back a stop, so that the loop's way on is decided again. A loop that is done stays done. */

@@ -7,7 +7,7 @@ export type Work =
   /** `guards`: the loops that were done with nothing to land, whose checks this gate runs too. */
   | { kind: "gate"; loops: string[]; guards: string[]; state: string };
 
-export type Cancellation = "killed" | "suspended";
+export type Cancellation = "killed" | "suspended" | "outraced";
 
 /** One worker's try at one piece of work. Only a report with its token counts. */
 export interface Attempt {

@@ -21,6 +21,7 @@ export const Ending = z.object({
     "killed",
     "suspended",
     "lost",
+    "outraced",
   ]),
   code: z.number().optional(),
   signal: z.string().optional(),
@@ -42,6 +43,9 @@ export const StopReason = z.enum([
   "removed",
 ]);
 export type StopReason = z.infer<typeof StopReason>;
+
+export const DiffSize = z.object({ filesChanged: z.number(), insertions: z.number(), deletions: z.number() });
+export type DiffSize = z.infer<typeof DiffSize>;
 
 export const TaskRef = z.object({ id: z.string(), title: z.string() });
 export type TaskRef = z.infer<typeof TaskRef>;

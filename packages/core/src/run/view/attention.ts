@@ -4,9 +4,11 @@ import type { Decision } from "../decide/decide.ts";
 import type { Step } from "../decide/next-step.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
+import { raceGoesOn } from "../facts/race.ts";
 import { SERVICE_FAULT } from "../work/services.ts";
 import { isPublished } from "./landing.ts";
 import { outageMessages } from "./outages.ts";
+import { pickAttention, picksDue } from "./race-view.ts";
 import { continueCommand, stopAdvice } from "./stop-advice.ts";
 
 export function pauseOf(run: RunFacts, { state, steps }: Decision): RunView["pause"] {
@@ -41,8 +43,10 @@ export function attentionOf(run: RunFacts, decision: Decision): Attention[] {
   }
   for (const { message } of outageMessages(run, decision))
     items.push({ kind: "outage", loop: null, message, commands: [] });
+  items.push(...picksDue(run, decision).map(pickAttention));
   for (const loop of run.loops.values()) {
     const step = decision.steps.get(loop.name);
+    if (step?.kind === "stopped" && raceGoesOn(run, loop.spec.race, (name) => decision.steps.get(name))) continue;
     if (step) items.push(...loopAttention(run, loop, step));
   }
   const { publication } = run;

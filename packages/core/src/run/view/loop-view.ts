@@ -9,6 +9,7 @@ import type { Activity } from "../work/protocol.ts";
 import { loopBranch, passRef } from "../work/refs.ts";
 import { commandSentence, commandView } from "./command.ts";
 import { isSeen, landingSentence } from "./landing.ts";
+import { awaitedPick } from "./race-view.ts";
 import { remedyText } from "./remedy.ts";
 import { runCommand } from "./run-command.ts";
 
@@ -106,6 +107,8 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
     pausing: person.paused !== undefined && attempt !== undefined,
     resumesAt: resumesAt === undefined ? null : iso(resumesAt),
     awaitingApproval: step.kind === "await-approval" ? step.commit : null,
+    race: loop.spec.race ?? null,
+    awaitingPick: awaitedPick(step) ?? null,
     checks,
     tests: totalTests(checks),
     baseTests: totalTests(loop.baseChecks ?? []),
@@ -126,6 +129,7 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
 function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity): Pick<LoopView, "state" | "detail"> {
   switch (step.kind) {
     case "done":
+      if (step.reason === "outraced") return { state: "done", detail: `${step.by} won the race.` };
       if (step.reason === "landed") return { state: "done", detail: landingSentence(run, loop, "It") };
       return {
         state: "done",
@@ -148,6 +152,10 @@ function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity)
       return { state: "merging", detail: step.message };
     case "await-approval":
       return { state: "waiting", detail: `It waits for a person to approve ${step.commit.slice(0, 10)}.` };
+    case "await-pick":
+      return { state: "waiting", detail: `It is green at ${step.commit.slice(0, 10)}, and waits for a person's pick.` };
+    case "await-race":
+      return { state: "waiting", detail: step.message };
     case "await-loops":
       return { state: "waiting", detail: `It waits for ${oneLine(step.loops.join(", "), 120)}.` };
     case "await-time":

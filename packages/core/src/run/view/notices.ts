@@ -2,15 +2,17 @@ import { formatUsd, plural } from "../../text.ts";
 import { loopBudgetUsd, poolSpendUsd, runBudgetUsd, type Spend } from "../decide/caps.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { RunFacts } from "../facts/facts.ts";
+import { budgetHolder, raceGoesOn } from "../facts/race.ts";
 import { isPublished, landingSentence } from "./landing.ts";
 import { outageMessages } from "./outages.ts";
+import { picksDue } from "./race-view.ts";
 
 const BUDGET_WARNING = 0.8;
 
 export interface Notice {
   /** The same occasion always has the same key, so that it is sent once. */
   key: string;
-  event: "landed" | "stopped" | "approval" | "budget" | "outage" | "paused" | "finished";
+  event: "landed" | "stopped" | "approval" | "pick" | "budget" | "outage" | "paused" | "finished";
   runId: string;
   loop: string | null;
   text: string;
@@ -37,16 +39,19 @@ export function noticesDue(run: RunFacts, decision: Decision, spend: Spend): Not
   for (const loop of loops) {
     const { name } = loop;
     const step = decision.steps.get(name);
-    if (name === loop.spec.name) warnOfBudget(name, poolSpendUsd(run, loop, spend), loopBudgetUsd(run, loop));
+    if (budgetHolder(run, loop) === loop)
+      warnOfBudget(loop.spec.race ?? name, poolSpendUsd(run, loop, spend), loopBudgetUsd(run, loop));
     // Until publishing has been tried, there is no telling which is true.
     if (loop.gate.inResult && (loop.gate.seen || run.publication?.commit === run.tip))
       add("landed", name, "", landingSentence(run, loop, name));
-    if (step?.kind === "stopped")
+    if (step?.kind === "stopped" && !raceGoesOn(run, loop.spec.race, (each) => decision.steps.get(each)))
       add("stopped", name, `${step.reason}-${loop.caps.resumes}`, `${name} stopped (${step.reason}): ${step.message}`);
     if (step?.kind === "await-approval")
       add("approval", name, step.commit, `${name} waits for approval of ${step.commit.slice(0, 10)}.`);
     if (step?.kind === "await-branch") add("paused", null, loop.gate.redBranch?.state ?? "", step.message);
   }
+  for (const { race, choices, message } of picksDue(run, decision))
+    add("pick", race, choices.map(({ commit }) => commit).join("-"), message);
   warnOfBudget(null, spend.totalUsd, runBudgetUsd(run));
   for (const { id, message } of outageMessages(run, decision)) add("outage", null, id, message);
   if (run.trouble) add("paused", null, run.trouble.at, `The run is paused: ${run.trouble.message}`);

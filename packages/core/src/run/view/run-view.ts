@@ -9,6 +9,7 @@ import { resultBranch } from "../work/refs.ts";
 import { attentionOf, pauseOf } from "./attention.ts";
 import { isPublished } from "./landing.ts";
 import { iso, type Live, loopView } from "./loop-view.ts";
+import { raceViews } from "./race-view.ts";
 
 const SERIES_POINTS = 300;
 
@@ -39,6 +40,10 @@ export function runView(run: RunFacts, decision: Decision, live: Live, lastPasse
   const gating = work?.kind === "gate" ? work.loops : [];
   // A branch that was red from the start has nobody at hand to mend it, so there is no point in waiting.
   const leftRed = pause?.cause === "branch-red" && !run.takenIn;
+  const loops = [...run.loops.values()].flatMap((loop) => {
+    const step = decision.steps.get(loop.name);
+    return step ? loopView(run, loop, step, live, lastPasses) : [];
+  });
   return {
     ...runSummary(run, decision, live.spend),
     source: {
@@ -63,19 +68,18 @@ export function runView(run: RunFacts, decision: Decision, live: Live, lastPasse
       gating,
       gateRuns: run.merge.gateRuns,
     },
-    loops: [...run.loops.values()].flatMap((loop) => {
-      const step = decision.steps.get(loop.name);
-      return step ? loopView(run, loop, step, live, lastPasses) : [];
-    }),
+    loops,
+    races: raceViews(run, decision, loops),
   };
 }
 
 export function runSeries(run: RunFacts): SeriesPoint[] {
   const loops = [...run.loops.values()];
-  // The parts of a split plan run the same tests, which count once.
+  // The parts of a split plan run the same tests, which count once. So do the entries of a race, at their best.
   const standing = new Map<string, TestCounts | null>();
   for (const loop of loops.toReversed()) {
-    if (loop.baseChecks && !standing.get(loop.spec.name)) standing.set(loop.spec.name, totalTests(loop.baseChecks));
+    const pool = loop.spec.race ?? loop.spec.name;
+    if (loop.baseChecks && !standing.get(pool)) standing.set(pool, totalTests(loop.baseChecks));
   }
   let spendUsd = 0;
   const point = (at: number): SeriesPoint => {
@@ -89,13 +93,15 @@ export function runSeries(run: RunFacts): SeriesPoint[] {
     };
   };
 
-  const passes = loops.flatMap((loop) => loop.passes.map((pass) => ({ pool: loop.spec.name, pass })));
+  const passes = loops.flatMap((loop) => loop.passes.map((pass) => ({ spec: loop.spec, pass })));
   passes.sort((a, b) => a.pass.endedAt - b.pass.endedAt);
   const stride = Math.ceil(passes.length / SERIES_POINTS);
   const points = [point(run.createdAt)];
-  for (const [index, { pool, pass }] of passes.entries()) {
+  for (const [index, { spec, pass }] of passes.entries()) {
     spendUsd += pass.spendUsd;
-    if (pass.outcome === "accepted" && pass.checks.length > 0) standing.set(pool, totalTests(pass.checks));
+    const tests = totalTests(pass.checks);
+    const isBehind = spec.race !== undefined && (tests?.passed ?? 0) < (standing.get(spec.race)?.passed ?? 0);
+    if (pass.outcome === "accepted" && pass.checks.length > 0 && !isBehind) standing.set(spec.race ?? spec.name, tests);
     if ((passes.length - 1 - index) % stride === 0) points.push(point(pass.endedAt));
   }
   return points;

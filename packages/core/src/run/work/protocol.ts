@@ -24,6 +24,8 @@ interface OrderBase {
   revision: number;
   /** The user's commit that the run started from. No agent of this run has had a hand in it. */
   runBase: string;
+  /** The entry of a race whose code is to run. It gets a clone of its own, with none of its rivals' commits. */
+  entry?: string;
 }
 
 interface LoopOrder extends OrderBase {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Provider } from "../../spec/spec.ts";
 import { Remedy } from "../../verdict/remedy.ts";
 import { CheckSummary } from "../../verdict/summary.ts";
-import { Ending, PassOutcome, Tick } from "../facts/terms.ts";
+import { DiffSize, Ending, PassOutcome, Tick } from "../facts/terms.ts";
 
 export const CommitId = z.string().regex(/^[0-9a-f]{40}$/);
 
@@ -12,6 +12,8 @@ export const Head = z.object({
   /** The commit of the target branch that the loop builds on. */
   base: CommitId,
   checks: z.array(CheckSummary),
+  /** For an entry of a race: the size of its work since `base`. The controller adds it. */
+  diff: DiffSize.optional(),
   /** Set while the commit holds conflict markers. It stays off the branch, and the first clean commit gets these parents. */
   merging: z
     .object({

@@ -1,0 +1,51 @@
+// What is known of a race. It has no facts of its own: its entries are the loops whose spec names it.
+import { isAtGate, type RunFacts } from "./facts.ts";
+import type { LoopFacts } from "./loop.ts";
+
+/** Each race's entries, by its name. */
+export function racesOf(run: RunFacts): Map<string, LoopFacts[]> {
+  const races = new Map<string, LoopFacts[]>();
+  for (const loop of run.loops.values()) {
+    const { race } = loop.spec;
+    if (race !== undefined) races.set(race, [...(races.get(race) ?? []), loop]);
+  }
+  return races;
+}
+
+/** Empty if there is no such race. */
+export function entriesOf(run: RunFacts, race: string | undefined): LoopFacts[] {
+  return race === undefined ? [] : [...run.loops.values()].filter(({ spec }) => spec.race === race);
+}
+
+/** The loop whose budget this one spends: the first entry of a race, the parent of a split plan, or itself. */
+export function budgetHolder(run: RunFacts, loop: LoopFacts): LoopFacts {
+  return entriesOf(run, loop.spec.race)[0] ?? run.loops.get(loop.spec.name) ?? loop;
+}
+
+/** A landing that a person has removed still settles the race, or a rival would bring the same change back. */
+export function hasWon({ gate, halt }: LoopFacts): boolean {
+  return gate.inResult !== undefined || halt?.reason === "removed";
+}
+
+/** The entry to which this one has lost. */
+export function outracedBy({ phase }: LoopFacts): string | undefined {
+  return phase.kind === "ended" && phase.end.reason === "outraced" ? phase.end.by : undefined;
+}
+
+/** While it does, an entry's stop holds nothing up and needs nobody. */
+export function raceGoesOn(
+  run: RunFacts,
+  race: string | undefined,
+  stepOf: (loop: string) => { kind: string } | undefined,
+): boolean {
+  return entriesOf(run, race).some(({ name }) => !/^(done|stopped)$/.test(stepOf(name)?.kind ?? ""));
+}
+
+/** A pick approves the commit too, and replaces any earlier pick, even of an entry that is at the gate. */
+export function pickEntry(run: RunFacts, loop: LoopFacts, commit: string): void {
+  for (const entry of entriesOf(run, loop.spec.race)) {
+    entry.person.picked = undefined;
+    if (entry !== loop && run.merge.attempt && isAtGate(run, entry)) run.merge.attempt.cancel = "killed";
+  }
+  Object.assign(loop.person, { picked: commit, approved: commit });
+}
