@@ -24,6 +24,7 @@ export const LIMITS = {
   committedFileBytes: 100 * MB,
   /** A pass's log keeps this much of its start, and as much of its end. */
   logEndBytes: 25 * MB,
+  samplesPerScore: 100,
   briefingBytes: 8_000,
   notesBytes: 64 * 1024,
   blobBytes: 1024 * MB,

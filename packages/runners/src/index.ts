@@ -7,6 +7,7 @@ export { editedOnlyUnderGuard, removalsAllowedBy } from "./protection/rules.ts";
 export type { Violation } from "./protection/violations.ts";
 export { evaluateCheck } from "./results/evaluate.ts";
 export { maskedFailures, newlyMasked, withMaskedFailures } from "./results/masked.ts";
+export { readSamples } from "./results/samples.ts";
 export { sourcesToRead } from "./results/sources.ts";
 export { runsNoTests } from "./scripts/inspectors.ts";
 export { type Reuse, reuseOf, type Stale, showsWithoutReading } from "./setup/reuse.ts";

@@ -8,6 +8,7 @@ import { commitFiles, sh, tempDir, textOf } from "../../git/test/helpers.ts";
 import type { Job } from "../src/job.ts";
 import type { GroupResult, Judges } from "../src/judge/judges.ts";
 import type { CheckGroup } from "../src/judge/run-checks.ts";
+import { takeSamples } from "../src/judge/samples.ts";
 import { judgeLoop } from "../src/judge/verdict.ts";
 import { AttemptLog } from "../src/link/attempt-log.ts";
 import { openRun } from "../src/run-cache/local-runs.ts";
@@ -24,16 +25,21 @@ export class ShellJudges implements Judges {
     readonly base: string,
   ) {}
 
-  async runGroup({ checks }: CheckGroup, commit: string): Promise<GroupResult> {
+  async runGroup({ checks, beforeSample }: CheckGroup, commit: string): Promise<GroupResult> {
     const cwd = tempDir();
     sh(this.gitDir, `git archive ${commit} | tar -xC '${cwd}'`);
     this.ran.push(checks.map(({ check }) => check.run));
-    const observations = checks.map(({ check }): Observation => {
+    const run = async (check): Promise<Observation> => {
       const { status, stdout, stderr } = spawnSync("sh", ["-c", check.run], { cwd, encoding: "utf8" });
       const path = check.kind === "command" ? check.report : undefined;
       const reports = path && existsSync(join(cwd, path)) ? [{ path, xml: readFileSync(join(cwd, path), "utf8") }] : [];
       return { exit: { kind: "exit", code: status ?? 1 }, output: stdout + stderr, stdout, reports };
-    });
+    };
+    const observations = [];
+    for (const { check } of checks)
+      observations.push(
+        await (check.kind === "score" ? takeSamples(check, () => run(check), beforeSample) : run(check)),
+      );
     return { observations, holdForTree: checks.every(({ check }) => !check.run.includes("git ")) };
   }
 

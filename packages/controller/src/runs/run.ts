@@ -24,6 +24,7 @@ import {
   type Secrets,
   type Spend,
   type Stamped,
+  specInUse,
 } from "@loopyard/core";
 import { Repo } from "@loopyard/git";
 import type { State } from "@loopyard/store";
@@ -103,7 +104,7 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   }
 
   decide(): Decision {
-    return decide(this.facts, Date.now(), ({ spec }) => providersOf(spec));
+    return decide(this.facts, Date.now(), (loop) => providersOf(specInUse(loop)));
   }
 
   live(): Live {

@@ -11,6 +11,7 @@ import {
   loopSpendUsd,
   type Order,
   providerAdvice,
+  searchOf,
   timeLeftMs,
   unfinishedPasses,
   type Work,
@@ -52,7 +53,9 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
     return { ...common, kind: "baseline", tip, upstream, scores, rejoin };
   }
 
-  const { number, mode, task } = work;
+  const { number, mode, task, cause } = work;
+  // A loop with no plan has one only from `replan`, for all of its work.
+  const isPlanned = task ? loop.plan.taskPlanFor === task.id : loop.plan.planned && !loop.spec.plan;
   const last = loop.passes.at(-1);
   return {
     ...common,
@@ -61,10 +64,9 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
     number,
     mode,
     task,
-    taskPlan:
-      mode === "build" && task && loop.plan.taskPlanFor === task.id
-        ? await files.read(loop.name, "task-plan.md")
-        : undefined,
+    cause,
+    search: searchOf(loop),
+    taskPlan: mode === "build" && isPlanned ? await files.read(loop.name, "task-plan.md") : undefined,
     timeoutMs: Math.min(loop.spec.limits.passTimeoutMs, timeLeftMs(loop)),
     account: accountOf(facts, loop, token),
     advice: providerAdvice(facts, Date.now()),
@@ -115,6 +117,7 @@ async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
     promised: loop.gate.promised ? await run.files.verdict(loop.gate.promised) : [],
     heldToBranch: loop.role.kind === "task" && loop.gate.rebuilt === true,
     greenAtBase: (loop.baseChecks ?? []).filter(({ status }) => status === "green").map(({ id }) => id),
+    redAtBase: loop.baseChecks?.some(({ status }) => status === "red"),
     message: landingMessage(run.id, loop, loopSpendUsd(run.spend, loop.name)),
   };
 }

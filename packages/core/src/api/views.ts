@@ -1,13 +1,52 @@
 // The documents that the API returns and `--json` prints. Fields may be added, never changed.
 // Times are ISO 8601.
 import { z } from "zod";
-import { Ending, PassMode, PassOutcome, StopReason, TaskRef, Tick } from "../run/facts/terms.ts";
+import { Ending, PassMode, PassOutcome, SearchEnd, StopReason, TaskRef, Tick } from "../run/facts/terms.ts";
 import { CheckFailures, CheckSummary, TestCounts } from "../verdict/summary.ts";
 import { RaceView } from "./race.ts";
+
+/** What a pass scored, on the check that its loop's `score` names. */
+export const PassScore = z.object({
+  value: z.number(),
+  /** The standard deviation of its samples. Null if they are all the same. */
+  spread: z.number().nullable(),
+  /** Whether the pass's commit became the head of the loop's branch. */
+  kept: z.boolean(),
+  /** With `keepImproving`: what the best so far scored beside it, and the largest difference that noise explains. */
+  best: z.number().nullable(),
+  margin: z.number().nullable(),
+});
+export type PassScore = z.infer<typeof PassScore>;
+
+/** The check with `keepImproving`, or else the loop's first score check. */
+export const LoopScore = z.object({
+  /** The check's id. */
+  check: z.string(),
+  label: z.string(),
+  better: z.enum(["higher", "lower"]),
+  keepImproving: z.boolean(),
+  samples: z.number(),
+  base: z.number().nullable(),
+  /** The score of the loop's head, which is what would land, and the pass that made it. */
+  best: z.number().nullable(),
+  bestPass: z.number().nullable(),
+  /** With `keepImproving`: why the loop has settled for its best. */
+  ended: SearchEnd.nullable(),
+});
+export type LoopScore = z.infer<typeof LoopScore>;
+
+const passAgent = {
+  agent: z.string().optional().describe("The agent that the pass was given to"),
+  why: z
+    .string()
+    .optional()
+    .describe("Why, for a pass of `onStuck` or `planner.every`. It reads on from the agent's name"),
+};
 
 export const PassView = z.object({
   number: z.number(),
   mode: PassMode,
+  ...passAgent,
   outcome: PassOutcome,
   ending: Ending,
   /** Null if the pass changed nothing. */
@@ -28,6 +67,7 @@ export const PassView = z.object({
   tests: TestCounts.nullable(),
   task: TaskRef.nullable(),
   tick: Tick.nullable(),
+  score: PassScore.optional(),
   filesChanged: z.number(),
   spendUsd: z.number(),
   peakContextTokens: z.number(),
@@ -80,6 +120,7 @@ export const LoopView = z.object({
     .object({
       number: z.number(),
       mode: PassMode,
+      ...passAgent,
       worker: z.string(),
       startedAt: z.string(),
       sleptMs: z.number().optional(),
@@ -99,6 +140,7 @@ export const LoopView = z.object({
   checks: z.array(CheckSummary),
   tests: TestCounts.nullable(),
   baseTests: TestCounts.nullable(),
+  score: LoopScore.optional(),
   task: TaskRef.nullable(),
   plan: z.object({ total: z.number(), done: z.number(), parked: z.array(TaskRef) }).nullable(),
   steer: z.string().nullable(),

@@ -9,6 +9,7 @@ import type {
   ImageSpec,
   LoopLimits,
   LoopSpec,
+  Rescue,
   RunSpec,
 } from "../spec/spec.ts";
 import { overlap } from "./clashes.ts";
@@ -115,8 +116,24 @@ async function loopOf(entry: LoopEntry, files: ManifestFiles, report: ReportProb
       when: planner.when ?? "start",
       agent: agentOf(planner.agent, agent),
       prompt: await promptOf(planner, files, within(report, "planner")),
+      every: planner.every,
     },
+    onStuck: await rescuesOf(entry, files, within(report, "onStuck")),
   };
+}
+
+async function rescuesOf(entry: LoopEntry, files: ManifestFiles, report: ReportProblem): Promise<Rescue[] | undefined> {
+  const rescues: Rescue[] = [];
+  for (const [index, step] of (entry.onStuck ?? []).entries()) {
+    if (step === "replan") {
+      rescues.push({ kind: "replan" });
+      continue;
+    }
+    const agent = agentOf(step.agent, agentOf(entry.agent));
+    if (step.agent) await attempt(files.vetAgent(agent), report, index, "agent");
+    rescues.push({ kind: "agent", agent, prompt: await promptOf(step, files, within(report, index)) });
+  }
+  return rescues.length > 0 ? rescues : undefined;
 }
 
 function limitsOf({ limits = {} }: Defaults): LoopLimits {
@@ -224,6 +241,8 @@ async function checkOf(
       atMost,
       improveBy: improveBy && Math.abs(improveBy),
       tolerance,
+      ...(entry.keepImproving && { keepImproving: true }),
+      ...(entry.samples && { samples: entry.samples }),
     };
   }
   if (!entry.review) return { kind: "approve" };

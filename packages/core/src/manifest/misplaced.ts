@@ -15,11 +15,13 @@ const NESTED = new Map([
     args: "agent.args",
     split: "plan.split",
     when: "planner.when",
+    every: "planner.every",
   }),
 ]);
 /** Keys of one entry of a loop's list, with that list. */
 const IN_ENTRY = new Map([
   ...["report", "mintests", "hidden", "score", "review", "approve", "eachtask"].map((key) => [key, "checks"] as const),
+  ...["keepimproving", "samples"].map((key) => [key, "checks"] as const),
   ...["allownew", "allowedits"].map((key) => [key, "protect"] as const),
 ]);
 

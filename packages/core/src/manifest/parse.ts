@@ -46,6 +46,7 @@ export function parseManifest(file: string, text: string): Manifest {
   gate.forEach((check, index) => {
     const here = within(report, "merge", "checks", index);
     if (check.review || check.approve) here([], "only command and score checks can run at the gate");
+    else if (check.keepImproving) here(["keepImproving"], "needs passes to compare; move the check to a loop");
     else vetCheck(check, here);
   });
   const defaults = readDefaults(rawDefaults, gate.length > 0, within(report, "defaults"));

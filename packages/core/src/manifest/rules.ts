@@ -4,7 +4,7 @@ import type { AgentEntry, CheckEntry, LoopEntry } from "./schema.ts";
 
 const KEYS_OF = {
   run: ["report", "minTests", "hidden", "timeout"],
-  score: ["atLeast", "atMost", "improveBy", "better", "tolerance", "timeout"],
+  score: ["atLeast", "atMost", "improveBy", "better", "tolerance", "timeout", "keepImproving", "samples"],
   review: ["agent", "eachTask"],
   approve: [],
 } satisfies Record<string, string[]>;
@@ -41,8 +41,11 @@ export function vetCheck(check: CheckEntry, report: ReportProblem): void {
   const { atLeast, atMost, improveBy, better } = check;
   if (check.approve === false) report(["approve"], "can only be true; remove the check instead");
   if (check.minTests && !check.report) report(["minTests"], "needs a `report` to count tests in");
-  if (kind === "score" && (atLeast ?? atMost ?? improveBy) === undefined)
-    report([], "a score needs `atLeast`, `atMost` or `improveBy`");
+  const hasTarget = (atLeast ?? atMost ?? improveBy) !== undefined;
+  if (kind === "score" && !hasTarget && !check.keepImproving)
+    report([], "a score needs `atLeast`, `atMost` or `improveBy`, or else `keepImproving`");
+  if (hasTarget && check.keepImproving)
+    report(["keepImproving"], "takes no target; put `atLeast`, `atMost` or `improveBy` in a score check of its own");
   if (improveBy === 0) report(["improveBy"], "cannot be zero");
   if (better === "higher" && (improveBy ?? 0) < 0) report(["improveBy"], "is negative, but `better` is higher");
   if (atLeast !== undefined && atMost !== undefined && atLeast > atMost)
@@ -56,7 +59,10 @@ export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
   if (loop.prompt && loop.promptFile) report(["promptFile"], "give `prompt` or `promptFile`, not both");
   if (loop.setup && !loop.setup.run) report(["setup"], "needs `run`");
   if (plan && !plan.file) report(["plan"], "needs `file`");
-  if (planner && !plan) report(["planner"], "needs a `plan`, the file that it works on");
+  const onlyReplans = loop.onStuck?.includes("replan") && !planner?.when && !planner?.every;
+  if (planner && !plan && !onlyReplans) report(["planner"], "needs a `plan`, the file that it works on");
+  if (planner?.every && plan?.split)
+    report(["planner", "every"], "cannot add tasks to a plan that is split; remove this or `plan.split`");
   if (planner?.prompt && planner.promptFile)
     report(["planner", "promptFile"], "give `prompt` or `promptFile`, not both");
   if (planner?.agent) vetAgent(agentOf(planner.agent, agent), within(report, "planner"));
@@ -74,10 +80,34 @@ export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
       "an approval alone cannot tell when there is work to approve; add another check, a `plan` or `minPasses`",
     );
   }
+  vetSearch(loop, report);
+  vetRescues(loop, within(report, "onStuck"));
   vetServices(loop, within(report, "services"));
   vetCredentials(loop, within(report, "credentials"));
   loop.references?.forEach(({ at }, index, all) => {
     if (all.findIndex((other) => other.at === at) < index) report(["references", index, "at"], `${at} is used twice`);
+  });
+}
+
+function vetSearch({ checks = [], plan, minPasses, ratchet }: LoopEntry, report: ReportProblem): void {
+  const [first, second] = checks.flatMap(({ keepImproving }, index) => (keepImproving ? index : []));
+  if (first === undefined) return;
+  if (second !== undefined)
+    report(["checks", second, "keepImproving"], "a loop can improve only one score; give this one a target");
+  if (plan)
+    report(["plan"], "cannot go with `keepImproving`, which drops a finished task that does not improve the score");
+  if (minPasses)
+    report(["minPasses"], "cannot go with `keepImproving`, under which no pass may be good enough to keep");
+  if (ratchet === false) report(["ratchet"], "cannot be off with `keepImproving`, which keeps only green passes");
+}
+
+function vetRescues({ onStuck = [], agent }: LoopEntry, report: ReportProblem): void {
+  onStuck.forEach((rescue, index) => {
+    if (rescue === "replan") return;
+    const here = within(report, index);
+    if (!rescue.agent && !rescue.prompt && !rescue.promptFile) here([], "needs `agent`, `prompt` or `promptFile`");
+    if (rescue.prompt && rescue.promptFile) here(["promptFile"], "give `prompt` or `promptFile`, not both");
+    if (rescue.agent) vetAgent(agentOf(rescue.agent, agentOf(agent)), here);
   });
 }
 

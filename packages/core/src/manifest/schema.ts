@@ -38,6 +38,16 @@ const check = v.orText(
     improveBy: opt(number, "How far the score must move from the base's. Negative: downwards."),
     better: opt(v.oneOf(["higher", "lower"]), "Default: lower with atMost or a negative improveBy."),
     tolerance: opt(v.notNegative, "How much worse a score may get without being a regression."),
+    keepImproving: opt(v.flag, "In place of a target: keep each pass that beats the best, until a plateau or a cap."),
+    samples: opt(
+      v.numeric(
+        z
+          .int()
+          .positive("must be more than zero")
+          .max(LIMITS.samplesPerScore, `can be at most ${LIMITS.samplesPerScore}`),
+      ),
+      "How many runs the score is the mean of. Default: 1.",
+    ),
     review: opt(v.text, "A condition in plain words, for a second agent to judge."),
     agent: opt(agent, "The reviewer. Default: the loop's agent."),
     eachTask: opt(v.flag, "Review each ticked task of the plan."),
@@ -92,6 +102,11 @@ const raceEntry = v.orText(
   }),
 );
 export type RaceEntry = z.output<typeof raceEntry>;
+
+const rescue = z.union(
+  [v.oneOf(["replan"]), v.map({ agent: opt(agent, "Default: the loop's agent."), ...prompts })],
+  "must be `replan`, or a map with `agent`, `prompt` or `promptFile`",
+);
 
 export const Defaults = v.map({
   ...prompts,
@@ -178,11 +193,13 @@ export const Defaults = v.map({
   planner: opt(
     v.map({
       when: opt(v.oneOf(["start", "each-task"]), "When a planning pass runs. Default: start."),
+      every: opt(v.count, "Also plan after this many build passes, to look for stubs, duplicates and gaps."),
       agent: opt(agent, "Default: the loop's agent."),
       ...prompts,
     }),
     "Planning passes, which write the plan.",
   ),
+  onStuck: opt(z.array(rescue), "What to try, in order, before the loop gives up for lack of progress."),
   minPasses: opt(
     v.numeric(z.int().nonnegative("cannot be negative")),
     "Accepted changes needed even if the base is green.",

@@ -109,6 +109,10 @@ const ScoreCheck = z.object({
   /** A positive distance from the base's score, in the direction of `better`. */
   improveBy: z.number().optional(),
   tolerance: z.number(),
+  /** It has no target: each pass has to beat the best so far. */
+  keepImproving: z.boolean().optional(),
+  /** How many runs its score is the mean of. Absent: one. */
+  samples: z.number().optional(),
 });
 export type ScoreCheck = z.infer<typeof ScoreCheck>;
 
@@ -151,6 +155,13 @@ export type LoopLimits = z.infer<typeof LoopLimits>;
 export const PickRule = z.enum(["first", "best", "person"]);
 export type PickRule = z.infer<typeof PickRule>;
 
+/** A step of `onStuck`. With no prompt, an agent gets the loop's. */
+const Rescue = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("replan") }),
+  z.object({ kind: z.literal("agent"), agent: AgentSpec, prompt: z.string().optional() }),
+]);
+export type Rescue = z.infer<typeof Rescue>;
+
 export const LoopSpec = z.object({
   name: Name,
   /** The race that it is an entry of, and how the winner is chosen. */
@@ -172,8 +183,14 @@ export const LoopSpec = z.object({
   plan: z.object({ file: z.string(), split: z.boolean() }).optional(),
   /** With no prompt, the planner gets a built-in one. */
   planner: z
-    .object({ when: z.enum(["start", "each-task"]), agent: AgentSpec, prompt: z.string().optional() })
+    .object({
+      when: z.enum(["start", "each-task"]),
+      agent: AgentSpec,
+      prompt: z.string().optional(),
+      every: z.number().optional(),
+    })
     .optional(),
+  onStuck: z.array(Rescue).optional(),
   /** Env files that git ignores in the user's checkout and `files` does not bring, relative to the manifest. Only for advice. */
   ignoredEnvFiles: z.array(z.string()).optional(),
 });

@@ -1,5 +1,6 @@
 export { exceeds, madeProgress, regressionOf, totalTests } from "./compare.ts";
 export { failuresOf, failureText, formatFailures, leftOutLine } from "./failure-text.ts";
+export * from "./noise.ts";
 export * from "./remedy.ts";
 export {
   type CheckResult,

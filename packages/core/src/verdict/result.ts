@@ -13,6 +13,8 @@ export interface Observation {
   /** The end of stdout and stderr together. */
   output: string;
   stdout: string;
+  /** Of a score with several samples: the stdout of those before this one, which all exited with 0. */
+  earlierSamples?: string[];
   /** Only files that this run wrote. */
   reports: { path: string; xml: string }[];
   /** Something that makes the run red whatever it said. */

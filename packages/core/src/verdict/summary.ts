@@ -21,6 +21,8 @@ export const CheckSummary = z.object({
   /** Tests, or the check's own label, that failed and then passed on the same commit. */
   flaky: z.array(z.string()).optional(),
   score: z.number().optional(),
+  /** The standard deviation of the samples that the score is the mean of, if they differ. */
+  spread: z.number().optional(),
 });
 export type CheckSummary = z.infer<typeof CheckSummary>;
 

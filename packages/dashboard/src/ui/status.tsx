@@ -29,6 +29,7 @@ const LOOKS: Record<Word, [tone: string, shape: keyof typeof SHAPES]> = {
   unchanged: ["grey", "dash"],
   tampered: ["red", "cross"],
   regressed: ["red", "cross"],
+  dropped: ["grey", "cross"],
   interrupted: ["amber", "bars"],
   green: ["green", "tick"],
   red: ["red", "cross"],

@@ -3,6 +3,7 @@ import {
   type CheckResult,
   exceeds,
   type JudgeContext,
+  measurementOf,
   type Observation,
   oneLine,
   pendingCheck,
@@ -13,6 +14,7 @@ import { explain } from "./explain.ts";
 import { sortFiles } from "./hollow-files.ts";
 import { readReports, type TestResults } from "./junit.ts";
 import { rememberTests } from "./known-tests.ts";
+import { readSamples } from "./samples.ts";
 
 type Finding = Omit<CheckResult, "summary" | "output"> & { summary: Partial<CheckSummary> };
 
@@ -117,14 +119,13 @@ function judgeTests(
 
 function judgeScore(check: ScoreCheck, run: Observation, { previous }: JudgeContext): Finding {
   if (badExit(run)) return { summary: { problem: badExit(run) } };
-  const line = oneLine(
-    run.stdout
-      .trim()
-      .split(/[\r\n]/)
-      .at(-1) ?? "",
-  );
-  const score = Number(/^([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?) ?%?$/i.exec(line)?.[1]);
-  if (!Number.isFinite(score)) return { summary: { problem: `the last line printed is not a number: "${line}"` } };
+  const { samples, unreadable } = readSamples(run);
+  if (unreadable !== undefined)
+    return { summary: { problem: `the last line printed is not a number: "${unreadable}"` } };
+  const measured = measurementOf(samples);
+  // It has no target, and no stored best to be held to: it is compared with another commit's, measured beside it.
+  if (check.keepImproving) return { summary: measured };
+  const { score } = measured;
   const { better, tolerance, atLeast, atMost, improveBy } = check;
   const sign = better === "higher" ? 1 : -1;
   const base = previous?.scores?.base ?? score;
@@ -135,7 +136,7 @@ function judgeScore(check: ScoreCheck, run: Observation, { previous }: JudgeCont
   else if (improveBy !== undefined && exceeds(sign * base + improveBy, sign * score)) {
     problem = `${score} is not ${improveBy} ${better} than ${base}`;
   }
-  return { scores: { better, tolerance, base, best }, summary: { score, problem } };
+  return { scores: { better, tolerance, base, best }, summary: { ...measured, problem } };
 }
 
 /** Judges a check from one run, or from two after a retry. The last run decides. */

@@ -64,14 +64,19 @@ export interface Session {
   waitedMs: number;
 }
 
+/** Nothing for an agent that has no program of its own. */
+export async function installAgent(job: Job, agent: AgentSpec): Promise<ReturnType<typeof packageOf>> {
+  const program = packageOf(agent);
+  return (
+    program && unlessAborted(job.engine.installAgent(program, progressOf(job, `Installing ${agent.kind}`)), job.signal)
+  );
+}
+
 export async function runAgent(job: Job<PassOrder>, assignment: Assignment): Promise<Session> {
   const { order, runCache, engine } = job;
   const { agent, mode, prompt, prepared, worktree } = assignment;
   const { environment, network, limits } = runCache.loopSpec(order.specName);
-  const program = packageOf(agent);
-  const agentPackage =
-    program &&
-    (await unlessAborted(engine.installAgent(program, progressOf(job, `Installing ${agent.kind}`)), job.signal));
+  const agentPackage = await installAgent(job, agent);
   const reviewing = mode === "review";
   const files = { prompt, notes: reviewing ? "" : order.notes, plan: (!reviewing && order.taskPlan) || "" };
   const exchange = await Exchange.create(assignment.exchangeDir, files);

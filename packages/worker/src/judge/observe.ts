@@ -18,6 +18,14 @@ export function isHidden({ check }: BoundCheck): boolean {
 /** A check with a report or a score is there to measure, so a hidden judge need not repeat it. */
 const mayBuild = ({ check }: Judged): boolean => check.kind === "command" && !check.report;
 
+/** The check, after those that have to run before it. */
+export function chainOf({ runCache }: Job, bound: Judged): Judged[] {
+  const siblings = [...runCache.checks.values()].filter(isJudged).filter(({ owner }) => owner === bound.owner);
+  const place = siblings.findIndex(({ id }) => id === bound.id);
+  const earlier = siblings.slice(0, Math.max(0, place)).filter((each) => !isHidden(each));
+  return [...(isHidden(bound) ? earlier.filter(mayBuild) : earlier), bound];
+}
+
 /**
  * Runs checks on a commit. A check may need what its owner's earlier checks built, so the earlier checks run first. Two loops'
  * checks count as the same only if their earlier checks match too. Checks of one environment share a judge, but a
@@ -31,20 +39,13 @@ export async function observe(
   reuse: boolean,
 ): Promise<Map<string, Observation>> {
   const { runCache } = job;
-  const all = [...runCache.checks.values()].filter(isJudged);
-  const chainOf = (bound: Judged): Judged[] => {
-    const siblings = all.filter(({ owner }) => owner === bound.owner);
-    const place = siblings.findIndex(({ id }) => id === bound.id);
-    const earlier = siblings.slice(0, Math.max(0, place)).filter((each) => !isHidden(each));
-    return [...(isHidden(bound) ? earlier.filter(mayBuild) : earlier), bound];
-  };
   const tree = await runCache.repo.treeOf(commit);
   const keyOf = (bound: Judged, on = commit): string =>
     digest(
       on,
       bound.environment,
       bound.environment.setup && judges.tolerance,
-      chainOf(bound).map(({ check }) => check),
+      chainOf(job, bound).map(({ check }) => check),
     );
 
   const seen = new Map<string, Observation>();
@@ -59,7 +60,7 @@ export async function observe(
     const place = digest(environment, hidden && check);
     const group = groups.get(place) ?? { environment, hidden, checks: new Map() };
     groups.set(place, group);
-    for (const link of chainOf(bound)) group.checks.set(keyOf(link), link);
+    for (const link of chainOf(job, bound)) group.checks.set(keyOf(link), link);
   }
 
   for (const { checks, ...group } of groups.values()) {

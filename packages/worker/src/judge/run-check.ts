@@ -3,6 +3,7 @@ import { awakeMs, InputError, type JudgedCheck, LIMITS, type Observation, oneLin
 import { type Box, type ExecResult, type Judge, ProgramMissingError } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
 import { LiveOutput, outputDecoder } from "../link/live-output.ts";
+import { takeSamples } from "./samples.ts";
 
 const OUTPUT_BYTES = 16 * 1024;
 const STDOUT_BYTES = 4 * 1024;
@@ -28,6 +29,7 @@ export interface CommandContext {
   env: Record<string, string>;
   /** Nothing that it prints, and nothing of how it ends, may be shown. */
   secret?: boolean;
+  beforeSample?(): Promise<void>;
 }
 
 interface Command {
@@ -93,10 +95,17 @@ export async function runStart(box: Box, run: string, context: CommandContext): 
 }
 
 export async function runCheck(judge: Judge, check: JudgedCheck, context: CommandContext): Promise<Observation> {
-  const report = check.kind === "command" ? check.report : undefined;
+  const what = `the check \`${oneLine(check.run, 80)}\``;
+  if (check.kind === "score") {
+    const { samples = 1 } = check;
+    const runOnce = (sample: number): Promise<Observation> =>
+      runCommand(judge, { ...check, what: samples > 1 ? `${what} (sample ${sample} of ${samples})` : what }, context);
+    return takeSamples(check, runOnce, context.beforeSample);
+  }
+  const { report } = check;
   // A report that was committed, or left by an earlier check, proves nothing.
   if (report) await judge.removeFiles(report);
-  const observation = await runCommand(judge, { ...check, what: `the check \`${oneLine(check.run, 80)}\`` }, context);
+  const observation = await runCommand(judge, { ...check, what }, context);
   if (!report || observation.exit.kind !== "exit") return observation;
   try {
     const files = await judge.readFiles(report, LIMITS.reportBytes);

@@ -17,19 +17,21 @@ export interface CheckGroup {
   environment: Environment;
   hidden?: Attachment;
   checks: BoundCheck<JudgedCheck>[];
+  /** Awaited before each sample of a score, so that two judges can take turns. */
+  beforeSample?(): Promise<void>;
 }
 
 export async function runChecks(
   job: Job,
   judge: Judge,
-  { environment, hidden, checks }: CheckGroup,
+  { environment, hidden, checks, beforeSample }: CheckGroup,
   protectedFiles: string[],
 ): Promise<Observation[]> {
   const isReport = pathMatcher(checks.flatMap(({ check }) => (check.kind === "command" && check.report) || []));
   const guarded = protectedFiles.filter((path) => !isReport(path));
   const before = guarded.length > 0 ? await judge.fingerprint(guarded) : [];
   // Whatever runs beside the hidden tests could print them.
-  const context = { job, env: environment.env, secret: hidden !== undefined };
+  const context = { job, env: environment.env, secret: hidden !== undefined, beforeSample };
   let blocker = environment.start ? await runStart(judge, environment.start, context) : undefined;
 
   const observations: Observation[] = [];

@@ -12,6 +12,7 @@ import {
 } from "@loopyard/core";
 import { evaluateCheck, newlyMasked } from "@loopyard/runners";
 import type { Job } from "../job.ts";
+import { lossesToBranch } from "./branch-score.ts";
 import type { Judges } from "./judges.ts";
 import { isHidden, isJudged, type Judged, observe } from "./observe.ts";
 import { heldToOriginalTests } from "./second-run.ts";
@@ -81,6 +82,14 @@ export async function examine<E extends Expectation>(
     if (!result?.masked) return finding;
     return { ...finding, result, shortfall: newlyMasked(finding.previous, result) ?? shortfallOf(finding, result) };
   });
+  // A gate that is red already need not measure.
+  if (job.order.kind !== "gate" || findings.every(({ shortfall }) => shortfall === undefined)) {
+    const losses = await lossesToBranch(job, judges, commit, findings);
+    findings = findings.map((finding) => {
+      const result = losses.get(finding.bound.id);
+      return result ? { ...finding, result, shortfall: shortfallOf(finding, result) } : finding;
+    });
+  }
   for (const { result } of new Map(findings.map((finding) => [finding.bound.id, finding])).values()) {
     const failures = failureText(result);
     if (failures) job.output.say(`What failed in ${result.summary.label}:\n${failures.trimEnd()}`);

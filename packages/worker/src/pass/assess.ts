@@ -6,6 +6,7 @@ import {
   oneLine,
   type PassOrder,
   type PassOutcome,
+  type PassResult,
   type Remedy,
   type Tick,
   type Verdict,
@@ -17,6 +18,7 @@ import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
 import { violationsOf } from "../judge/protection.ts";
 import { checksOf, isGreen, type Judgement, judgeLoop } from "../judge/verdict.ts";
+import { challengeBest, notGreen } from "./beat-best.ts";
 import { vetPlan } from "./plan-edit.ts";
 import type { PreparedPass } from "./prepare.ts";
 import { isReview, type Review, review } from "./review.ts";
@@ -37,6 +39,7 @@ export interface Assessment {
   /** Conflicts that are still open. */
   conflicts: string[];
   tick?: Tick;
+  comparison?: PassResult["comparison"];
   progress: boolean;
   remarks: string[];
   reviews: Review[];
@@ -90,6 +93,12 @@ export async function assess(
     });
   }
 
+  const challenge = worked ? await challengeBest(job, judges, commit, verdict) : undefined;
+  verdict = challenge?.verdict ?? verdict;
+  const comparison = challenge?.comparison;
+  if (challenge?.shortfall)
+    return unjudged("dropped", plan.tree, { rejection: challenge.shortfall, verdict, comparison, remarks });
+
   const claim = plan.ticked && task ? await verifyTick(job, judges, task, commit, regression) : undefined;
   if (claim?.remark) remarks.push(claim.remark);
   const ticked = claim !== undefined && claim.tick !== "refused";
@@ -98,12 +107,14 @@ export async function assess(
   const conflicts = await openConflicts(job, order.head, tree, editedPaths, session);
   const reviews = claim?.reviews ?? [];
 
-  const finished = plan.complete && tree === plan.tree && conflicts.length === 0;
+  const finished = plan.complete && tree === plan.tree && conflicts.length === 0 && (worked || !order.search);
   if (finished && session.halt?.kind !== "delay" && session.halt?.kind !== "account") {
     verdict = await withReviews(job, verdict, tree, reviews);
   }
+  const rejection = challenge && notGreen(verdict);
+  if (rejection) return unjudged("dropped", tree, { rejection, verdict, comparison, remarks, reviews });
   const changed = tree !== start || (order.head.merging !== undefined && conflicts.length === 0);
-  const progress = ticked || (worked && madeProgress(order.verdict, verdict));
+  const progress = ticked || challenge !== undefined || (worked && madeProgress(order.verdict, verdict));
   const outcome = changed ? "accepted" : "unchanged";
   return {
     outcome,
@@ -113,6 +124,7 @@ export async function assess(
     extra: claim?.results ?? [],
     conflicts,
     tick: claim?.tick,
+    comparison,
     progress,
     remarks,
     reviews,

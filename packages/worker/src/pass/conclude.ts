@@ -27,8 +27,11 @@ export async function conclude(
   const stillMerging =
     merging && assessment.conflicts.length > 0 ? { ...merging, conflicts: assessment.conflicts } : undefined;
 
-  const filesChanged = (await runCache.changes(start, tree)).length;
-  const title = oneLine(session.commitMessages.trim().split("\n")[0] || order.task?.title || "", 72);
+  const changes = await runCache.changes(start, tree);
+  const filesChanged = changes.length;
+  // The table of what was tried needs a word on every pass.
+  const untitled = order.search && filesChanged > 0 ? `Change ${changes.map(({ path }) => path).join(", ")}` : "";
+  const title = oneLine(session.commitMessages.trim().split("\n")[0] || order.task?.title || untitled, 72);
   let commit: string | undefined;
   if (filesChanged > 0 || outcome === "accepted") {
     const spendUsd = sessions.reduce((sum, each) => sum + each.spendUsd, 0);
@@ -66,6 +69,7 @@ export async function conclude(
     remedy: assessment.remedy ?? protection.remedyForComplaint({ text: lastWords, blocked: Boolean(session.blocked) }),
     checks,
     tick,
+    comparison: assessment.comparison,
     filesChanged,
     peakContextTokens,
     progress,
@@ -75,7 +79,8 @@ export async function conclude(
     postponed ? "No pass was used." : `Pass ${order.number}: ${outcome}${rejection ? `. ${rejection}` : "."}`,
   );
 
-  const planned = order.mode === "plan" && order.task ? session.taskPlan?.trim() || session.finalMessage : undefined;
+  const plansAside = order.mode === "plan" && (order.task || !runCache.loopSpec(order.specName).plan);
+  const planned = plansAside ? session.taskPlan?.trim() || session.finalMessage : undefined;
   return {
     report: {
       kind: "pass",

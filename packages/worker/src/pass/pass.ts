@@ -1,8 +1,8 @@
 import { providersOf } from "@loopyard/agents";
-import { LOST_PASS, messageOf, type PassOrder, type PassReport } from "@loopyard/core";
+import { agentName, describeCause, LOST_PASS, messageOf, type PassOrder, type PassReport } from "@loopyard/core";
 import { missingKeyMessage, missingToken, tokenVariablesIn, upstreamsFrom } from "@loopyard/gateway";
 import { ImageError, ServiceError } from "@loopyard/sandbox";
-import { runAgent, type Session } from "../agent/session.ts";
+import { installAgent, runAgent, type Session } from "../agent/session.ts";
 import { Cancelled, type Handover, type Job, refusedHostsOf } from "../job.ts";
 import { ContainerJudges } from "../judge/container-judges.ts";
 import { type Assessment, assess, unjudged } from "./assess.ts";
@@ -30,7 +30,11 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
   try {
     const prepared = await prepare(job);
     const { assignment, workspace, protection } = prepared;
-    const { environment } = runCache.loopSpec(order.specName);
+    const { environment, onStuck = [] } = runCache.loopSpec(order.specName);
+    // A rescuer that cannot be installed is found out at the start, as the loop's own agent is, and not in the night.
+    for (const rescue of onStuck) if (rescue.kind === "agent") await installAgent(job, rescue.agent);
+    if (order.cause)
+      job.output.say(`Pass ${order.number} is by ${agentName(assignment.agent)}, ${describeCause(order.cause)}.`);
     const exclude = workspace.neverCommitted;
     await using judges = new ContainerJudges(job, head.base, protection.files);
     if (order.mode !== "plan") judges.warmUp(environment, assignment.prepared, head.commit);

@@ -83,9 +83,20 @@ async function vetConflict(
   return withoutTick(tree, isComplete(file, text), [remark]);
 }
 
+/** In a loop with no plan, a planning pass writes only to a file outside the tree. */
+async function withoutChanges({ runCache, order }: Job<PassOrder>, snapshot: string): Promise<VettedSnapshot> {
+  const start = await runCache.repo.treeOf(order.head.commit);
+  return withoutTick(
+    start,
+    false,
+    snapshot === start ? [] : ["A planning pass may change no file, so its changes were undone."],
+  );
+}
+
 export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<VettedSnapshot> {
   const { runCache, order } = job;
   const file = runCache.loopSpec(order.specName).plan?.file;
+  if (!file && order.mode === "plan") return withoutChanges(job, snapshot);
   if (!file) return withoutTick(snapshot, true, []);
   if (order.head.merging?.conflicts.includes(file)) return vetConflict(job, snapshot, file, order.head.merging);
 

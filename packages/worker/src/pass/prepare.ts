@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import { type AgentSpec, composePrompt, loopBranch, type PassOrder, PLANNER_PROMPT } from "@loopyard/core";
+import { agentForPass, composePrompt, loopBranch, type PassOrder } from "@loopyard/core";
 import type { Task } from "@loopyard/plans";
 import type { Protection } from "@loopyard/runners";
 import { type Mount, type PreparedImage, SetupError, WORKSPACE } from "@loopyard/sandbox";
@@ -16,11 +16,6 @@ export interface PreparedPass {
   /** The tree that the agent starts from. */
   start: string;
   task?: Task;
-}
-
-export function agentOf({ runCache, order }: Job<PassOrder>): AgentSpec {
-  const { agent, planner } = runCache.loopSpec(order.specName);
-  return order.mode === "plan" && planner ? planner.agent : agent;
 }
 
 /** An agent has to be able to mend a setup that is broken, so it then gets the base's, or none. */
@@ -65,10 +60,7 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
     usual,
   );
 
-  const text =
-    order.mode === "plan"
-      ? (spec.planner?.prompt ?? `${PLANNER_PROMPT}\nThe builder's instructions, for context only:\n\n${spec.prompt}`)
-      : spec.prompt;
+  const { agent, prompt: text } = agentForPass(spec, order);
   const prompt = composePrompt(text, order, {
     protectedPaths: protection.describe(),
     submodules: await runCache.checkouts.submodulesOf(head.commit),
@@ -77,7 +69,7 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
     taskBody: task?.body,
   });
   const assignment = {
-    agent: agentOf(job),
+    agent,
     mode: order.mode,
     prompt,
     prepared,

@@ -34,7 +34,7 @@ export class Prewarmer implements Disposable {
     const { job } = this;
     if (report.kind !== "pass" || report.halt || report.delay || report.refusal || job.signal.aborted) return;
     const green = report.head?.checks.every(({ status }) => status === "green");
-    if (!green || job.order.task) this.spare?.keep();
+    if (!green || job.order.task || job.order.search) this.spare?.keep();
   }
 
   [Symbol.dispose](): void {

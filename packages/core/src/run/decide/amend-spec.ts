@@ -18,7 +18,7 @@ const SAFE_RUN_KEYS = [
   "schedule",
   "author",
 ] as const;
-const SAFE_LOOP_KEYS = ["prompt", "agent", "network", "limits", "pick", "planner"] as const;
+const SAFE_LOOP_KEYS = ["prompt", "agent", "network", "limits", "pick", "planner", "onStuck"] as const;
 
 /** Takes from an edited manifest what a run under way can take, and explains the rest. */
 export function amendSpec(current: RunSpec, edited: RunSpec, file?: string): Amendment {

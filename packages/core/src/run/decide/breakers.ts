@@ -1,7 +1,9 @@
 import { formatDuration, oneLine, plural } from "../../text.ts";
 import { awaitsPlanner, type LoopFacts } from "../facts/loop.ts";
 import type { StopReason } from "../facts/terms.ts";
+import { agentName } from "../work/pass-agent.ts";
 import { passLimit, timeLeftMs } from "./caps.ts";
+import { patience, rescuesOf } from "./rescue.ts";
 
 export interface Stop {
   reason: StopReason;
@@ -10,6 +12,8 @@ export interface Stop {
 
 /** An agent that gets nowhere on this many tasks in a row is not tried on the rest of a long plan. */
 const PARKED_IN_A_ROW = 5;
+
+const stuck = (message: string): Stop => ({ reason: "stuck", message });
 
 /** Why a loop that has not met its goal may not have another pass. */
 export function trippedBreaker(loop: LoopFacts): Stop | undefined {
@@ -39,11 +43,9 @@ function spentCap(loop: LoopFacts): Stop | undefined {
 }
 
 function noProgress(loop: LoopFacts): Stop | undefined {
-  const { passes } = loop;
   const { stall } = loop.caps;
   const plan = loop.plan.current;
   const { stuckAfter } = loop.spec.limits;
-  const stuck = (message: string): Stop => ({ reason: "stuck", message });
 
   const unplanned = plan && (!plan.exists || awaitsPlanner(loop));
   if (unplanned && stall.passes === 0 && loop.caps.passesUsed >= stuckAfter * (loop.caps.resumes + 1)) {
@@ -53,8 +55,13 @@ function noProgress(loop: LoopFacts): Stop | undefined {
   if (plan && plan.open > 0 && !plan.next && (!loop.gate.failure || backOnPlan(loop))) {
     return stuck(noTaskCanStart(plan.open, loop.plan.parked.length));
   }
-  if (stall.passes < stuckAfter) return undefined;
+  if (stall.passes < patience(loop)) return undefined;
+  const stop = describeStall(loop);
+  const tried = rescuesOf(loop).map((rescue) => (rescue.kind === "agent" ? agentName(rescue.agent) : "a new plan"));
+  return tried.length > 0 ? { ...stop, message: `${stop.message} No rescue helped: ${tried.join(", then ")}.` } : stop;
+}
 
+function describeStall({ passes, caps: { stall } }: LoopFacts): Stop {
   const last = passes.filter(({ mode, outcome }) => mode !== "plan" && outcome !== "interrupted").slice(-stall.passes);
   const which = `${last.length === 1 ? "pass" : "passes"} ${new Intl.ListFormat("en-GB").format(last.map(({ number }) => String(number)))}`;
   if (last.every(({ outcome, ending }) => outcome === "unchanged" && ending.code)) {

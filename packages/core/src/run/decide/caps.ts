@@ -9,7 +9,8 @@ const DEFAULT_PASSES = 30;
 /** The default grows with the plan as it stood at the start, so that tasks an agent adds buy it no passes. */
 export function passLimit(loop: LoopFacts): number {
   const perTask = loop.spec.planner?.when === "each-task" ? 3 : 2;
-  const grown = Math.max(DEFAULT_PASSES, (loop.plan.tasksAtStart ?? 0) * perTask + 10);
+  const audits = 2 / (loop.spec.planner?.every ?? Number.POSITIVE_INFINITY);
+  const grown = Math.max(DEFAULT_PASSES, Math.ceil((loop.plan.tasksAtStart ?? 0) * (perTask + audits)) + 10);
   return loop.caps.raised.passes ?? loop.spec.limits.passes ?? grown;
 }
 

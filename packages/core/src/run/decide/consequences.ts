@@ -4,6 +4,7 @@ import { type RunFacts, slotOf } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
 import { SETUP_OUTAGE } from "../work/reports.ts";
 import { SERVICE_FAULT } from "../work/services.ts";
+import { patience } from "./rescue.ts";
 
 /** With the back-off below, about a minute: long enough for an engine to restart. */
 const FAULTS_BEFORE_PAUSE = 8;
@@ -25,8 +26,10 @@ export function consequencesOf(run: RunFacts, name: string | null, end: AttemptE
 }
 
 /** A task's own loop has nothing else to turn to, and stops as stuck instead. */
-function givesUpOnTask({ attempt, role, caps: { stall }, spec }: LoopFacts): boolean {
+function givesUpOnTask(loop: LoopFacts): boolean {
+  const { attempt, role } = loop;
+  const { stall } = loop.caps;
   const task = attempt?.work.kind === "pass" ? attempt.work.task : undefined;
   if (!task || role.kind === "task") return false;
-  return (stall.taskId === task.id ? stall.passes : 0) + 1 >= spec.limits.stuckAfter;
+  return (stall.taskId === task.id ? stall.passes : 0) + 1 >= patience(loop);
 }

@@ -4,6 +4,7 @@ import type { RunFacts } from "../facts/facts.ts";
 import { awaitsPlanner, hasWork, isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
 import { type Stop, trippedBreaker } from "./breakers.ts";
 import { cutShortTooOften } from "./provider-wait.ts";
+import { dueSearchEnd, isOpenEnded } from "./search.ts";
 
 /** The phase that a loop with nothing in hand moves to. Nothing if it stays where it is. */
 export function nextPhase(run: RunFacts, loop: LoopFacts, phase: OpenPhase): DecidedPhase | undefined {
@@ -15,10 +16,13 @@ export function nextPhase(run: RunFacts, loop: LoopFacts, phase: OpenPhase): Dec
       if (halt?.reason === "budget" && hasWork(loop) && !gate.failure) return undefined;
       return stopped(halt ?? (gate.failure && trippedBreaker(loop)));
     case "working":
-    case "resolving":
-      if (!phase.owesPass && goalMet(loop)) return nextPhase(run, loop, { kind: "ready" }) ?? { kind: "ready" };
+    case "resolving": {
+      const searchEnd = dueSearchEnd(loop);
+      if (!phase.owesPass && (searchEnd || goalMet(loop)))
+        return { ...(nextPhase(run, loop, { kind: "ready" }) ?? { kind: "ready" }), ...(searchEnd && { searchEnd }) };
       if (halt && halt.reason !== "budget") return stopped(halt);
       return mustReadPlan(loop) ? undefined : stopped(trippedBreaker(loop) ?? cutShortTooOften(run, loop));
+    }
     case "ready":
       return hasSomethingToLand(loop) ? undefined : endWithNothingToLand(run, loop);
   }
@@ -57,6 +61,9 @@ export function needsApproval({ spec, role }: LoopFacts): boolean {
 export function goalMet(loop: LoopFacts): boolean {
   const { head, role, plan, person, gate } = loop;
   if (!head || head.merging || person.rejected?.commit === head.commit) return false;
+  if (isOpenEnded(loop) && !loop.searchEnd) return false;
+  // A search that kept nothing leaves nothing to review or approve.
+  if (loop.searchEnd && !hasWork(loop)) return head.checks.every(({ status }) => status !== "red");
   if (role.kind === "planner") return plan.planned && plan.current?.exists === true;
   // The ratchet has seen to it that nothing which was green is red.
   if (role.kind === "task") return plan.taskDone;

@@ -5,9 +5,11 @@ import { branchState, type RunFacts } from "../facts/facts.ts";
 import { awaitsPlanner, isDismissed, type LoopFacts, type OpenPhase, type Outraced } from "../facts/loop.ts";
 import { raceGoesOn } from "../facts/race.ts";
 import type { Work } from "../facts/slot.ts";
+import { agentForPass, agentName } from "../work/pass-agent.ts";
 import type { Stop } from "./breakers.ts";
 import { hasSomethingToLand, mustReadPlan, needsApproval, nextPhase } from "./next-phase.ts";
 import { paidTryDelay } from "./provider-wait.ts";
+import { dueAudit, dueRescue } from "./rescue.ts";
 
 export type LoopWork = Exclude<Work, { kind: "gate" }>;
 
@@ -88,10 +90,26 @@ function towardsGate(run: RunFacts, loop: LoopFacts): Step {
     : { kind: "merge" };
 }
 
-function nextPass(
-  loop: LoopFacts,
-  phase: Extract<OpenPhase, { kind: "working" | "resolving" }>,
-): Omit<Extract<Work, { kind: "pass" }>, "kind" | "number"> {
+type NextPass = Omit<Extract<Work, { kind: "pass" }>, "kind" | "number">;
+type AtWork = Extract<OpenPhase, { kind: "working" | "resolving" }>;
+
+function nextPass(loop: LoopFacts, phase: AtWork): NextPass {
+  const pass = outOfRoutine(loop, routinePass(loop, phase));
+  return { ...pass, agent: agentName(agentForPass(loop.spec, pass).agent) };
+}
+
+/** A rescue takes the place of the pass that is due. A new plan or an audit comes before it. */
+function outOfRoutine(loop: LoopFacts, routine: NextPass): NextPass {
+  const { mode, task } = routine;
+  if (mode === "plan" && !task) return routine;
+  const rescue = mode === "plan" ? undefined : dueRescue(loop, task);
+  if (rescue?.kind === "rescue") return { ...routine, cause: rescue };
+  const cause = mode === "resolve" ? undefined : (rescue ?? dueAudit(loop));
+  // A task's own loop cannot write to the plan, so it plans its task.
+  return cause ? { mode: "plan", ...(loop.role.kind === "task" && { task }), cause } : routine;
+}
+
+function routinePass(loop: LoopFacts, phase: AtWork): NextPass {
   const { role, plan, spec } = loop;
   const task = role.kind === "task" ? role.task : plan.current?.next;
   if (phase.kind === "resolving" && (phase.owesPass || loop.head?.merging || !task)) return { mode: "resolve" };

@@ -79,17 +79,20 @@ function endPass(
 
   recordPass(loop, attempt, result, at);
   caps.elapsedMs += at - attempt.startedAt - report.waitedMs - (attempt.sleptMs ?? 0);
-  const { mode, task } = attempt.work;
+  const { mode, task, cause } = attempt.work;
   const kept = result.outcome === "accepted" || result.outcome === "unchanged";
   if (result.outcome === "accepted" && mode !== "plan") loop.changes += 1;
   if (kept && result.tick && result.tick !== "refused") plan.taskDone = true;
   if (result.outcome === "interrupted" || result.ending.kind === "provider") return;
 
   caps.passesUsed += 1;
-  if (kept && "owesPass" in phase) phase.owesPass = false;
+  // A pass that is dropped for its score has still been an answer, and a new plan is none.
+  if ((kept || result.outcome === "dropped") && "owesPass" in phase && !(mode === "plan" && cause))
+    phase.owesPass = false;
   if (mode === "plan") {
     plan.planned = true;
     plan.taskPlanFor = task?.id;
+    if (cause?.kind === "replan") caps.stall.replanned = cause.step;
   } else if (result.progress) {
     caps.stall = { passes: 0, parked: 0 };
   } else if (task && decided.park) {
@@ -97,8 +100,8 @@ function endPass(
     plan.current = undefined;
     caps.stall = { passes: 0, parked: caps.stall.parked + 1 };
   } else {
-    const passes = caps.stall.taskId === task?.id ? caps.stall.passes + 1 : 1;
-    caps.stall = { ...caps.stall, passes, taskId: task?.id };
+    const before = caps.stall.taskId === task?.id ? caps.stall : { passes: 0, parked: caps.stall.parked };
+    caps.stall = { ...before, passes: before.passes + 1, taskId: task?.id };
   }
 }
 
@@ -124,7 +127,7 @@ function noteDelay(run: RunFacts, { caps }: LoopFacts, attempt: Attempt, report:
 
 function recordPass(loop: LoopFacts, attempt: Attempt, result: PassResult, endedAt: number): void {
   if (attempt.work.kind !== "pass") return;
-  const { number, mode, task } = attempt.work;
+  const { number, mode, task, agent, cause } = attempt.work;
   const { token, startedAt, sleptMs } = attempt;
   loop.passes.push({
     ...result,
@@ -132,6 +135,8 @@ function recordPass(loop: LoopFacts, attempt: Attempt, result: PassResult, ended
     number,
     mode,
     task,
+    ...(agent && { agent }),
+    ...(cause && { cause }),
     spendUsd: loop.caps.carriedUsd,
     startedAt,
     endedAt,

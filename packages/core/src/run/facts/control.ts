@@ -41,6 +41,7 @@ export function amend(run: RunFacts, spec: RunSpec, at: number, changed?: string
 
 function voidVerdicts(loop: LoopFacts): void {
   prepareAgain(loop, { afresh: true });
+  loop.searchEnd = undefined;
   // The next baseline of a loop with commits is not of the base.
   loop.baseChecks = loop.head?.commit === loop.head?.base ? undefined : [];
 }

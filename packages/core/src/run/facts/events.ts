@@ -6,6 +6,7 @@ import type { BranchHeads, KeptChanges, Publication, Trouble } from "./facts.ts"
 import type { End, Halt, PlanStatus, Role } from "./loop.ts";
 import type { OutageEvent } from "./outage.ts";
 import type { Attempt } from "./slot.ts";
+import type { SearchEnd } from "./terms.ts";
 
 export interface Part {
   name: string;
@@ -32,7 +33,7 @@ export interface Consequences {
 }
 
 /** A move that is a matter of policy. The others follow from the events that cause them. */
-export type DecidedPhase = { kind: "ready" } | { kind: "ended"; end: End };
+export type DecidedPhase = ({ kind: "ready" } | { kind: "ended"; end: End }) & { searchEnd?: SearchEnd };
 
 export type RunEvent =
   | { type: "created"; id: string; key: string; spec: RunSpec; base: string; file?: string; branches?: BranchHeads }

@@ -5,7 +5,7 @@ import type { EventOf, Stamped } from "./events.ts";
 import { loopsIn, type RunFacts, slotOf } from "./facts.ts";
 import { type LoopFacts, newLoop } from "./loop.ts";
 import { applyOutageEvent } from "./outage.ts";
-import { end, unready } from "./phase.ts";
+import { end, endSearch, unready } from "./phase.ts";
 import { entriesOf, pickEntry } from "./race.ts";
 
 export function newRun(event: EventOf<"created">): RunFacts {
@@ -146,6 +146,7 @@ function keepBooks(run: RunFacts, event: Bookkeeping): void {
     case "phases-decided":
       for (const { name, phase } of event.loops) {
         const loop = run.loops.get(name);
+        if (loop && phase.searchEnd) endSearch(loop, phase.searchEnd);
         if (loop && phase.kind === "ended") end(loop, phase.end);
         else if (loop) loop.phase = { kind: "ready" };
       }

@@ -4,7 +4,7 @@ import type { LoopSpec, Provider } from "../../spec/spec.ts";
 import type { CheckSummary } from "../../verdict/summary.ts";
 import type { Head, PassResult } from "../work/reports.ts";
 import type { Slot } from "./slot.ts";
-import type { PassMode, StopReason, TaskRef } from "./terms.ts";
+import type { PassCause, PassMode, SearchEnd, StopReason, TaskRef } from "./terms.ts";
 
 /** What a loop is for. A split plan becomes a `parent`, a loop for each `task`, and maybe a `planner` before them. */
 export type Role =
@@ -39,6 +39,8 @@ export interface PassRecord extends PassResult {
   number: number;
   mode: PassMode;
   task?: TaskRef;
+  agent?: string;
+  cause?: PassCause;
   spendUsd: number;
   startedAt: number;
   endedAt: number;
@@ -91,8 +93,8 @@ interface CapFacts {
   elapsedMs: number;
   /** What attempts that made no pass have spent; the next pass shows it. */
   carriedUsd: number;
-  /** Passes in a row without progress, and tasks in a row that were parked. */
-  stall: { passes: number; taskId?: string; parked: number };
+  /** Passes in a row without progress, and tasks in a row that were parked. `replanned` is the step of `onStuck` that last planned. */
+  stall: { passes: number; taskId?: string; parked: number; replanned?: number };
   /** Passes in a row that the gateway cut short before they made progress, and the time that they and their delays took. */
   cutShort?: {
     passes: number;
@@ -177,6 +179,8 @@ export interface LoopFacts extends Slot {
   passes: PassRecord[];
   /** Accepted passes that were not planning passes. */
   changes: number;
+  /** With `keepImproving`: set once the loop has settled for its best. */
+  searchEnd?: SearchEnd;
   plan: PlanFacts;
   caps: CapFacts;
   gate: GateFacts;

@@ -7,6 +7,7 @@
 //
 // Any open phase can end with a stop, and a loop that is resumed goes on where it was.
 import { type End, hasWork, type LoopFacts, type OpenPhase } from "./loop.ts";
+import type { SearchEnd } from "./terms.ts";
 
 export function openPhaseOf({ phase }: LoopFacts): OpenPhase {
   return phase.kind === "ended" ? phase.before : phase;
@@ -19,6 +20,12 @@ export function atWork({ gate }: LoopFacts, owesPass: boolean): OpenPhase {
 export function end(loop: LoopFacts, why: End): void {
   loop.phase = { kind: "ended", end: why, before: openPhaseOf(loop) };
   if (why.reason === "outraced" && loop.attempt) loop.attempt.cancel ??= "outraced";
+}
+
+/** The plateau is not held against the passes that the gate or a person may yet ask for. */
+export function endSearch(loop: LoopFacts, why: SearchEnd): void {
+  loop.searchEnd = why;
+  loop.caps.stall = { passes: 0, parked: 0 };
 }
 
 /** Takes back a stop, so that the loop's way on is decided again. A loop that is done stays done. */

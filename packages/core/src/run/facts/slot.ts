@@ -1,9 +1,10 @@
 // Work that is attempted one piece at a time: a loop's baselines and passes, or a run's gates.
-import type { PassMode, TaskRef } from "./terms.ts";
+import type { PassCause, PassMode, TaskRef } from "./terms.ts";
 
 export type Work =
   | { kind: "baseline" }
-  | { kind: "pass"; number: number; mode: PassMode; task?: TaskRef }
+  /** `agent`: its name when the pass began. Format 1 did not store it. */
+  | { kind: "pass"; number: number; mode: PassMode; task?: TaskRef; agent?: string; cause?: PassCause }
   /** `guards`: the loops that were done with nothing to land, whose checks this gate runs too. */
   | { kind: "gate"; loops: string[]; guards: string[]; state: string };
 

@@ -4,7 +4,8 @@ import { z } from "zod";
 export const PassMode = z.enum(["plan", "build", "resolve"]);
 export type PassMode = z.infer<typeof PassMode>;
 
-export const PassOutcome = z.enum(["accepted", "unchanged", "tampered", "regressed", "interrupted"]);
+/** `dropped`: it broke no command check, but under `keepImproving` it was not good enough to keep. */
+export const PassOutcome = z.enum(["accepted", "unchanged", "tampered", "regressed", "interrupted", "dropped"]);
 export type PassOutcome = z.infer<typeof PassOutcome>;
 
 /** How the agent's process ended, which says nothing of whether its work is good. */
@@ -53,3 +54,14 @@ export type TaskRef = z.infer<typeof TaskRef>;
 /** `unverified`: only the agent says so. `refused`: the task's check or its review said no. */
 export const Tick = z.enum(["verified", "unverified", "refused"]);
 export type Tick = z.infer<typeof Tick>;
+
+/** Why a loop with `keepImproving` settled for its best. */
+export const SearchEnd = z.enum(["plateau", "pass-limit", "time-limit", "budget"]);
+export type SearchEnd = z.infer<typeof SearchEnd>;
+
+/** Why a pass breaks its loop's routine. `step` counts in `onStuck` from 1, and `stalled` the passes without progress. */
+export type PassCause =
+  | { kind: "rescue"; step: number; stalled: number }
+  | { kind: "replan"; step: number; stalled: number; task?: TaskRef }
+  /** `planner.every` */
+  | { kind: "audit"; builds: number };

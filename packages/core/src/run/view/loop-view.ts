@@ -5,6 +5,7 @@ import { loopBudgetUsd, loopSpendUsd, passLimit, type Spend } from "../decide/ca
 import type { Step } from "../decide/next-step.ts";
 import { isAtGate, type RunFacts } from "../facts/facts.ts";
 import type { LoopFacts, PassRecord } from "../facts/loop.ts";
+import { agentName, describeCause } from "../work/pass-agent.ts";
 import type { Activity } from "../work/protocol.ts";
 import { loopBranch, passRef } from "../work/refs.ts";
 import { commandSentence, commandView } from "./command.ts";
@@ -12,6 +13,7 @@ import { isSeen, landingSentence } from "./landing.ts";
 import { awaitedPick } from "./race-view.ts";
 import { remedyText } from "./remedy.ts";
 import { runCommand } from "./run-command.ts";
+import { loopScore, passScore, searchSentence } from "./score.ts";
 
 const LARGE_CONTEXT_TOKENS = 100_000;
 
@@ -31,10 +33,15 @@ export function isOffBranch({ commit, outcome, aside }: PassRecord): boolean {
   return commit !== undefined && (outcome !== "accepted" || aside === true);
 }
 
+function agentView({ agent, cause }: Pick<PassRecord, "agent" | "cause">): Pick<PassView, "agent" | "why"> {
+  return { agent, why: cause && describeCause(cause) };
+}
+
 export function passView(run: RunFacts, loop: LoopFacts, pass: PassRecord): PassView {
   return {
     number: pass.number,
     mode: pass.mode,
+    ...agentView(pass),
     outcome: pass.outcome,
     ending: pass.ending,
     commit: pass.commit ?? null,
@@ -47,6 +54,7 @@ export function passView(run: RunFacts, loop: LoopFacts, pass: PassRecord): Pass
     tests: totalTests(pass.checks),
     task: pass.task ?? null,
     tick: pass.tick ?? null,
+    score: passScore(loop, pass),
     filesChanged: pass.filesChanged,
     spendUsd: pass.spendUsd,
     peakContextTokens: pass.peakContextTokens,
@@ -75,7 +83,6 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
   const pass = attempt?.work.kind === "pass" ? attempt.work : undefined;
   const resumesAt = step.kind === "await-time" ? step.until : activity?.waitingUntil;
   const checks = head?.checks ?? [];
-  const { kind, model } = loop.spec.agent;
   return {
     name: loop.name,
     ...status(run, loop, step, activity && command ? { ...activity, text: commandSentence(command) } : activity),
@@ -88,7 +95,7 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
     published: isSeen(run, loop),
     after: [...loop.spec.after, ...loop.waitsFor],
     parent: "parent" in role ? role.parent : null,
-    agent: model ? `${kind} (${model})` : kind,
+    agent: agentName(loop.spec.agent),
     spendUsd: loopSpendUsd(live.spend, loop.name),
     budgetUsd: loopBudgetUsd(run, loop),
     passesUsed: caps.passesUsed,
@@ -99,6 +106,7 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
         ? {
             number: pass.number,
             mode: pass.mode,
+            ...agentView(pass),
             worker: attempt.worker,
             startedAt: iso(attempt.startedAt),
             ...(attempt.sleptMs && { sleptMs: attempt.sleptMs }),
@@ -112,6 +120,7 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
     checks,
     tests: totalTests(checks),
     baseTests: totalTests(loop.baseChecks ?? []),
+    score: loopScore(loop),
     task: role.kind === "task" ? role.task : (pass?.task ?? lastPlan?.next ?? null),
     plan: lastPlan?.exists ? { total: lastPlan.total, done: lastPlan.done, parked } : null,
     steer: person.steer ?? null,
@@ -127,10 +136,14 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
 }
 
 function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity): Pick<LoopView, "state" | "detail"> {
+  const score = loopScore(loop);
+  const search = score && searchSentence(score);
   switch (step.kind) {
     case "done":
       if (step.reason === "outraced") return { state: "done", detail: `${step.by} won the race.` };
-      if (step.reason === "landed") return { state: "done", detail: landingSentence(run, loop, "It") };
+      if (step.reason === "landed")
+        return { state: "done", detail: `${landingSentence(run, loop, "It")}${search ? ` ${search}` : ""}` };
+      if (search && step.reason === "already-green") return { state: "done", detail: `Nothing landed. ${search}` };
       return {
         state: "done",
         detail: `Its checks were already green${loop.passes.length > 0 ? "." : ", so nothing was spent."}`,
@@ -143,7 +156,9 @@ function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity)
       // Until its first pass begins, a loop has no agent at work.
       const waiting =
         activity?.waitingUntil !== undefined || (loop.attempt?.work.kind === "baseline" && !loop.gate.failure);
-      return { state: waiting ? "waiting" : "running", detail: activity?.text ?? "Starting." };
+      const { agent, why } = agentView(loop.attempt?.work.kind === "pass" ? loop.attempt.work : {});
+      const detail = `${activity?.text ?? "Starting."}${why ? ` This pass is by ${agent}, ${why}.` : ""}`;
+      return { state: waiting ? "waiting" : "running", detail };
     }
     case "merge":
       if (!isAtGate(run, loop)) return { state: "merging", detail: "It waits for the gate." };

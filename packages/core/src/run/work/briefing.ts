@@ -4,7 +4,9 @@ import type { Environment } from "../../spec/spec.ts";
 import { clip, oneLine, plainText } from "../../text.ts";
 import { failuresOf, formatFailures, leftOutLine } from "../../verdict/failure-text.ts";
 import type { CheckFailures, CheckSummary } from "../../verdict/summary.ts";
+import { briefOnCause } from "./pass-agent.ts";
 import type { PassOrder } from "./protocol.ts";
+import { searchAssignment, triedTable } from "./search-briefing.ts";
 import { briefOnServices } from "./services.ts";
 
 /** What the briefing needs beyond the order. */
@@ -33,10 +35,6 @@ const CHECKS_SHOWN = 4;
 /** A check's output mostly repeats its report's failures. */
 const OUTPUT_BESIDE_FAILURES_BYTES = 1_000;
 
-export const PLANNER_PROMPT = `You are the planner. Study the specs and the code, and search before you assume that something is missing.
-Do not implement anything: the briefing below says what to write, and where.
-`;
-
 /** The user's prompt comes first and unchanged, so that the provider's cache holds from pass to pass. */
 export function composePrompt(prompt: string, order: PassOrder, context: BriefingContext): string {
   const opening = `
@@ -55,7 +53,9 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
   // A person's words are never cut.
   const start = opening + fit(said, Number.MAX_SAFE_INTEGER);
   const sections: Section[] = [
+    { title: "Why this pass", text: briefOnCause(order.cause) },
     { title: "This pass", text: assignment(order, context) },
+    ...whatWasTried(order),
     { title: "The plan for this task (whole in $LOOPYARD_PLAN_FILE)", text: order.taskPlan ?? "" },
     { title: "The last pass", text: lastPass(order) },
     { title: "Unfinished work, which is not in your checkout", text: unfinishedWork(order) },
@@ -77,7 +77,7 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
 }
 
 function assignment(
-  { mode, role, task, gateFailure, head }: PassOrder,
+  { mode, role, task, gateFailure, head, search }: PassOrder,
   { planFile, taskBody }: BriefingContext,
 ): string {
   const described = task ? `${task.title} (id: ${task.id})\n${taskBody ?? ""}` : "";
@@ -92,16 +92,22 @@ function assignment(
     ].join("\n");
   }
   if (mode === "plan") {
-    return task
-      ? `Plan this task, without doing it. Write the plan to the file $LOOPYARD_PLAN_FILE; the next pass gets it. Changes to the tree are undone.\n${described}`
+    return task || !planFile
+      ? `Plan ${task ? "this task" : "the rest of the work"}, without doing it. Write the plan to the file $LOOPYARD_PLAN_FILE; the next pass gets it. Changes to the tree are undone.\n${described}`
       : `Add the tasks that remain to ${planFile}, each small enough for one pass. ${taskFormat(planFile)} Any other change is undone.`;
   }
+  if (search) return searchAssignment(search);
   if (!task) return planFile ? `Every task of ${planFile} is done. Do what the checks or the user still ask for.` : "";
   const allowed =
     role.kind === "task"
       ? "Other agents are doing the other tasks. Every other edit to the plan is undone."
       : "You may add notes to it and add new tasks; other edits to the plan are undone.";
   return `Do this one task of ${planFile}, and tick it there once it is done. ${allowed}\n${described}`;
+}
+
+function whatWasTried({ search }: PassOrder): Section[] {
+  if (!search) return [];
+  return [{ title: "What was tried", text: triedTable(search), within: (bytes) => triedTable(search, bytes) }];
 }
 
 function taskFormat(planFile = ""): string {
@@ -118,9 +124,9 @@ function lastPass({ previous }: PassOrder): string {
   const lines = [...remarks];
   if (outcome === "unchanged") lines.unshift(`Pass ${number} changed nothing.`);
   if (ending.kind !== "exit") lines.unshift(`Pass ${number} was cut short (${ending.kind}).`);
-  if (commit && (outcome === "tampered" || outcome === "regressed")) {
+  if (commit && (outcome === "tampered" || outcome === "regressed" || outcome === "dropped")) {
     lines.unshift(
-      `Pass ${number} was rejected as ${outcome}${rejection ? `: ${rejection}` : "."}`,
+      `Pass ${number} was ${outcome === "dropped" ? outcome : `rejected as ${outcome}`}${rejection ? `: ${rejection}` : "."}`,
       `To save its good parts, see \`git show ${commit}\`.`,
     );
   }

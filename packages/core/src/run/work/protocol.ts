@@ -5,9 +5,10 @@ import { Name, Provider } from "../../spec/spec.ts";
 import { CheckFailures, type CheckResult } from "../../verdict/index.ts";
 import type { GateFailure, PassRecord, Role } from "../facts/loop.ts";
 import type { Cancellation } from "../facts/slot.ts";
-import type { PassMode, TaskRef } from "../facts/terms.ts";
+import type { PassCause, PassMode, TaskRef } from "../facts/terms.ts";
 import { Contact, type ProviderAdvice } from "./contacts.ts";
 import { CommitId, type Head, Report } from "./reports.ts";
+import type { Search } from "./search-briefing.ts";
 
 export type Verdict = CheckResult[];
 
@@ -62,6 +63,9 @@ export interface PassOrder extends LoopOrder {
   verdict: Verdict;
   task?: TaskRef;
   taskPlan?: string;
+  cause?: PassCause;
+  /** Set if the pass has to beat the head's score. */
+  search?: Search;
   timeoutMs: number;
   account: Account;
   advice?: ProviderAdvice[];
@@ -91,6 +95,8 @@ export interface Candidate {
   heldToBranch: boolean;
   /** Ids of its checks that were green before it began. */
   greenAtBase: string[];
+  /** Whether some of them were red then. A score of code that was broken is none to be held to. */
+  redAtBase?: boolean;
   /** The message of its merge commit. */
   message: string;
 }

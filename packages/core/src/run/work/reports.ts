@@ -38,6 +38,8 @@ export const PassResult = z.object({
   remarks: z.array(z.string()),
   checks: z.array(CheckSummary),
   tick: Tick.optional(),
+  /** With `keepImproving`: what the best scored beside this pass, and the largest difference that noise explains. */
+  comparison: z.object({ best: z.number(), margin: z.number() }).optional(),
   filesChanged: z.number(),
   peakContextTokens: z.number(),
   progress: z.boolean(),

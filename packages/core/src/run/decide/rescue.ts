@@ -1,0 +1,43 @@
+// `onStuck` and `planner.every`: passes that break a loop's routine. All of it follows from the count of passes without
+// progress, so progress, a parked task or a `resume` starts from the loop's own agent again.
+import type { LoopSpec, Rescue } from "../../spec/spec.ts";
+import type { LoopFacts } from "../facts/loop.ts";
+import type { PassCause, TaskRef } from "../facts/terms.ts";
+
+/** The steps of `onStuck` that apply, each with its place in the list. A merge that will not land needs no new plan. */
+export function rescuesOf({ spec, gate, caps }: LoopFacts): (Rescue & { step: number })[] {
+  const isResolving = gate.failure !== undefined && caps.stall.taskId === undefined;
+  return (spec.onStuck ?? [])
+    .map((rescue, index) => ({ ...rescue, step: index + 1 }))
+    .filter(({ kind }) => kind !== "replan" || !isResolving);
+}
+
+/** The passes in a row without progress after which the loop gives up: `stuckAfter`, and as many for each rescue. */
+export function patience(loop: LoopFacts): number {
+  return loop.spec.limits.stuckAfter * (1 + rescuesOf(loop).length);
+}
+
+/** The rescue that the next pass at this task is due. A new plan is made once, and then has its passes. */
+export function dueRescue(loop: LoopFacts, task: TaskRef | undefined): PassCause | undefined {
+  const { passes: stalled, taskId, replanned = 0 } = loop.caps.stall;
+  const rescue = rescuesOf(loop)[Math.floor(stalled / loop.spec.limits.stuckAfter) - 1];
+  if (!rescue || taskId !== task?.id) return undefined;
+  if (rescue.kind === "agent") return { kind: "rescue", step: rescue.step, stalled };
+  return replanned < rescue.step ? { kind: "replan", step: rescue.step, stalled, task } : undefined;
+}
+
+/** Set if `planner.every` build passes have gone by since the whole plan was last gone over. */
+export function dueAudit({ spec, passes }: LoopFacts): PassCause | undefined {
+  const every = spec.planner?.every;
+  if (!every) return undefined;
+  const counted = passes.filter(({ outcome, ending }) => outcome !== "interrupted" && ending.kind !== "provider");
+  const since = counted.slice(counted.findLastIndex(({ mode, task }) => mode === "plan" && !task) + 1);
+  const builds = since.filter(({ mode }) => mode === "build").length;
+  return builds >= every ? { kind: "audit", builds } : undefined;
+}
+
+/** The loop's spec without the rescuers that it has no need of now, so that their provider's outage does not hold it up. */
+export function specInUse(loop: LoopFacts): LoopSpec {
+  const rescue = rescuesOf(loop)[Math.floor(loop.caps.stall.passes / loop.spec.limits.stuckAfter) - 1];
+  return loop.spec.onStuck ? { ...loop.spec, onStuck: rescue && [rescue] } : loop.spec;
+}

@@ -1,0 +1,40 @@
+// A loop with `keepImproving` has no target. It searches for a better score until a plateau or a cap, and then lands its best.
+import type { LoopSpec, ScoreCheck } from "../../spec/spec.ts";
+import { hasWork, type LoopFacts, type PassRecord } from "../facts/loop.ts";
+import type { SearchEnd } from "../facts/terms.ts";
+import { trippedBreaker } from "./breakers.ts";
+import { passLimit } from "./caps.ts";
+
+/** The check that a loop is measured by: the one with `keepImproving`, or else its first score. */
+export function leadingScore({ name, checks }: LoopSpec): { id: string; check: ScoreCheck } | undefined {
+  const scores = checks.flatMap((check, index) =>
+    check.kind === "score" ? { id: `${name}#${index + 1}`, check } : [],
+  );
+  return scores.find(({ check }) => check.keepImproving) ?? scores[0];
+}
+
+export function isOpenEnded({ spec }: LoopFacts): boolean {
+  return leadingScore(spec)?.check.keepImproving === true;
+}
+
+/** Whether the next pass has to beat the head's score. Red checks are mended first, as in any loop. No review runs on the base. */
+export function isSearching(loop: LoopFacts): boolean {
+  const { head, searchEnd } = loop;
+  if (!isOpenEnded(loop) || searchEnd || !head || head.merging) return false;
+  return head.checks.every(({ status }) => status === "green" || (status === "pending" && !hasWork(loop)));
+}
+
+/** Why a loop that is searching has to settle for its best. Nothing if it may go on, or has to stop as any loop would. */
+export function dueSearchEnd(loop: LoopFacts): SearchEnd | undefined {
+  // If the agent never got to try, then nothing is known of whether the score can be beaten.
+  if (!isSearching(loop) || !(hasWork(loop) || loop.passes.some(wasTried))) return undefined;
+  const reason = trippedBreaker(loop)?.reason;
+  if (reason === "stuck") return "plateau";
+  // `run --passes` is a look at the first passes, after which the search can go on.
+  if (reason === "pass-limit") return loop.caps.passesUsed >= passLimit(loop) ? reason : undefined;
+  return reason === "time-limit" || reason === "budget" ? reason : undefined;
+}
+
+function wasTried({ outcome, ending }: PassRecord): boolean {
+  return outcome === "unchanged" ? ending.kind === "exit" && !ending.code : outcome !== "interrupted";
+}

@@ -1,0 +1,37 @@
+// A score with `keepImproving` has no target to miss. What lands is held instead to the score of the branch that it
+// lands on, as measured beside it: the loop's own best may have been lucky, or taken on a quieter machine.
+import { type BoundCheck, type CheckResult, formatScore } from "@loopyard/core";
+import type { Job } from "../job.ts";
+import { headToHead, isOpenEnded } from "./head-to-head.ts";
+import type { Judges } from "./judges.ts";
+
+/** The gate asks it of every such score. A loop asks it of those that the gate sent it back for. */
+function isHeld({ order }: Job, { id, owner }: BoundCheck): boolean {
+  if (order.kind !== "gate") return order.inherited.includes(id);
+  return !order.candidates.some(({ specName, redAtBase }) => specName === owner && redAtBase);
+}
+
+/** By check id: what replaces a green result on a commit that scores worse than the branch, by more than noise. */
+export async function lossesToBranch(
+  job: Job,
+  judges: Judges,
+  commit: string,
+  checked: { bound: BoundCheck; result: CheckResult }[],
+): Promise<Map<string, CheckResult>> {
+  const losses = new Map<string, CheckResult>();
+  if (commit === judges.base) return losses;
+  // The gate may ask for one check several times.
+  for (const { bound, result } of new Map(checked.map((each) => [each.bound.id, each])).values()) {
+    if (!isOpenEnded(bound) || !isHeld(job, bound) || result.summary.status !== "green") continue;
+    const outcome = await headToHead(job, judges, bound, { ours: commit, theirs: judges.base, rival: "the branch" });
+    if (outcome.kind === "no-score" && outcome.side === "ours") losses.set(bound.id, outcome.result);
+    if (outcome.kind !== "compared" || outcome.finding !== "worse") continue;
+    const { ours, theirs } = outcome;
+    const problem = `${formatScore(ours)} is worse than the branch's ${formatScore(theirs)}`;
+    losses.set(bound.id, {
+      ...result,
+      summary: { ...result.summary, spread: undefined, ...ours, status: "red", problem },
+    });
+  }
+  return losses;
+}
