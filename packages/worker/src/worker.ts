@@ -104,7 +104,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     usedEngine = true;
     if (phase === "closing") held.abort.abort(new Cancelled("suspended"));
     try {
-      const run = await localRuns.get(order.runId).catch(async (error: unknown) => {
+      const run = await localRuns.get(order.runId, order.entry).catch(async (error: unknown) => {
         await link.report(order, { report: { kind: "abandoned", fault: oneLine(messageOf(error), 500) } });
         throw error;
       });

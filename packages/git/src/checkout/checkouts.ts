@@ -1,4 +1,5 @@
 import type { TreeEntry } from "@loopyard/core";
+import { LFS_REFS } from "../repo/lfs.ts";
 import type { Repo } from "../repo/repo.ts";
 import { fromRaw, toRaw } from "../worktree/files.ts";
 import { danglingPointers } from "./convert.ts";
@@ -47,6 +48,11 @@ export class Checkouts {
     const { rules } = await this.translate(treeish);
     const entries = files.map((file) => ({ ...file, path: toRaw(file.path) }));
     return rules.usesLfs ? (await danglingPointers(this.repo, rules, entries)).map(fromRaw) : [];
+  }
+
+  /** The refs of the LFS objects that a checkout needs, submodules included, and that are not here. */
+  async missingLfsRefs(treeish: string): Promise<string[]> {
+    return (await this.translate(treeish)).missing.filter((name) => name.startsWith(LFS_REFS));
   }
 
   /** What makes /workspace in a setup or a judge a repository at this commit. It needs `mounts`. */

@@ -30,7 +30,8 @@ function namesIn(dir: string): string[] {
 /** The runs on this worker's disk. */
 export class LocalRuns {
   private readonly ids: Set<string>;
-  private readonly open = new Map<string, Promise<LocalRun>>();
+  /** By run, and then by entry. */
+  private readonly open = new Map<string, Map<string | undefined, Promise<LocalRun>>>();
   private readonly once = new Memo<void>(1);
   private readonly forgetting = new Set<string>();
   private owedSince: number | undefined;
@@ -47,14 +48,28 @@ export class LocalRuns {
     return [...this.ids];
   }
 
-  /** Waits until whatever an earlier life of the worker left running is gone. */
-  async get(runId: string): Promise<LocalRun> {
+  /**
+   * Waits until whatever an earlier life of the worker left running is gone. An entry of a race gets a clone and a
+   * worktree in a folder of its own.
+   */
+  async get(runId: string, entry?: string): Promise<LocalRun> {
     await this.once.get("reap", () => this.tools.engine.reap());
     this.ids.add(runId);
-    const run = this.open.get(runId) ?? openRun(runId, join(this.dir, runId), this.tools.link);
-    this.open.set(runId, run);
-    run.catch(() => this.open.delete(runId));
+    const opened = this.open.get(runId) ?? new Map<string | undefined, Promise<LocalRun>>();
+    const run = opened.get(entry) ?? this.openFolder(runId, entry);
+    this.open.set(runId, opened.set(entry, run));
+    run.catch(() => opened.delete(entry));
     return run;
+  }
+
+  /** Entries share the run's setups, so that the base is set up once. A result from a loop's files serves no other. */
+  private async openFolder(runId: string, entry: string | undefined): Promise<LocalRun> {
+    const run = await openRun(runId, this.folderOf(runId, entry), this.tools.link);
+    return entry === undefined ? run : { ...run, setups: (await this.get(runId)).setups };
+  }
+
+  private folderOf(runId: string, entry: string | undefined): string {
+    return entry === undefined ? join(this.dir, runId) : join(this.dir, runId, "entries", entry);
   }
 
   /** Hands in what passes have left unreported, at a crash or on a full disk. What fails here is owed again. */
@@ -68,8 +83,8 @@ export class LocalRuns {
     };
     if (this.ids.size > 0) await this.once.get("reap", () => engine.reap()).catch(failed);
     const salvages = [...this.ids].flatMap((runId) => {
-      return this.unreportedLoops(runId).map(async (loop) => {
-        const loopWorkspace = (await this.get(runId)).loopWorkspaces.get(loop);
+      return this.unreportedLoops(runId).map(async ({ loop, entry }) => {
+        const loopWorkspace = (await this.get(runId, entry)).loopWorkspaces.get(loop);
         await loopWorkspace.exclusive(() => loopWorkspace.salvage(link));
       });
     });
@@ -83,15 +98,19 @@ export class LocalRuns {
     return this.runIds().filter((runId) => this.unreportedLoops(runId).length > 0);
   }
 
-  private unreportedLoops(runId: string): string[] {
-    const loops = join(this.dir, runId, "loops");
-    return namesIn(loops).filter((loop) => existsSync(join(loops, loop, "unreported.json")));
+  private unreportedLoops(runId: string): { loop: string; entry?: string; dir: string }[] {
+    return [undefined, ...namesIn(join(this.dir, runId, "entries"))].flatMap((entry) => {
+      const loops = join(this.folderOf(runId, entry), "loops");
+      return namesIn(loops)
+        .map((loop) => ({ loop, entry, dir: join(loops, loop) }))
+        .filter(({ dir }) => existsSync(join(dir, "unreported.json")));
+    });
   }
 
   /** The controller has cleaned the run, or has lost it, so the files of an unreported pass exist nowhere else. */
   private async setAsideUnreported(runId: string): Promise<void> {
-    for (const loop of this.unreportedLoops(runId)) {
-      const worktree = join(this.dir, runId, "loops", loop, "worktree");
+    for (const { loop, dir } of this.unreportedLoops(runId)) {
+      const worktree = join(dir, "worktree");
       if (!existsSync(worktree)) continue;
       const kept = join(dirname(this.dir), "unreported", `${runId}-${loop}-${Date.now()}`);
       await mkdir(dirname(kept), { recursive: true });

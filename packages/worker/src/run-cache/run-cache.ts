@@ -23,12 +23,11 @@ import { extract } from "tar";
 import writeFileAtomic from "write-file-atomic";
 import { digest } from "../digest.ts";
 import { type ControllerLink, isControllersFault } from "../link/controller-link.ts";
+import { entryRefspecs, fetchLfsOf } from "./entry-clone.ts";
 import { Memo } from "./memo.ts";
 
-const YARD_REFS = [
-  ...["heads", "loopyard", "merging", "replaced", "upstream"].map((kind) => `+refs/${kind}/*:refs/yard/${kind}/*`),
-  ...["tags", "submodules"].map((kind) => `+refs/${kind}/*:refs/${kind}/*`),
-];
+const YARD_REFS = ["heads", "loopyard", "merging", "replaced", "upstream"].map((kind) => `+refs/${kind}/*:refs/yard/${kind}/*`);
+const CHECKOUT_REFS = ["tags", "submodules"].map((kind) => `+refs/${kind}/*:refs/${kind}/*`);
 /** These are never pruned, since a pass in hand may have added some. */
 const LFS_REFS = ["+refs/lfs/*:refs/lfs/*"];
 /** Kept on disk, since work that a crash left behind is committed before any spec is fetched. */
@@ -118,17 +117,22 @@ export class RunCache {
       const found = await Promise.all(unsure.map((commit) => this.repo.has(commit)));
       // A new tag brings no commit, and a baseline or the gate must see what a fresh clone would.
       const mayLackTags = order.kind !== "pass" && this.fetches === fetchesBefore;
-      if (found.includes(false) || mayLackTags) await this.link.persist(() => this.fetch(), GIT_RETRIES);
+      if (found.includes(false) || mayLackTags) await this.link.persist(() => this.fetch(order), GIT_RETRIES);
+      if (order.entry) {
+        await fetchLfsOf(this.checkouts, unsure, (refspecs) =>
+          this.link.persist(() => this.repo.fetch(this.link.remote(this.runId), refspecs), GIT_RETRIES),
+        );
+      }
       for (const commit of unsure)
         if (!found.includes(false) || (await this.repo.has(commit))) this.present.set(commit, true);
     });
   }
 
-  private async fetch(): Promise<void> {
+  private async fetch(order: Order): Promise<void> {
     const remote = this.link.remote(this.runId);
     this.fetches += 1;
-    await this.repo.fetch(remote, YARD_REFS, { prune: true });
-    await this.repo.fetch(remote, LFS_REFS);
+    await this.repo.fetch(remote, [...(order.entry ? entryRefspecs(order) : YARD_REFS), ...CHECKOUT_REFS], { prune: true });
+    if (!order.entry) await this.repo.fetch(remote, LFS_REFS);
     const tags = digest([...(await this.repo.listRefs("refs/tags/"))]);
     if (tags !== this.tags) this.forgetCheckouts();
     this.tags = tags;
