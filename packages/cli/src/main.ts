@@ -154,6 +154,9 @@ onRun("approve <loop>", "approve the commit that a loop waits with")
 onRun("reject <loop> <text...>", "send that commit back, with the reason")
   .option("--commit <sha>", "only if it is this commit")
   .action(does(async (loop, words, options) => (await control()).reject(loop, words.join(" "), options)));
+onRun("pick <loop>", "choose an entry as the winner of its race")
+  .option("--commit <sha>", "only if it is at this commit")
+  .action(does(async (loop, options) => (await control()).pick(loop, options)));
 
 program.commandsGroup("Afterwards:");
 onRun("pull [run]", "fetch a run's results into this repository").action(

@@ -38,6 +38,10 @@ export function reject(loop: string, text: string, options: OnRun & { commit?: s
   return act("reject", [loop], options, { text, commit: options.commit });
 }
 
+export function pick(loop: string, options: OnRun & { commit?: string }): Promise<number> {
+  return act("pick", [loop], options, { commit: options.commit });
+}
+
 async function act(action: string, loops: string[], { run, all }: OnLoops, body: object = {}): Promise<number> {
   if (all && loops.length > 0) throw new InputError("Name loops or give --all, not both.");
   await using connection = await Connection.open();
@@ -45,8 +49,11 @@ async function act(action: string, loops: string[], { run, all }: OnLoops, body:
   const id = await api.pick(run);
   const names = [...new Set(loops)];
   // A slip in one name changes nothing.
-  if (names.length > 1) for (const name of names) await api.loop(id, name);
-  const startsPasses = ["resume", "approve", "reject"].includes(action);
+  if (names.length > 1) {
+    const { races } = await api.run(id, 0);
+    for (const name of names) if (!races.some((race) => race.name === name)) await api.loop(id, name);
+  }
+  const startsPasses = ["resume", "approve", "reject", "pick"].includes(action);
   const request = startsPasses ? { ...body, secrets: await secretsFor(connection) } : body;
 
   // All at once, because `kill` answers only when its pass has ended.

@@ -52,9 +52,10 @@ function expand({ file, spec, warnings, baseFiles }: Manifest): { document: obje
     ...loop,
     protected: protectionFor(spec, loop.name, baseFiles ?? []).describe(),
   }));
+  const budgets = new Map(loops.map(({ race, name, limits }) => [race ?? name, limits.budgetUsd]));
   const maxSpendUsd = Math.min(
     spec.budgetUsd ?? Number.POSITIVE_INFINITY,
-    loops.reduce((sum, loop) => sum + loop.limits.budgetUsd, 0),
+    [...budgets.values()].reduce((sum, budget) => sum + budget, 0),
   );
   const run = { file, name, branch, into: merge.into, parallel: spec.parallel, maxSpendUsd };
   const lines = [
@@ -78,9 +79,10 @@ function expand({ file, spec, warnings, baseFiles }: Manifest): { document: obje
 }
 
 /** A loop in `validate --json`. Fields may be added, never changed, so the spec itself stays out. */
-function loopDocument({ name, after, agent, plan, limits, checks, environment }: LoopSpec): object {
+function loopDocument({ name, race, pick, after, agent, plan, limits, checks, environment }: LoopSpec): object {
   return {
     name,
+    race: race ? { name: race, pick } : null,
     after,
     agent: { kind: agent.kind, model: agentModel(agent)?.model ?? null },
     plan: plan ? { file: plan.file, split: plan.split } : null,
@@ -109,6 +111,7 @@ function describeLoop({ agent, environment, limits, plan, planner, ...loop }: Lo
     ? plural(limits.passes, "pass", "passes")
     : `30 passes${plan ? " (more for a long plan)" : ""}`;
   return [
+    ...rows("race", [loop.race && `an entry of ${loop.race} (pick: ${loop.pick}), whose entries share one budget`]),
     ...rows("after", [loop.after.join(", ")]),
     ...rows("agent", [`${agent.kind}: ${agentModel(agent)?.model ?? agent.run}`]),
     ...rows("image", [

@@ -6,7 +6,7 @@ import { listedFew } from "../init/recipe.ts";
 
 /** What is worth saying of a manifest by itself. Each thing is said once, however many loops it concerns. */
 export function specWarnings({ loops }: RunSpec): string[] {
-  return exitCodeWarning(loops);
+  return [...exitCodeWarning(loops), ...raceWarnings(loops)];
 }
 
 function loopsNamed(loops: LoopSpec[]): string {
@@ -19,6 +19,16 @@ function exitCodeWarning(all: LoopSpec[]): string[] {
   if (loops.length === 0) return [];
   const subject = `${loopsNamed(loops)} ${loops.length === 1 ? "is" : "are"}`;
   return [`${subject} judged by exit code alone, so code that exits early would pass. Add \`report:\` to a check.`];
+}
+
+function raceWarnings(loops: LoopSpec[]): string[] {
+  const hasty = loops.filter(
+    ({ pick, checks }) => pick === "first" && checks.some((check) => check.kind === "score" && check.keepImproving),
+  );
+  return [...new Set(hasty.map(({ race }) => race))].map(
+    (race) =>
+      `The race ${race} has \`keepImproving\`, so the first entry to stop improving would win. Add \`pick: best\`.`,
+  );
 }
 
 /** Warns if a loop has the default image, and the project in the manifest's folder needs a newer Node than that has. */

@@ -15,6 +15,7 @@ import { changeDoubts, changesSection } from "./changes.ts";
 import { firstFew, type ReportedLoop, type ReportedPass } from "./failures.ts";
 import { flagLines, loopLines } from "./fold.ts";
 import { fenced, inline, itemWithSnippets, list } from "./markdown.ts";
+import { raceSection } from "./races.ts";
 import type { RunReport } from "./report.ts";
 
 const TREND_POINTS = 20;
@@ -29,14 +30,19 @@ export function renderReport(report: RunReport): string {
   const needs = report.attention.map(({ message, commands }) =>
     [itemWithSnippets(message), ...(commands.length > 0 ? [fenced(commands.join("\n"), "  ")] : [])].join("\n"),
   );
+  // What an outraced entry did will never land, so it is worth no look.
+  const outraced = new Set(report.loops.flatMap(({ name, reason }) => (reason === "outraced" ? name : [])));
+  const mayLand = ({ loop }: { loop: string }): boolean => !outraced.has(loop);
   const doubts = [
     ...report.warnings,
     ...loopLines(
-      report.loops.flatMap(({ name, warnings, changes }) =>
-        [...warnings, ...(changes ? changeDoubts(changes) : [])].map((text) => ({ loop: name, text })),
-      ),
+      report.loops
+        .flatMap(({ name, warnings, changes }) =>
+          [...warnings, ...(changes ? changeDoubts(changes) : [])].map((text) => ({ loop: name, text })),
+        )
+        .filter(mayLand),
     ),
-    ...flagLines(report.flags),
+    ...flagLines(report.flags.filter(mayLand)),
   ];
   const times = `Started ${report.createdAt}${report.finishedAt ? `, finished ${report.finishedAt}` : ""}.`;
   return [
@@ -45,6 +51,7 @@ export function renderReport(report: RunReport): string {
     "## Needs you",
     needs.join("\n") || "Nothing.",
     ...(doubts.length > 0 ? ["## Worth a look", list(doubts)] : []),
+    ...report.races.flatMap(raceSection),
     ...report.loops.flatMap((loop) => loopSection(loop, report.into)),
   ].join("\n\n");
 }
@@ -56,7 +63,7 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
   const facts = [
     landedCommit && loop.published ? `Landed on ${into} as ${landedCommit.slice(0, 10)}.` : loop.detail,
     !landedCommit && loop.head !== loop.base && `Its work is on ${loop.branch}.`,
-    `Cost: ${formatUsd(loop.spendUsd)} of ${formatUsd(loop.budgetUsd)}, in ${effort}, by ${loop.agent}.`,
+    `Cost: ${formatUsd(loop.spendUsd)} of ${loop.race ? "the race's " : ""}${formatUsd(loop.budgetUsd)}, in ${effort}, by ${loop.agent}.`,
     loop.checks.length > 0 && `Checks: ${checksOf(loop)}.`,
     ...loop.checks.map(({ status, label, problem }) => status === "red" && `Red: ${label}: ${problem ?? "it failed"}`),
     trend && `Tests passing: ${trend}`,

@@ -3,7 +3,7 @@ import { attentionLines } from "./news.ts";
 import { renderTable, type Screen } from "./table.ts";
 
 /** Commands that act on the latest run unless they are told another. */
-const ON_LATEST = /(^|&& )loopyard (logs|diff|steer|resume|approve|reject) /g;
+const ON_LATEST = /(^|&& )loopyard (logs|diff|steer|resume|report|pick|approve|reject)(?= |$)/g;
 
 /** Every loop, what landed, and what to do next. */
 export function renderSummary(run: RunView, screen: Screen): string[] {
@@ -24,7 +24,7 @@ export function landedLine({ landedCommit, published, into, resultBranch }: RunV
 export function withRunNamed<Run extends RunView>(run: Run): Run {
   const name = (item: Attention): Attention => ({
     ...item,
-    commands: item.commands.map((command) => command.replace(ON_LATEST, (start) => `${start}--run ${run.id} `)),
+    commands: item.commands.map((command) => command.replace(ON_LATEST, (start) => `${start} --run ${run.id}`)),
   });
   return { ...run, attention: run.attention.map(name) };
 }

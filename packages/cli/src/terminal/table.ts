@@ -121,7 +121,8 @@ function cellsOf(loop: LoopView): string[] {
 
 /** They keep the manifest's order, so that rows do not jump about. */
 function mostPressing(loops: LoopView[], count: number): LoopView[] {
-  const rank = (loop: LoopView): number => (loop.awaitingApproval ? -1 : STATES.indexOf(loop.state));
+  const rank = (loop: LoopView): number =>
+    loop.awaitingApproval || loop.awaitingPick ? -1 : STATES.indexOf(loop.state);
   const chosen = new Set(loops.toSorted((a, b) => rank(a) - rank(b)).slice(0, count));
   return loops.filter((loop) => chosen.has(loop));
 }

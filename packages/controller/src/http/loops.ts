@@ -20,7 +20,7 @@ import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import type { Context } from "../context.ts";
 import { changesOf } from "../runs/changes.ts";
-import { approve, kill, pause, reject, steer } from "../runs/control.ts";
+import { approve, kill, pause, pick, reject, steer } from "../runs/control.ts";
 import { resume } from "../runs/resume.ts";
 import type { LogSlice } from "../runs/run-files.ts";
 import { logOf } from "../work/claim.ts";
@@ -147,6 +147,11 @@ export function loopRoutes(app: App, context: Context): void {
     `${LOOP}/approve`,
     { schema: { ...action, summary: "Approve the commit that waits", body: ApproveRequest } },
     ({ params, body }) => said(approve(context, runs.get(params.id), params.name, body.commit, body.secrets)),
+  );
+  app.post(
+    `${LOOP}/pick`,
+    { schema: { ...action, summary: "Choose this entry as the winner of its race", body: ApproveRequest } },
+    ({ params, body }) => said(pick(context, runs.get(params.id), params.name, body.commit, body.secrets)),
   );
   app.post(
     `${LOOP}/reject`,

@@ -1,4 +1,4 @@
-import { type LoopChanges, messageOf, type RunFacts } from "@loopyard/core";
+import { type Head, type LoopChanges, messageOf, type RunFacts } from "@loopyard/core";
 import { diffstat } from "@loopyard/git";
 import { loopChanges } from "@loopyard/runners";
 import type { Context } from "../context.ts";
@@ -19,6 +19,16 @@ export async function changesOf(run: Run, name: string): Promise<LoopChanges> {
     const commit = side === "base" ? head?.base : head?.commit;
     return commit && (await repo.readFile(commit, path, MANIFEST_BYTES))?.toString("utf8");
   });
+}
+
+/** Stored with the head, so that every view of a race can compare its entries without reading the repository. */
+export async function withDiffSize(run: Run, head: Head): Promise<Head> {
+  const files = head.commit === head.base ? [] : await diffstat(await run.repo(), head.base, head.commit);
+  const total = (key: "insertions" | "deletions"): number => files.reduce((sum, file) => sum + file[key], 0);
+  return {
+    ...head,
+    diff: { filesChanged: files.length, insertions: total("insertions"), deletions: total("deletions") },
+  };
 }
 
 /** What the report needs once the run is cleaned. A damaged repository must not keep the run from being cleaned. */

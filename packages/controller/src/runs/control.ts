@@ -1,11 +1,14 @@
 // What a person can do to a run's loops. With no name, an action is for all of them.
 
 import {
+  awaitedPick,
+  entriesOf,
   InputError,
   keepOthersPaused,
   type LoopFacts,
   MissingError,
   pauseEvent,
+  pickEvent,
   plural,
   runCommand,
   type Secrets,
@@ -17,11 +20,13 @@ import type { Run } from "./run.ts";
 
 const STOP_TIMEOUT_MS = 30_000;
 
-/** A split loop stands for its parts too. */
+/** A split loop stands for its parts too, and a race for its entries. */
 export function loopsNamed(run: Run, name: string | undefined): LoopFacts[] {
   if (run.facts.cleaned)
     throw new InputError(`${run.id} has been cleaned. \`${runCommand(run.facts)}\` starts a new run.`);
   if (name === undefined) return [...run.facts.loops.values()];
+  const entries = run.facts.loops.has(name) ? [] : entriesOf(run.facts, name);
+  if (entries.length > 0) return entries;
   const loop = run.loop(name);
   return loop.role.kind === "parent" ? [loop, ...loop.waitsFor.map((part) => run.loop(part))] : [loop];
 }
@@ -70,8 +75,9 @@ export async function kill(run: Run, name?: string): Promise<string> {
 }
 
 export async function steer(run: Run, name: string, text: string): Promise<string> {
-  loopsNamed(run, name);
-  await run.note({ type: "steered", loop: name, text: text.trim() });
+  // The parts of a split plan hear their parent's steer, but a race has no loop to hold one.
+  const loops = loopsNamed(run, name).filter((loop) => loop.name === name || loop.spec.race === name);
+  for (const loop of loops) await run.note({ type: "steered", loop: loop.name, text: text.trim() });
   return text.trim()
     ? `Every pass of ${name} gets this from now on, until you replace or clear it.`
     : `${name} has no steer now.`;
@@ -103,15 +109,37 @@ export function reject(
   });
 }
 
+export function pick(
+  context: Context,
+  run: Run,
+  name: string,
+  commit: string | undefined,
+  secrets: Secrets,
+): Promise<string> {
+  return run.exclusive(async () => {
+    const loop = run.loop(name);
+    const event = pickEvent(run.facts, run.decide(), loop, commit);
+    await run.record(event);
+    const { race = name } = loop.spec;
+    const next = loop.person.paused
+      ? "It is paused, and goes to the gate once it is resumed."
+      : "It wins if it passes the gate.";
+    return `Picked ${event.commit.slice(0, 10)} of ${name}. ${next}${await goOn(context, run, race, secrets)}`;
+  });
+}
+
 /** `seen` is the commit that the person was looking at, if they said. */
-function awaitedCommit(run: Run, name: string, seen: string | undefined, verb: string): string {
+function awaitedCommit(run: Run, name: string, seen: string | undefined, verb: "approved" | "rejected"): string {
   const step = run.decide().steps.get(run.loop(name).name);
-  if (step?.kind !== "await-approval") throw new InputError(`${name} is not waiting for approval.`);
-  if (seen !== undefined && !(seen.length >= 4 && step.commit.startsWith(seen.toLowerCase())))
-    throw new InputError(
-      `${name} waits for approval of ${step.commit.slice(0, 10)}, not of ${seen}. Nothing was ${verb}.`,
-    );
-  return step.commit;
+  // A green entry of a race can be sent back as well as picked.
+  const toPick = awaitedPick(step);
+  if (toPick && verb === "approved")
+    throw new InputError(`${name} is not waiting for approval. \`loopyard pick ${name}\` makes it its race's winner.`);
+  const commit = step?.kind === "await-approval" ? step.commit : toPick;
+  if (!commit) throw new InputError(`${name} is not waiting for approval.`);
+  if (seen === undefined || (seen.length >= 4 && commit.startsWith(seen.toLowerCase()))) return commit;
+  const answer = toPick ? "a pick" : "approval";
+  throw new InputError(`${name} waits for ${answer} of ${commit.slice(0, 10)}, not of ${seen}. Nothing was ${verb}.`);
 }
 
 async function goOn(context: Context, run: Run, name: string, secrets: Secrets): Promise<string> {

@@ -1,4 +1,4 @@
-import { type ResumeRequest, resumeEvents } from "@loopyard/core";
+import { outracedBy, type ResumeRequest, resumeEvents } from "@loopyard/core";
 import type { Context } from "../context.ts";
 import { keepGoing, loopsNamed, namesOf } from "./control.ts";
 import type { Run } from "./run.ts";
@@ -17,6 +17,8 @@ export async function resume(
     const { facts } = run;
     const decision = run.decide();
     const loops = loopsNamed(run, name);
+    const winner = loops.length === 1 && loops[0] && outracedBy(loops[0]);
+    if (winner) return `${name} was outraced by ${winner}, so there is nothing to resume.`;
     const allDone = loops.every((loop) => decision.steps.get(loop.name)?.kind === "done");
     if (allDone && decision.state === "finished" && facts.publication?.kind !== "waiting") {
       return `${name ?? run.id} is done, so there is nothing to resume.`;

@@ -10,6 +10,7 @@ import {
   type Cancellation,
   type Decision,
   decide,
+  entriesOf,
   foldEvents,
   InputError,
   type Live,
@@ -85,6 +86,9 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   loop(name: string): LoopFacts {
     const loop = this.facts.loops.get(name);
     if (loop) return loop;
+    const entries = entriesOf(this.facts, name).map((entry) => entry.name);
+    if (entries.length > 0)
+      throw new NotFoundError(`${name} is a race. Name one of its entries: ${entries.join(", ")}.`);
     const names = [...this.facts.loops.keys()];
     throw new NotFoundError(
       `${this.id} has no loop "${name}". It has ${names.slice(0, 20).join(", ")}${names.length > 20 ? ", …" : "."}`,

@@ -11,6 +11,7 @@ import {
   type Salvage,
 } from "@loopyard/core";
 import type { Context } from "../context.ts";
+import { withDiffSize } from "../runs/changes.ts";
 import type { Run } from "../runs/run.ts";
 import { refreshUpstream } from "../runs/source.ts";
 import { placeOf } from "./claim.ts";
@@ -139,7 +140,7 @@ async function keepLoopWork(run: Run, loop: string, { work }: Attempt, delivery:
     if (taskPlan !== undefined) writes.push(run.files.write(loop, "task-plan.md", taskPlan));
   }
   await Promise.all([...writes, run.repo().then((repo) => repo.updateRefs(updates))]);
-  return report;
+  return report.head && run.loop(loop).spec.race ? { ...report, head: await withDiffSize(run, report.head) } : report;
 }
 
 async function keepGate(run: Run, { work, cancel }: Attempt, { report }: Delivery): Promise<AttemptEnd> {

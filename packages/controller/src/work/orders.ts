@@ -24,7 +24,8 @@ const UNFINISHED_TOLD = 3;
 export async function orderFor(run: Run, name: string | null, work: Work, token: string): Promise<Order> {
   const { facts, files } = run;
   const { tip, upstream } = facts;
-  const base = { runId: run.id, token, revision: facts.revision, runBase: facts.base };
+  const entry = (work.kind === "gate" ? work.loops : [name ?? ""]).find((each) => run.loop(each).spec.race);
+  const base = { runId: run.id, token, entry, revision: facts.revision, runBase: facts.base };
   if (work.kind === "gate") {
     const candidates = await Promise.all(work.loops.map((each) => candidateOf(run, run.loop(each))));
     return {

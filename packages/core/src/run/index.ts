@@ -28,6 +28,7 @@ export { commandSentence } from "./view/command.ts";
 export { isPublished } from "./view/landing.ts";
 export { gateViews, isOffBranch, type Live, loopView, passView } from "./view/loop-view.ts";
 export { type Notice, noticesDue } from "./view/notices.ts";
+export { awaitedPick } from "./view/race-view.ts";
 export { runCommand } from "./view/run-command.ts";
 export { runSeries, runSummary, runView } from "./view/run-view.ts";
 export { searchSentence } from "./view/score.ts";

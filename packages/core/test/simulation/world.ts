@@ -17,16 +17,25 @@ export interface Character {
   after?: number;
   plan?: "whole" | "split";
   approve?: boolean;
+  /** How each entry of its race behaves. `score` is what its work scores, and lower is better. */
+  race?: (Pick<Character, "nature" | "steps"> & { score?: number })[];
+  pick?: "first" | "best" | "person";
 }
 
 export const nameOf = (index: number) => `loop-${index}`;
 
 export async function newRun(cast: Character[], parallel: number, passes = PASS_CAP) {
-  const loops = cast.map(({ after, plan, approve }, index) => ({
+  const loops = cast.map(({ after, plan, approve, race, pick }, index) => ({
     name: nameOf(index),
     after: after === undefined ? [] : [nameOf(after)],
     plan: plan && { file: "PLAN.md", split: plan === "split" },
-    checks: approve ? ["check", { approve: true }] : ["check"],
+    race: race?.length,
+    pick,
+    checks: [
+      "check",
+      ...(race?.some(({ score }) => score) ? [{ score: "measure", atMost: 100 }] : []),
+      ...(approve ? [{ approve: true }] : []),
+    ],
   }));
   const defaults = { prompt: "Work.", limits: { passes } };
   const manifest = parseManifest("loopyard.yaml", JSON.stringify({ parallel, defaults, loops }));
@@ -83,8 +92,11 @@ export class World {
   }
 
   private checks({ name, spec }, progress: number) {
-    const status = progress >= this.characterOf(name).steps ? "green" : "red";
-    return [{ id: `${spec.name}#1`, kind: "command", label: spec.checks[0].run, status }];
+    const { steps, score } = this.characterOf(name);
+    const status = progress >= steps ? "green" : "red";
+    const scored =
+      score === undefined ? [] : [{ id: `${name}#2`, kind: "score", label: "measure", status: "green", score }];
+    return [{ id: `${spec.name}#1`, kind: "command", label: spec.checks[0].run, status }, ...scored];
   }
 
   private baseline(run, loop) {
@@ -136,6 +148,7 @@ export class World {
   }
 
   private characterOf(name) {
-    return this.cast[Number(name.split("-")[1])];
+    const [, index, entry] = name.split("-").map(Number);
+    return { ...this.cast[index], ...this.cast[index].race?.[entry - 1] };
   }
 }

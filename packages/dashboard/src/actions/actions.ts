@@ -57,12 +57,14 @@ export function controls(run: RunSummary, loop: LoopView, between: Action[] = []
 /** What lets a loop that needs a person go on. */
 export function waysOn(run: RunSummary, loop: LoopView): Action[] {
   const path = loopPath(run.id, loop.name);
-  if (loop.awaitingApproval) {
+  const commit = loop.awaitingApproval ?? loop.awaitingPick;
+  if (commit) {
     const reason: Field = { name: "text", label: "Reason", kind: "text", required: true };
     const form = { title: `Reject the work of ${loop.name}`, text: "Its next pass is told why.", fields: [reason] };
+    const [label, route] = loop.awaitingApproval ? ["Approve", "approve"] : ["Pick", "pick"];
     return [
-      { label: "Approve", path: `${path}/approve`, body: { commit: loop.awaitingApproval }, tone: "primary" },
-      { label: "Reject", path: `${path}/reject`, body: { commit: loop.awaitingApproval }, form },
+      { label, path: `${path}/${route}`, body: { commit }, tone: "primary" },
+      { label: "Reject", path: `${path}/reject`, body: { commit }, form },
     ];
   }
   if (loop.state !== "stopped" || loop.reason === "dependency") return [];
@@ -84,6 +86,7 @@ function kill(path: string, label: string, what: string): Action {
 function raiseCaps(run: RunSummary, loop: LoopView): Action {
   const spent = (of: LoopView | RunSummary): string =>
     `${formatUsd(of.spendUsd)} of ${formatUsd(of.budgetUsd)} is spent. Give the new total.`;
+  const shared = `The entries of ${loop.race} share ${formatUsd(loop.budgetUsd)}. Give their new total.`;
   const fields: Field[] = [
     {
       name: "passes",
@@ -92,7 +95,7 @@ function raiseCaps(run: RunSummary, loop: LoopView): Action {
       hint: `${loop.passesUsed} of ${loop.passLimit} are used.`,
       initial: loop.passesUsed >= loop.passLimit ? 10 : undefined,
     },
-    { name: "budgetUsd", label: "Loop budget in dollars", kind: "dollars", hint: spent(loop) },
+    { name: "budgetUsd", label: "Loop budget in dollars", kind: "dollars", hint: loop.race ? shared : spent(loop) },
     { name: "runBudgetUsd", label: "Run budget in dollars", kind: "dollars", hint: spent(run) },
   ];
   const text = "An empty field leaves its cap alone. A loop that is paused or stopped goes on.";

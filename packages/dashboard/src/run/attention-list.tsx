@@ -29,7 +29,9 @@ export function AttentionList({ run }: { run: RunView }): ReactNode {
   );
 }
 
-function Item({ run, item: { kind, message, commands, loop: name } }: { run: RunView; item: Attention }): ReactNode {
+function Item({ run, item }: { run: RunView; item: Attention }): ReactNode {
+  const { kind, message, commands, loop: name } = item;
+  if (kind === "pick") return <Choices run={run} item={item} />;
   const loop = run.loops.find((each) => each.name === name);
   if (!loop) {
     return (
@@ -55,5 +57,29 @@ function Item({ run, item: { kind, message, commands, loop: name } }: { run: Run
         )}
       </Actions>
     </li>
+  );
+}
+
+/** A race that waits for a pick, and a row for each entry that can be picked. */
+function Choices({ run, item }: { run: RunView; item: Attention }): ReactNode {
+  const entries = run.loops.filter(({ race, awaitingPick }) => race === item.race && awaitingPick);
+  return (
+    <>
+      <li>
+        <p>{item.message}</p>
+      </li>
+      {entries.map((loop) => (
+        <li key={loop.name}>
+          <p>
+            <Link href={loopPath(run.id, loop.name)}>{loop.name}</Link> is green, by {loop.agent}.
+          </p>
+          <Actions of={loop.name} actions={waysOn(run, loop)}>
+            <Link className="button" href={`${loopPath(run.id, loop.name)}/changes`}>
+              See changes
+            </Link>
+          </Actions>
+        </li>
+      ))}
+    </>
   );
 }

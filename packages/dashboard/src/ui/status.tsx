@@ -2,7 +2,14 @@ import type { CheckSummary, LoopView, PassOutcome, RunSummary } from "@loopyard/
 import type { ReactNode } from "react";
 
 type Word =
-  LoopView["state"] | RunSummary["state"] | PassOutcome | CheckSummary["status"] | "pausing" | "approval" | "draining";
+  | LoopView["state"]
+  | RunSummary["state"]
+  | PassOutcome
+  | CheckSummary["status"]
+  | "pausing"
+  | "approval"
+  | "outraced"
+  | "draining";
 
 const SHAPES = {
   tick: "M4.8 8.2 7 10.4l4.2-4.6",
@@ -21,6 +28,7 @@ const LOOKS: Record<Word, [tone: string, shape: keyof typeof SHAPES]> = {
   pausing: ["amber", "bars"],
   paused: ["amber", "bars"],
   approval: ["amber", "mark"],
+  outraced: ["grey", "dash"],
   merging: ["violet", "arrow"],
   done: ["green", "tick"],
   finished: ["green", "tick"],
@@ -52,6 +60,7 @@ export function Status({ word, looksLike = word }: { word: Word; looksLike?: Wor
 }
 
 export function LoopStatus({ loop }: { loop: LoopView }): ReactNode {
+  if (loop.reason === "outraced") return <Status word="outraced" />;
   return <Status word={loop.awaitingApproval ? "approval" : loop.pausing ? "pausing" : loop.state} />;
 }
 

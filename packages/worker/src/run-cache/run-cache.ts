@@ -26,7 +26,9 @@ import { type ControllerLink, isControllersFault } from "../link/controller-link
 import { entryRefspecs, fetchLfsOf } from "./entry-clone.ts";
 import { Memo } from "./memo.ts";
 
-const YARD_REFS = ["heads", "loopyard", "merging", "replaced", "upstream"].map((kind) => `+refs/${kind}/*:refs/yard/${kind}/*`);
+const YARD_REFS = ["heads", "loopyard", "merging", "replaced", "upstream"].map(
+  (kind) => `+refs/${kind}/*:refs/yard/${kind}/*`,
+);
 const CHECKOUT_REFS = ["tags", "submodules"].map((kind) => `+refs/${kind}/*:refs/${kind}/*`);
 /** These are never pruned, since a pass in hand may have added some. */
 const LFS_REFS = ["+refs/lfs/*:refs/lfs/*"];
@@ -131,7 +133,9 @@ export class RunCache {
   private async fetch(order: Order): Promise<void> {
     const remote = this.link.remote(this.runId);
     this.fetches += 1;
-    await this.repo.fetch(remote, [...(order.entry ? entryRefspecs(order) : YARD_REFS), ...CHECKOUT_REFS], { prune: true });
+    await this.repo.fetch(remote, [...(order.entry ? entryRefspecs(order) : YARD_REFS), ...CHECKOUT_REFS], {
+      prune: true,
+    });
     if (!order.entry) await this.repo.fetch(remote, LFS_REFS);
     const tags = digest([...(await this.repo.listRefs("refs/tags/"))]);
     if (tags !== this.tags) this.forgetCheckouts();

@@ -118,7 +118,9 @@ export class Setups {
       this.advice.set(loop, stale.advice);
       job.output.say(stale.advice);
     }
-    return { key: own, prepared: await this.run(wanted, own, "share-packages"), guessed: false };
+    // A package may be packed from the loop's own files, which its rivals in a race must not get.
+    const use = order.entry ? "read" : "share-packages";
+    return { key: own, prepared: await this.run(wanted, own, use), guessed: false };
   }
 
   private async reuseOf(

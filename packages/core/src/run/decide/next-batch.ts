@@ -26,7 +26,7 @@ export function nextBatch(run: RunFacts, steps: Map<string, Step>, now: number):
   if (merge.retry && merge.retry.at > now) return { kind: "await-time", until: merge.retry.at };
 
   const guards = [...run.loops.values()]
-    .filter(({ name, gate }) => !gate.inResult && isGuard(steps.get(name)))
+    .filter((loop) => !loop.gate.inResult && isGuard(steps.get(loop.name)) && !hasRivalAmong(run, loop.name, ready))
     .map(({ name }) => name);
   const gate = (loops: string[]): GateStep => ({ kind: "gate", loops, guards });
   const suspects = merge.suspects.filter((name) => ready.includes(name));
@@ -38,13 +38,21 @@ export function nextBatch(run: RunFacts, steps: Map<string, Step>, now: number):
 
   const arrivals = ready.map((name) => run.loops.get(name)?.readyAt ?? 0);
   const until = Math.min(Math.max(...arrivals) + GATHER_MS, Math.min(...arrivals) + GATHER_AT_MOST_MS);
-  const moreComing = [...steps.values()].some(({ kind }) => ["busy", "pass", "baseline", "read-plan"].includes(kind));
+  const moreComing = [...steps].some(
+    ([name, { kind }]) => ["busy", "pass", "baseline", "read-plan"].includes(kind) && !hasRivalAmong(run, name, ready),
+  );
   return moreComing && until > now ? { kind: "await-time", until } : gate(withOneEntry(run, ready));
 }
 
 /** An outraced entry's checks are the winner's, and may be red on its own work. */
 function isGuard(step: Step | undefined): boolean {
   return step?.kind === "done" && step.reason !== "outraced";
+}
+
+/** A rival never shares the gate, and has no say in it. */
+function hasRivalAmong(run: RunFacts, name: string, ready: string[]): boolean {
+  const race = run.loops.get(name)?.spec.race;
+  return race !== undefined && ready.some((each) => run.loops.get(each)?.spec.race === race);
 }
 
 /** A gate runs in the clone of the entry that it judges, and no other entry's commits may get there. */

@@ -10,7 +10,7 @@ import type { Activity } from "../work/protocol.ts";
 import { loopBranch, passRef } from "../work/refs.ts";
 import { commandSentence, commandView } from "./command.ts";
 import { isSeen, landingSentence } from "./landing.ts";
-import { awaitedPick } from "./race-view.ts";
+import { awaitedPick, outracedSentence } from "./race-view.ts";
 import { remedyText } from "./remedy.ts";
 import { runCommand } from "./run-command.ts";
 import { loopScore, passScore, searchSentence } from "./score.ts";
@@ -140,7 +140,7 @@ function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity)
   const search = score && searchSentence(score);
   switch (step.kind) {
     case "done":
-      if (step.reason === "outraced") return { state: "done", detail: `${step.by} won the race.` };
+      if (step.reason === "outraced") return { state: "done", detail: outracedSentence(loop, step) };
       if (step.reason === "landed")
         return { state: "done", detail: `${landingSentence(run, loop, "It")}${search ? ` ${search}` : ""}` };
       if (search && step.reason === "already-green") return { state: "done", detail: `Nothing landed. ${search}` };

@@ -1,12 +1,12 @@
 // Races as the user sees them: the entries side by side, and the call for a pick.
 import type { RaceEntryView, RaceView } from "../../api/race.ts";
 import type { Attention, LoopView } from "../../api/views.ts";
-import { oneLine } from "../../text.ts";
+import { oneLine, plural } from "../../text.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { Step } from "../decide/next-step.ts";
 import { isReady, scoreOf } from "../decide/race.ts";
 import type { RunFacts } from "../facts/facts.ts";
-import { hasWork, type LoopFacts } from "../facts/loop.ts";
+import { hasWork, type LoopFacts, type Outraced } from "../facts/loop.ts";
 import { hasWon, racesOf } from "../facts/race.ts";
 import { landingSentence } from "./landing.ts";
 
@@ -19,6 +19,13 @@ const RULES = {
 /** The commit of an entry that is green, and does not have its turn at the gate. */
 export function awaitedPick(step: Step | undefined): string | undefined {
   return step?.kind === "await-pick" || step?.kind === "await-race" ? step.commit : undefined;
+}
+
+export function outracedSentence(loop: LoopFacts, { by, stopped }: Outraced): string {
+  const last = loop.passes.at(-1);
+  if (stopped) return `${by} won the race. This entry had stopped (${stopped}).`;
+  if (last?.outcome !== "interrupted" || !last.commit) return `${by} won the race.`;
+  return `${by} won the race. Pass ${last.number} was cut short, and its work is kept.`;
 }
 
 export function raceViews(run: RunFacts, decision: Decision, views: LoopView[]): RaceView[] {
@@ -79,7 +86,7 @@ function entryView(
   return {
     loop: name,
     agent: model ? `${kind} (${model})` : kind,
-    differences: differencesOf(loop, all),
+    differences: [...differencesOf(loop, all), ...rescuesOf(loop)],
     standing: standingOfEntry(loop, step) ?? (isReady({ loop, step, move }) ? "ready" : "working"),
     stopReason: step.kind === "stopped" ? step.reason : (stoppedBefore ?? null),
     head: view.head,
@@ -117,6 +124,15 @@ function differencesOf(loop: LoopFacts, all: LoopFacts[]): string[] {
       .filter(([key, value]) => all.some(({ spec }) => spec.environment.env[key] !== value))
       .map(([key, value]) => `${key}=${value}`),
   ].map((text) => oneLine(text, 60));
+}
+
+/** Without this, an entry's agent would get the credit for another's work. */
+function rescuesOf({ passes }: LoopFacts): string[] {
+  const rescuers = passes.flatMap(({ cause, agent }) => (cause?.kind === "rescue" && agent ? agent : []));
+  return [...new Set(rescuers)].map(
+    (agent) =>
+      `${plural(rescuers.filter((each) => each === agent).length, "rescue pass", "rescue passes")} by ${agent}`,
+  );
 }
 
 /** A race whose entries have all finished, with the commits among which a person has to choose. */
