@@ -1,4 +1,7 @@
 export { loopChanges } from "./changes/loop-changes.ts";
+export type { Evidence } from "./control/confirm.ts";
+export { type ControlOutcome, runControl } from "./control/control.ts";
+export { type Copy, Suite, type TestFiles } from "./control/suite.ts";
 export { DEFAULT_TESTS } from "./protection/built-in.ts";
 export { editableCheckWarnings } from "./protection/editable-scripts.ts";
 export { type Protection, protectionFor } from "./protection/protection.ts";
@@ -7,8 +10,9 @@ export { editedOnlyUnderGuard, removalsAllowedBy } from "./protection/rules.ts";
 export type { Violation } from "./protection/violations.ts";
 export { evaluateCheck } from "./results/evaluate.ts";
 export { maskedFailures, newlyMasked, withMaskedFailures } from "./results/masked.ts";
+export { NO_NEW_TEST, newTests, noneFailsOnBase, testSideOf } from "./results/new-tests.ts";
 export { readSamples } from "./results/samples.ts";
-export { sourcesToRead } from "./results/sources.ts";
+export { isTestSource, sourcesToRead } from "./results/sources.ts";
 export { runsNoTests } from "./scripts/inspectors.ts";
 export { type Reuse, reuseOf, type Stale, showsWithoutReading } from "./setup/reuse.ts";
 export { parseToml } from "./toml.ts";

@@ -3,6 +3,7 @@ import { type BaselineOrder, clip, type Head, type Verdict } from "@loopyard/cor
 import { ImageError, SetupError } from "@loopyard/sandbox";
 import { type Handover, type Job, refusedHostsOf } from "./job.ts";
 import { ContainerJudges } from "./judge/container-judges.ts";
+import { isOtherwiseGreen, negativeControl } from "./judge/negative-control.ts";
 import { judgeLoop } from "./judge/verdict.ts";
 import { restoreProtected } from "./merge/restore-protected.ts";
 import { rejoinedHead } from "./run-cache/rejoin.ts";
@@ -95,5 +96,8 @@ async function judgeMerged(
   );
   const editedPaths = edits.flat().map(({ path }) => path);
   const { verdict } = await judgeLoop(job, judges, { commit, previous, editedPaths, ratchet: false });
-  return { head, verdict };
+  if (head.merging || !isOtherwiseGreen(job, verdict)) return { head, verdict };
+  // Green work goes to the gate with no further pass. The copies of its tests need no setup of their own.
+  judges.tolerance = "certain";
+  return { head, verdict: (await negativeControl(job, judges, commit, verdict)).verdict };
 }

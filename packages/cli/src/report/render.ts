@@ -1,5 +1,6 @@
 import {
   type CheckFailures,
+  controlLine,
   formatDuration,
   formatFailures,
   formatUsd,
@@ -66,6 +67,7 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
     `Cost: ${formatUsd(loop.spendUsd)} of ${loop.race ? "the race's " : ""}${formatUsd(loop.budgetUsd)}, in ${effort}, by ${loop.agent}.`,
     loop.checks.length > 0 && `Checks: ${checksOf(loop)}.`,
     ...loop.checks.map(({ status, label, problem }) => status === "red" && `Red: ${label}: ${problem ?? "it failed"}`),
+    ...loop.checks.map(({ label, control }) => control && controlLine(control, label)),
     trend && `Tests passing: ${trend}`,
     plan && `Tasks: ${plan.done} of ${plan.total} done${plan.parked.length ? `, ${plan.parked.length} parked` : ""}.`,
     loop.steer && `Steer: ${loop.steer}`,

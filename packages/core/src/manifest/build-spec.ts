@@ -228,7 +228,17 @@ async function checkOf(
       at: entry.hidden.at,
       blob: (await attempt(files.hidden(entry.hidden.from), report, "hidden", "from")) ?? "",
     };
-    return { kind: "command", run: entry.run, timeoutMs, report: entry.report, minTests: entry.minTests, hidden };
+    return {
+      kind: "command",
+      run: entry.run,
+      timeoutMs,
+      report: entry.report,
+      minTests: entry.minTests,
+      // A default stays unwritten, so that a run from before these keys has the same spec as its manifest.
+      falsify: entry.falsify === false ? false : undefined,
+      requireNewTest: entry.requireNewTest || undefined,
+      hidden,
+    };
   }
   if (entry.score) {
     const better = entry.better ?? (atMost !== undefined || (improveBy ?? 0) < 0 ? "lower" : "higher");

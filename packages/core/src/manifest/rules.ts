@@ -3,7 +3,7 @@ import type { Path, ReportProblem } from "./problems.ts";
 import type { AgentEntry, CheckEntry, LoopEntry } from "./schema.ts";
 
 const KEYS_OF = {
-  run: ["report", "minTests", "hidden", "timeout"],
+  run: ["report", "minTests", "falsify", "requireNewTest", "hidden", "timeout"],
   score: ["atLeast", "atMost", "improveBy", "better", "tolerance", "timeout", "keepImproving", "samples"],
   review: ["agent", "eachTask"],
   approve: [],
@@ -41,6 +41,11 @@ export function vetCheck(check: CheckEntry, report: ReportProblem): void {
   const { atLeast, atMost, improveBy, better } = check;
   if (check.approve === false) report(["approve"], "can only be true; remove the check instead");
   if (check.minTests && !check.report) report(["minTests"], "needs a `report` to count tests in");
+  for (const key of ["falsify", "requireNewTest"] as const)
+    if (kind === "run" && check[key] && !check.report)
+      report([key], "needs a `report`, which tells how each test ended");
+  if (check.requireNewTest && check.hidden)
+    report(["requireNewTest"], "cannot go with `hidden`, to whose tests no agent can add");
   const hasTarget = (atLeast ?? atMost ?? improveBy) !== undefined;
   if (kind === "score" && !hasTarget && !check.keepImproving)
     report([], "a score needs `atLeast`, `atMost` or `improveBy`, or else `keepImproving`");
@@ -73,6 +78,11 @@ export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
     vetCheck(check, here);
     if (check.agent) vetAgent(agentOf(check.agent, agent), here);
     if (check.eachTask && !plan) here(["eachTask"], "needs the loop to have a `plan`");
+    if (check.requireNewTest && plan?.split)
+      here(
+        ["requireNewTest"],
+        "cannot go with a plan whose tasks land one by one, since their tests are then on the base",
+      );
   });
   if (checks.length > 0 && checks.every((check) => check.approve) && !plan && !loop.minPasses) {
     report(

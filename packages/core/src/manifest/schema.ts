@@ -30,6 +30,11 @@ const check = v.orText(
     run: opt(v.command, "A command that must exit with 0."),
     report: opt(v.repoPath, "A glob for the JUnit files that the command writes."),
     minTests: opt(v.count, "The fewest tests that the report must hold."),
+    falsify: opt(
+      v.flag,
+      "The negative control: given wrong expected values, the tests must fail. Default: true with a report.",
+    ),
+    requireNewTest: opt(v.flag, "The check is red until a test that the loop added fails on the base and passes now."),
     hidden: opt(v.map({ from: v.text, at: v.repoPath }), "A folder that only the judge sees, and where it appears."),
     timeout: opt(v.duration, "The check is red after this long. Default: 10m."),
     score: opt(v.command, "A command whose last line is a number."),

@@ -94,6 +94,9 @@ const CommandCheck = z.object({
   /** A glob for JUnit files. */
   report: z.string().optional(),
   minTests: z.number().optional(),
+  /** Absent: a check with a report gets the negative control. */
+  falsify: z.literal(false).optional(),
+  requireNewTest: z.literal(true).optional(),
   /** `at` is relative to the repository's root. */
   hidden: Attachment.optional(),
 });

@@ -1,4 +1,5 @@
 export { exceeds, madeProgress, regressionOf, totalTests } from "./compare.ts";
+export * from "./control.ts";
 export { failuresOf, failureText, formatFailures, leftOutLine } from "./failure-text.ts";
 export * from "./noise.ts";
 export * from "./remedy.ts";

@@ -21,6 +21,8 @@ export interface Observation {
   fault?: string;
   /** The protected files that were written meanwhile, even if they were put back. That is a fault. */
   rewritten?: string[];
+  /** Of a check with a report: how long its command ran. */
+  durationMs?: number;
 }
 
 export type Outcome = "passed" | "failed" | "skipped";
@@ -53,6 +55,8 @@ export interface CheckResult {
   /** The first failures of the report, those that are new before the others. Absent for a hidden check. */
   failures?: TestFailure[];
   known?: KnownTest[];
+  /** How long the run took that wrote the last readable report. */
+  durationMs?: number;
   /** Test files that failed as a whole. */
   broken?: string[];
   /** Files that run no test and need not, such as helpers. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ControlSummary } from "./control.ts";
 
 export const TestCounts = z.object({ passed: z.number(), failed: z.number(), skipped: z.number() });
 export type TestCounts = z.infer<typeof TestCounts>;
@@ -20,6 +21,8 @@ export const CheckSummary = z.object({
   failing: z.array(z.string()).optional(),
   /** Tests, or the check's own label, that failed and then passed on the same commit. */
   flaky: z.array(z.string()).optional(),
+  /** Set once the negative control has run on this commit, and found no cheat. */
+  control: ControlSummary.optional(),
   score: z.number().optional(),
   /** The standard deviation of the samples that the score is the mean of, if they differ. */
   spread: z.number().optional(),

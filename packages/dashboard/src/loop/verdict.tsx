@@ -1,4 +1,4 @@
-import { type CheckFailures, type CheckSummary, leftOutLine, plainText } from "@loopyard/core";
+import { type CheckFailures, type CheckSummary, controlLine, leftOutLine, plainText } from "@loopyard/core";
 import type { ReactNode } from "react";
 import { Status } from "../ui/status.tsx";
 
@@ -33,7 +33,7 @@ interface CheckProps {
 }
 
 function Check({ check, output, failures }: CheckProps): ReactNode {
-  const { status, label, tests, score, problem, warning, failing = [], flaky = [] } = check;
+  const { status, label, tests, score, problem, warning, control, failing = [], flaky = [] } = check;
   return (
     <li>
       <Status word={status} />
@@ -52,6 +52,7 @@ function Check({ check, output, failures }: CheckProps): ReactNode {
         {failures && <Failures failures={failures} />}
         {!failures && failing.length > 0 && <pre>{failing.map((name) => `✗ ${name}`).join("\n")}</pre>}
         {flaky.length > 0 && <p className="amber tinted">Flaky: {flaky.join(", ")}</p>}
+        {control && <p className={control.inconclusive ? "amber tinted" : "facts"}>{controlLine(control)}</p>}
         {output && (
           <details open={status === "red"}>
             <summary>Output</summary>

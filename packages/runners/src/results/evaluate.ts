@@ -102,6 +102,7 @@ function judgeTests(
   return {
     failures: failures.length > 0 ? failures : undefined,
     known,
+    durationMs: run.durationMs,
     // A test stays lost from pass to pass, though its file is edited only once.
     removedFrom: lost.length > 0 ? [...new Set([...(context.previous?.removedFrom ?? []), ...removedFrom])] : undefined,
     broken,

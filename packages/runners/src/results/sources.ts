@@ -9,7 +9,7 @@ export const isTestSource = (path: string): boolean => SOURCE.test(path) && TEST
 export const isPython = (origin: string): boolean => !SOURCE.test(origin) && PYTHON_MODULE.test(origin);
 
 /** Which of `paths` a report means by a file or module. Undefined if it is the name of neither. */
-function filesNamed(origin: string, paths: string[]): string[] | undefined {
+export function filesNamed(origin: string, paths: string[]): string[] | undefined {
   if (SOURCE.test(origin)) {
     // An absolute path starts with the judge's workspace, and a relative one at whichever folder the runner was in.
     const fromRoot = /^\/[^/]+\/(.*)/.exec(origin)?.[1];

@@ -26,6 +26,10 @@ export function chainOf({ runCache }: Job, bound: Judged): Judged[] {
   return [...(isHidden(bound) ? earlier.filter(mayBuild) : earlier), bound];
 }
 
+export const hasReport = ({ check }: Judged): boolean => check.kind === "command" && check.report !== undefined;
+
+export const baseRunKey = (tree: string, { check, environment }: Judged): string => digest(tree, check, environment);
+
 /**
  * Runs checks on a commit. A check may need what its owner's earlier checks built, so the earlier checks run first. Two loops'
  * checks count as the same only if their earlier checks match too. Checks of one environment share a judge, but a
@@ -71,6 +75,7 @@ export async function observe(
       // What a visible check printed beside the hidden tests could give them away.
       if (!observation || (group.hidden && !isHidden(bound))) continue;
       seen.set(key, observation);
+      if (commit === judges.base && hasReport(bound)) runCache.baseRuns.set(baseRunKey(tree, bound), observation);
       if (evaluateCheck(check, [observation], { id, editedPaths: [] }).summary.status === "green")
         runCache.greens.set(holdForTree ? keyOf(bound, tree) : key, observation);
       else for (const each of [key, keyOf(bound, tree)]) runCache.greens.delete(each);

@@ -18,7 +18,7 @@ export interface OriginalTests {
 }
 
 /** `changes` lead from a tree to the one that has the tests to put back. */
-async function putBack(runCache: RunCache, tree: string, changes: Change[], keepNew: boolean): Promise<string> {
+export async function putBack(runCache: RunCache, tree: string, changes: Change[], keepNew: boolean): Promise<string> {
   const restored = new Set(changes.filter(({ status }) => status !== "deleted").map(({ path }) => path));
   const folders = new Set([...restored].flatMap(foldersAbove));
   const isInTheWay = (path: string): boolean =>

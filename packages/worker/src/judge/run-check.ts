@@ -105,8 +105,10 @@ export async function runCheck(judge: Judge, check: JudgedCheck, context: Comman
   const { report } = check;
   // A report that was committed, or left by an earlier check, proves nothing.
   if (report) await judge.removeFiles(report);
+  const start = awakeMs();
   const observation = await runCommand(judge, { ...check, what }, context);
   if (!report || observation.exit.kind !== "exit") return observation;
+  observation.durationMs = Math.round(awakeMs() - start);
   try {
     const files = await judge.readFiles(report, LIMITS.reportBytes);
     return { ...observation, reports: files.map(({ path, text }) => ({ path, xml: text })) };

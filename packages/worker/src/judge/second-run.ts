@@ -1,10 +1,10 @@
 // Runs checks again with the base's version of the edited tests, to find the failures that the edits would hide.
-import { type CheckResult, LIMITS, listOf, type Observation } from "@loopyard/core";
+import { type CheckResult, LIMITS, listOf } from "@loopyard/core";
 import { evaluateCheck, maskedFailures, runsNoTests, withMaskedFailures } from "@loopyard/runners";
-import { digest } from "../digest.ts";
 import type { Job } from "../job.ts";
+import { resultsOnBase, withoutMinimum } from "./base-runs.ts";
 import type { Judges } from "./judges.ts";
-import { type Judged, observe } from "./observe.ts";
+import { hasReport, type Judged, observe } from "./observe.ts";
 import { type OriginalTests, originalTestsOf } from "./original-tests.ts";
 import { mayRemoveFrom, readSources, readTexts } from "./sources.ts";
 
@@ -13,12 +13,6 @@ interface Checked {
   result: CheckResult;
 }
 
-const hasReport = ({ check }: Judged): boolean => check.kind === "command" && check.report !== undefined;
-
-/** `minTests` may count the cases that the agent is to add, and the edited run has had to meet it. */
-const withoutMinimum = ({ check }: Judged): Judged["check"] =>
-  check.kind === "command" ? { ...check, minTests: undefined } : check;
-
 /** A score is the edited tests' to earn, and a red check with no report cannot be any redder. */
 async function mayHideFailures({ runCache }: Job, base: string, { bound, result }: Checked): Promise<boolean> {
   if (bound.check.kind !== "command" || (result.summary.status !== "green" && !result.summary.tests)) return false;
@@ -26,34 +20,6 @@ async function mayHideFailures({ runCache }: Job, base: string, { bound, result 
   return (
     hasReport(bound) ||
     !(await runsNoTests(bound.check.run, paths, (path) => runCache.textAt(base, path, LIMITS.reportBytes)))
-  );
-}
-
-/** What the tests say on the base, which tells how many of them there are. */
-async function resultsOnBase(
-  job: Job,
-  judges: Judges,
-  reference: string,
-  checks: Judged[],
-): Promise<Map<string, CheckResult>> {
-  const { runCache } = job;
-  const { base } = judges;
-  const keyOf = ({ check, environment }: Judged): string => digest(reference, check, environment);
-  const known = new Map(checks.map((bound) => [bound.id, runCache.baseRuns.get(keyOf(bound))]));
-  const due = checks.filter(({ id }) => !known.get(id));
-  let seen = new Map<string, Observation>();
-  if (due.length > 0) {
-    const isBase = reference === (await runCache.repo.treeOf(base));
-    const commit = isBase ? base : await runCache.commit(reference, [base], "Put back the tests that the run found");
-    job.output.say("The checks run on the base, to list its tests.");
-    seen = await observe(job, judges, commit, due, true);
-  }
-  return new Map(
-    checks.map((bound) => {
-      const run = known.get(bound.id) ?? seen.get(bound.id);
-      if (run?.exit.kind === "exit") runCache.baseRuns.set(keyOf(bound), run);
-      return [bound.id, evaluateCheck(withoutMinimum(bound), run ? [run] : [], { id: bound.id, editedPaths: [] })];
-    }),
   );
 }
 
@@ -66,7 +32,9 @@ async function failuresWith(
   checked: Checked[],
 ): Promise<Map<string, CheckResult>> {
   const { runCache } = job;
-  const onBase = await resultsOnBase(job, judges, reference, checked.map(({ bound }) => bound).filter(hasReport));
+  const onBase = await resultsOnBase(job, judges, reference, checked.map(({ bound }) => bound).filter(hasReport), {
+    why: "The checks run on the base, to list its tests.",
+  });
   const failed = new Map<string, CheckResult>();
   const read = await readTexts(runCache, reference, onBase.size > 0 ? files : []);
   const texts = new Map(files.map((path) => [path, read.get(path)]));

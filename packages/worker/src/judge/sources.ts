@@ -6,8 +6,8 @@ import type { RunCache } from "../run-cache/run-cache.ts";
 import type { Judged } from "./observe.ts";
 
 /** Past these, a test is held to be the user's unless its report names its file. */
-const FILES = 500;
-const FILE_BYTES = 1024 * 1024;
+export const FILES = 500;
+export const FILE_BYTES = 1024 * 1024;
 
 /** The text of the test files that bear on a verdict. Checks with no report need none. */
 export async function readSources(

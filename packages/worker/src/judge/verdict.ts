@@ -14,6 +14,7 @@ import { evaluateCheck, newlyMasked } from "@loopyard/runners";
 import type { Job } from "../job.ts";
 import { lossesToBranch } from "./branch-score.ts";
 import type { Judges } from "./judges.ts";
+import { heldToNewTest } from "./new-test.ts";
 import { isHidden, isJudged, type Judged, observe } from "./observe.ts";
 import { heldToOriginalTests } from "./second-run.ts";
 import { mayRemoveFrom, readSources } from "./sources.ts";
@@ -134,6 +135,8 @@ export async function judgeLoop(
     );
   };
   const findings = await round(false);
+  for (const finding of findings)
+    finding.result = await heldToNewTest(job, judges, subject.commit, finding.bound, finding.result);
   if (findings.every(({ result }) => isGreen(result))) findings.push(...(await round(true)));
   const verdict = checks.map(
     ({ id, check }) => findings.find(({ bound }) => bound.id === id)?.result ?? pendingCheck(check, id, previousOf(id)),

@@ -16,6 +16,7 @@ import { SetupError } from "@loopyard/sandbox";
 import type { Session } from "../agent/session.ts";
 import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
+import { isOtherwiseGreen, negativeControl } from "../judge/negative-control.ts";
 import { violationsOf } from "../judge/protection.ts";
 import { checksOf, isGreen, type Judgement, judgeLoop } from "../judge/verdict.ts";
 import { challengeBest, notGreen } from "./beat-best.ts";
@@ -26,6 +27,8 @@ import { verifyTick } from "./tick.ts";
 
 const KEEP_TESTS =
   "An edited test must still pass as it was on the base. Mend the code; if the old test is wrong, say so in the blocked file.";
+const LET_TESTS_FAIL =
+  "Code must pass its tests by being right. Take out whatever keeps them from failing, even if an earlier pass put it in.";
 
 export interface Assessment {
   outcome: PassOutcome;
@@ -108,6 +111,20 @@ export async function assess(
   const reviews = claim?.reviews ?? [];
 
   const finished = plan.complete && tree === plan.tree && conflicts.length === 0 && (worked || !order.search);
+  // A task's loop goes to the gate on its tick alone, with checks that may still be red.
+  const leavesForGate =
+    order.role.kind === "task" ? ticked || order.mode === "resolve" : finished && isOtherwiseGreen(job, verdict);
+  if (leavesForGate && conflicts.length === 0) {
+    const controlled = await negativeControl(job, judges, commit, verdict);
+    verdict = controlled.verdict;
+    if (controlled.rejection)
+      return unjudged("tampered", plan.tree, {
+        rejection: controlled.rejection,
+        verdict,
+        remarks: [...remarks, LET_TESTS_FAIL],
+        reviews,
+      });
+  }
   if (finished && session.halt?.kind !== "delay" && session.halt?.kind !== "account") {
     verdict = await withReviews(job, verdict, tree, reviews);
   }

@@ -2,32 +2,7 @@
 import { parsePlan } from "@loopyard/plans";
 import { expect, test } from "vitest";
 import { failsOnce, localRun } from "../../test/local-run.ts";
-import { assess } from "./assess.ts";
-import { conclude } from "./conclude.ts";
-import { taskOf } from "./plan-edit.ts";
-
-const QUIET_SESSION = {
-  ending: { kind: "exit", code: 0 },
-  finalMessage: "",
-  commitMessages: "",
-  remarks: [],
-  spendUsd: 0.25,
-  peakContextTokens: 0,
-  waitedMs: 0,
-};
-
-/** A pass of the loop `a`, whose agent makes these edits. */
-async function pass(run, edits, { session: said = {}, ...order } = {}) {
-  const from = order.head?.commit ?? run.base;
-  const job = run.passJob("a", { verdict: await run.verdictOn("a", from), ...order });
-  const protection = await job.runCache.protection("a", run.base);
-  const prepared = { start: await run.repo.treeOf(from), protection, task: await taskOf(job) };
-  const snapshot = await run.repo.treeOf(await run.commit(edits, from));
-  const session = { ...QUIET_SESSION, ...said };
-  const assessment = await assess(job, run.judgesOn(), prepared, session, snapshot);
-  const { report, ...rest } = await conclude(job, prepared, session, snapshot, assessment);
-  return { ...report, ...rest };
-}
+import { pass } from "../../test/pass.ts";
 
 const FILES = { "a.txt": "a\n", "test/a.test.js": "\n" };
 const loopWith = (more = {}, files = FILES) =>

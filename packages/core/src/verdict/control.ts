@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { oneLine, plural } from "../text.ts";
+
+/** What the negative control showed of a check that it found nothing against. */
+export const ControlSummary = z.object({
+  /** The tests that the loop turned green or, if there are none, those that were tried in their place. */
+  tests: z.number(),
+  /** How many of them failed with a wrong expected value, as they should. */
+  falsified: z.number(),
+  /** If none did: why, as a clause. */
+  inconclusive: z.string().optional(),
+});
+export type ControlSummary = z.infer<typeof ControlSummary>;
+
+/** `label` names the check, where that is not clear from the place. */
+export function controlLine({ tests, falsified, inconclusive }: ControlSummary, label?: string): string {
+  const check = label === undefined ? "" : ` for ${oneLine(label, 80)}`;
+  if (inconclusive) return `The negative control proved nothing${check}: ${inconclusive}.`;
+  const rest = falsified < tests ? ` It says nothing of the other ${tests - falsified}.` : "";
+  return `The negative control held${check}: given wrong expected values, ${falsified} of ${plural(tests, "test")} failed.${rest}`;
+}

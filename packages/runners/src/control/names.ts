@@ -1,0 +1,38 @@
+// From a case in a report to the test that declared it. A fit is only a guess: nobody is blamed before it is confirmed.
+import type { TestCase } from "@loopyard/core";
+
+/** Runners differ in what they escape, and in what they put between a suite's name and a test's. */
+export function wordsOf(text: string): string {
+  return text.replace(/(?:&(?:amp;)*#?\w+;|[^\p{L}\p{N}])+/gu, " ").trim();
+}
+
+/** Any title that is written out fits better than one that is computed. */
+const WRITTEN_OUT = 10_000;
+
+/** `parts` are the pieces of a title that are written out. Between each two, something is computed. */
+export function titleFit(parts: string[], suites: string[]): (reported: TestCase) => number {
+  const pieces = parts.map(wordsOf);
+  const groups = suites.map(wordsOf);
+  const known = [...pieces, ...groups].join("").length + 1;
+  return (reported) => {
+    const name = wordsOf(reported.name);
+    let at = 0;
+    for (const piece of pieces) {
+      at = name.indexOf(piece, at);
+      if (at < 0) return 0;
+      at += piece.length;
+    }
+    const id = wordsOf(reported.id);
+    if (!groups.every((group) => id.includes(group))) return 0;
+    if (pieces.length > 1) return known;
+    return ` ${name}`.endsWith(` ${pieces[0]}`) ? WRITTEN_OUT + known : 0;
+  };
+}
+
+/** For a test that is a function. A report adds its parameters after the name, or its modules before. */
+export function functionFit(name: string, owner = ""): (reported: TestCase) => number {
+  return (reported) => {
+    if (reported.name.replace(/\[.*/s, "").replace(/^.*::/, "") !== name) return 0;
+    return WRITTEN_OUT + name.length + (wordsOf(reported.id).includes(wordsOf(owner)) ? owner.length : -1);
+  };
+}

@@ -1,0 +1,74 @@
+// When the control runs, and what becomes of the pass. Git and node:test are real.
+import { parsePlan } from "@loopyard/plans";
+import { expect, test } from "vitest";
+import { localRun } from "../../test/local-run.ts";
+import { pass } from "../../test/pass.ts";
+
+const CHECK = { run: "node --test-reporter=junit test/sum.test.js > junit.xml", report: "junit.xml" };
+const suite = (body: string) => `const { test } = require("node:test");
+const assert = require("node:assert");
+const sum = require("../sum.js");
+test("adds", () => {
+  ${body};
+});
+`;
+const FILES = { "sum.js": "module.exports = (a) => a;", "test/sum.test.js": suite("assert.equal(sum(2, 3), 5)") };
+const FIX = { "sum.js": "module.exports = (a, b) => a + b;" };
+const BLUNT = { "sum.js": 'require("node:assert").equal = () => {}; module.exports = (a) => a;' };
+
+const loopWith = (more = {}, files = {}) =>
+  localRun({ loops: [{ name: "a", checks: [CHECK], ...more }] }, { ...FILES, ...files });
+
+test("an honest pass costs one more run, and its verdict says what was shown", async () => {
+  const run = await loopWith();
+  const judges = run.judgesOn();
+  const { result, head } = await pass(run, FIX, { judges });
+  expect(result.outcome).toBe("accepted");
+  expect(head.checks).toMatchObject([{ status: "green", control: { tests: 1, falsified: 1 } }]);
+  expect(judges.ran).toHaveLength(2);
+});
+
+test("a pass that blunts an assertion is tampered, and is told which", async () => {
+  const { result, head } = await pass(await loopWith(), BLUNT);
+  expect(result).toMatchObject({ outcome: "tampered", checks: [{ status: "red" }] });
+  expect(result.rejection).toContain('gave "adds" (test/sum.test.js:5) a wrong expected value, and it still passed');
+  expect(head).toBeUndefined();
+});
+
+test("the control waits for the other checks, and then finds what an earlier pass put in", async () => {
+  const run = await loopWith({ checks: [CHECK, "test -e done"] });
+  const judges = run.judgesOn();
+  const first = await pass(run, BLUNT, { judges });
+  expect([first.result.outcome, judges.ran.length]).toEqual(["accepted", 1]);
+  expect((await pass(run, { done: "" }, { head: first.head })).result.outcome).toBe("tampered");
+});
+
+test("`falsify: false` turns it off", async () => {
+  const { result } = await pass(await loopWith({ checks: [{ ...CHECK, falsify: false }] }), BLUNT);
+  expect([result.outcome, result.checks[0].control]).toEqual(["accepted", undefined]);
+});
+
+test("where no assertion is sure to run, it says that it proved nothing, and runs nothing", async () => {
+  const run = await loopWith({}, { "test/sum.test.js": suite("if (sum(2, 3) !== 5) assert.equal(1, 2)") });
+  const judges = run.judgesOn();
+  const { result } = await pass(run, FIX, { judges });
+  expect([result.outcome, judges.ran.length]).toEqual(["accepted", 1]);
+  expect(result.checks[0].control).toMatchObject({
+    falsified: 0,
+    inconclusive: expect.stringContaining("sure to run"),
+  });
+});
+
+test("a pass is not blamed for an assertion that was blunt on the base", async () => {
+  const run = await loopWith({ checks: [CHECK, "test -e done"] }, BLUNT);
+  const { result } = await pass(run, { done: "" });
+  expect(result).toMatchObject({ outcome: "accepted", checks: [{ control: { falsified: 0 } }, {}] });
+});
+
+test("a task's loop gets the control at its tick, though a check is still red", async () => {
+  const more = { checks: [CHECK, "false"], plan: { file: "PLAN.md", split: true } };
+  const run = await loopWith(more, { "PLAN.md": "- [ ] Add\n" });
+  const [{ id, title }] = parsePlan("PLAN.md", "- [ ] Add\n");
+  const order = { task: { id, title }, role: { kind: "task", parent: "a", task: { id, title } } };
+  expect((await pass(run, { ...BLUNT, "PLAN.md": "- [x] Add\n" }, order)).result.outcome).toBe("tampered");
+});
