@@ -20,10 +20,13 @@ import type { Run } from "./run.ts";
 
 const STOP_TIMEOUT_MS = 30_000;
 
+function refuseCleaned({ id, facts }: Run): void {
+  if (facts.cleaned) throw new InputError(`${id} has been cleaned. \`${runCommand(facts)}\` starts a new run.`);
+}
+
 /** A split loop stands for its parts too, and a race for its entries. */
 export function loopsNamed(run: Run, name: string | undefined): LoopFacts[] {
-  if (run.facts.cleaned)
-    throw new InputError(`${run.id} has been cleaned. \`${runCommand(run.facts)}\` starts a new run.`);
+  refuseCleaned(run);
   if (name === undefined) return [...run.facts.loops.values()];
   const entries = run.facts.loops.has(name) ? [] : entriesOf(run.facts, name);
   if (entries.length > 0) return entries;
@@ -93,7 +96,7 @@ export function approve(
   return run.exclusive(async () => {
     const awaited = awaitedCommit(run, name, commit, "approved");
     await run.record({ type: "approved", loop: name, commit: awaited });
-    return `Approved ${awaited.slice(0, 10)} of ${name}.${await goOn(context, run, name, secrets)}`;
+    return `Approved ${awaited.slice(0, 10)} of ${name}.${await goOn(context, run, loopsNamed(run, name), secrets)}`;
   });
 }
 
@@ -105,7 +108,7 @@ export function reject(
 ): Promise<string> {
   return run.exclusive(async () => {
     await run.record({ type: "rejected", loop: name, commit: awaitedCommit(run, name, commit, "rejected"), text });
-    return `Rejected. The next pass of ${name} is told why.${await goOn(context, run, name, secrets)}`;
+    return `Rejected. The next pass of ${name} is told why.${await goOn(context, run, loopsNamed(run, name), secrets)}`;
   });
 }
 
@@ -117,14 +120,15 @@ export function pick(
   secrets: Secrets,
 ): Promise<string> {
   return run.exclusive(async () => {
+    refuseCleaned(run);
     const loop = run.loop(name);
     const event = pickEvent(run.facts, run.decide(), loop, commit);
     await run.record(event);
-    const { race = name } = loop.spec;
+    const entries = entriesOf(run.facts, loop.spec.race);
     const next = loop.person.paused
       ? "It is paused, and goes to the gate once it is resumed."
       : "It wins if it passes the gate.";
-    return `Picked ${event.commit.slice(0, 10)} of ${name}. ${next}${await goOn(context, run, race, secrets)}`;
+    return `Picked ${event.commit.slice(0, 10)} of ${name}. ${next}${await goOn(context, run, entries, secrets)}`;
   });
 }
 
@@ -142,9 +146,9 @@ function awaitedCommit(run: Run, name: string, seen: string | undefined, verb: "
   throw new InputError(`${name} waits for ${answer} of ${commit.slice(0, 10)}, not of ${seen}. Nothing was ${verb}.`);
 }
 
-async function goOn(context: Context, run: Run, name: string, secrets: Secrets): Promise<string> {
+async function goOn(context: Context, run: Run, loops: LoopFacts[], secrets: Secrets): Promise<string> {
   const where = keepGoing(context, run, secrets);
-  for (const event of keepOthersPaused(run.facts, run.decide(), loopsNamed(run, name))) await run.record(event);
+  for (const event of keepOthersPaused(run.facts, run.decide(), loops)) await run.record(event);
   await liftSuspension(run);
   return where;
 }

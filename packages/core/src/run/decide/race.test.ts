@@ -197,6 +197,18 @@ test("an entry that the manifest gains joins a race that is open, and spends not
   expect(join(over)).toEqual(["won 1", "outraced 2", "outraced 0"]);
 });
 
+test("the comparison gives no agent the credit for another's passes", async () => {
+  const simulation = await startRace("person", [honest(2), honest(1)]);
+  untilPickIsDue(simulation);
+  const [first, second] = simulation.run.spec.loops;
+  const loops = [{ ...first, agent: { ...first.agent, kind: "codex" } }, second];
+  simulation.record(continuation(simulation.run, { ...simulation.run.spec, loops }).event);
+  expect(viewOf(simulation).races[0].entries.map(({ differences }) => differences)).toEqual([
+    ["2 passes by claude"],
+    [],
+  ]);
+});
+
 test("entries share one budget, and raising it for one frees the others", async () => {
   const simulation = await startRace("first", [honest(1), honest(1)]);
   const { run } = simulation;

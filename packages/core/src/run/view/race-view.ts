@@ -8,6 +8,7 @@ import { isReady, scoreOf } from "../decide/race.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import { hasWork, type LoopFacts, type Outraced } from "../facts/loop.ts";
 import { hasWon, racesOf } from "../facts/race.ts";
+import { agentName } from "../work/pass-agent.ts";
 import { landingSentence } from "./landing.ts";
 
 const RULES = {
@@ -86,7 +87,7 @@ function entryView(
   return {
     loop: name,
     agent: model ? `${kind} (${model})` : kind,
-    differences: [...differencesOf(loop, all), ...rescuesOf(loop)],
+    differences: [...differencesOf(loop, all), ...otherAgentsOf(loop)],
     standing: standingOfEntry(loop, step) ?? (isReady({ loop, step, move }) ? "ready" : "working"),
     stopReason: step.kind === "stopped" ? step.reason : (stoppedBefore ?? null),
     head: view.head,
@@ -126,13 +127,13 @@ function differencesOf(loop: LoopFacts, all: LoopFacts[]): string[] {
   ].map((text) => oneLine(text, 60));
 }
 
-/** Without this, an entry's agent would get the credit for another's work. */
-function rescuesOf({ passes }: LoopFacts): string[] {
-  const rescuers = passes.flatMap(({ cause, agent }) => (cause?.kind === "rescue" && agent ? agent : []));
-  return [...new Set(rescuers)].map(
-    (agent) =>
-      `${plural(rescuers.filter((each) => each === agent).length, "rescue pass", "rescue passes")} by ${agent}`,
+/** A rescuer, or the agent from before an edit to the manifest. Else the entry's agent would get the credit for its work. */
+function otherAgentsOf({ passes, spec }: LoopFacts): string[] {
+  const others = passes.flatMap(({ mode, agent }) =>
+    mode !== "plan" && agent && agent !== agentName(spec.agent) ? agent : [],
   );
+  const count = (agent: string): number => others.filter((each) => each === agent).length;
+  return [...new Set(others)].map((agent) => `${plural(count(agent), "pass", "passes")} by ${agent}`);
 }
 
 /** A race whose entries have all finished, with the commits among which a person has to choose. */
