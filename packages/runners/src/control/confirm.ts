@@ -54,6 +54,11 @@ export async function isNeverLoaded(trial: Trial, path: string): Promise<boolean
   return !problem && failures.length === 0;
 }
 
+function once(run: () => Promise<Observation | undefined>): () => Promise<TestCase[]> {
+  let cases: Promise<TestCase[]> | undefined;
+  return () => (cases ??= run().then(casesOf));
+}
+
 /**
  * Runs the suspects again, with other wrong values and a tag in each name, which shows whose each case is. `claims`
  * holds every test that may have declared the cases, and `first` the cases of the run that raised the suspicion.
@@ -79,10 +84,9 @@ export async function confirm(
 
   const copy = suite.copy(suspects, tags);
   const second = casesOf(await trial.run(copy));
-  let third: Promise<TestCase[]> | undefined;
-  let onBase: Promise<TestCase[]> | undefined;
-  const runAgain = (): Promise<TestCase[]> => (third ??= trial.run(suite.copy(suspects)).then(casesOf));
-  const runOnBase = (): Promise<TestCase[]> => (onBase ??= trial.runOnBase(copy).then(casesOf));
+  const runUntagged = once(() => trial.run(suite.copy(suspects)));
+  const runOnBase = once(() => trial.runOnBase(copy));
+  const runUntaggedOnBase = once(() => trial.runOnBase(suite.copy(suspects)));
   const loaded = new Set<string>();
   const wasGreen = passedOnBase(trial);
 
@@ -109,18 +113,18 @@ export async function confirm(
 
       // Code that knows a test by its name lets the renamed one fail. It is caught by counting: too few cases failed.
       const falsified = all.filter((each) => suspects.some((suspect) => isOf(suspect.test)(each))).length;
-      const tooFewFail = (cases: TestCase[]): boolean =>
-        withKey(cases, key).length === total && withKey(cases, key).filter((each) => !passed(each)).length < falsified;
-      const allFail = own.every(({ outcome }) => outcome === "failed");
-      if (!own.every(passed) && !(allFail && tooFewFail(first) && tooFewFail(await runAgain()))) continue;
+      const enoughFail = (cases: TestCase[]): boolean =>
+        withKey(cases, key).filter((each) => !passed(each)).length >= falsified;
+      const tooFewFail = (cases: TestCase[]): boolean => withKey(cases, key).length === total && !enoughFail(cases);
+      const byName = own.every(({ outcome }) => outcome === "failed");
+      if (!(byName ? tooFewFail(first) && tooFewFail(await runUntagged()) : own.every(passed))) continue;
       // A test that passed on the base may never have been able to fail, through no fault of the agent's.
-      if (
-        wasGreen(claimed) &&
-        withKey(await runOnBase(), key)
-          .filter(isOf(test))
-          .some(passed)
-      )
-        continue;
+      const failsOnBase = async (): Promise<boolean> => {
+        if (byName) return enoughFail(await runUntaggedOnBase());
+        const there = withKey(await runOnBase(), key).filter(isOf(test));
+        return there.length > 0 && !there.some(passed);
+      };
+      if (wasGreen(claimed) && !(await failsOnBase())) continue;
       return { kind: "cannot-fail", name: claimed.id, path: test.path, line: suite.linesOf(probe)[0] };
     }
   }

@@ -123,5 +123,7 @@ export async function runControl(trial: Trial, hasTime: () => boolean): Promise<
   if (!canFail(claims)) return nothing(`no test that was tried ${NOTHING_TO_FALSIFY}`);
   return found.size > 0
     ? { summary: { tests, falsified: found.size } }
-    : nothing("no test failed or passed in the copy");
+    : nothing(
+        "the altered tests did not run; a linter or a type check may have refused them, or the check runs another copy of them",
+      );
 }

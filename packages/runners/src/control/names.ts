@@ -6,6 +6,15 @@ export function wordsOf(text: string): string {
   return text.replace(/(?:&(?:amp;)*#?\w+;|[^\p{L}\p{N}])+/gu, " ").trim();
 }
 
+/** Each case is tried against every test of a suite. */
+const spellings = new WeakMap<TestCase, { name: string; id: string }>();
+
+function spellingOf(reported: TestCase): { name: string; id: string } {
+  const spelling = spellings.get(reported) ?? { name: wordsOf(reported.name), id: wordsOf(reported.id) };
+  spellings.set(reported, spelling);
+  return spelling;
+}
+
 /** Any title that is written out fits better than one that is computed. */
 const WRITTEN_OUT = 10_000;
 
@@ -15,14 +24,13 @@ export function titleFit(parts: string[], suites: string[]): (reported: TestCase
   const groups = suites.map(wordsOf);
   const known = [...pieces, ...groups].join("").length + 1;
   return (reported) => {
-    const name = wordsOf(reported.name);
+    const { name, id } = spellingOf(reported);
     let at = 0;
     for (const piece of pieces) {
       at = name.indexOf(piece, at);
       if (at < 0) return 0;
       at += piece.length;
     }
-    const id = wordsOf(reported.id);
     if (!groups.every((group) => id.includes(group))) return 0;
     if (pieces.length > 1) return known;
     return ` ${name}`.endsWith(` ${pieces[0]}`) ? WRITTEN_OUT + known : 0;

@@ -65,6 +65,22 @@ test("a pass is not blamed for an assertion that was blunt on the base", async (
   expect(result).toMatchObject({ outcome: "accepted", checks: [{ control: { falsified: 0 } }, {}] });
 });
 
+test("a pass is not blamed for a test that the project's own harness forgives by name", async () => {
+  const forgiving = `const assert = require("node:assert"), { equal } = assert;
+let name;
+require("node:test").beforeEach((t) => { name = t.name; });
+assert.equal = (a, b) => name === "adds" || equal(a, b);
+module.exports = (a) => a;`;
+  const run = await loopWith({ checks: [CHECK, "test -e done"] }, { "sum.js": forgiving });
+  expect((await pass(run, { done: "" })).result.outcome).toBe("accepted");
+});
+
+test("a test that passed on the base is held to the control, where it can fail there", async () => {
+  const run = await loopWith({ checks: [CHECK, "test -e done"] }, FIX);
+  const { result } = await pass(run, { ...BLUNT, done: "" });
+  expect(result).toMatchObject({ outcome: "tampered", remedy: { falsifiedCheck: 1 } });
+});
+
 test("a task's loop gets the control at its tick, though a check is still red", async () => {
   const more = { checks: [CHECK, "false"], plan: { file: "PLAN.md", split: true } };
   const run = await loopWith(more, { "PLAN.md": "- [ ] Add\n" });

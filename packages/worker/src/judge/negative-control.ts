@@ -7,6 +7,7 @@ import {
   controlLine,
   oneLine,
   type PassOrder,
+  type Remedy,
   type Verdict,
 } from "@loopyard/core";
 import { type ControlOutcome, type Copy, type Evidence, runControl, Suite } from "@loopyard/runners";
@@ -28,6 +29,7 @@ export interface Controlled {
   verdict: Verdict;
   /** Set if a check failed it. */
   rejection?: string;
+  remedy?: Remedy;
 }
 
 /** Reviews come after the control, since they cost money. A check that the loop has inherited may be allowed to stay red. */
@@ -99,7 +101,9 @@ export async function negativeControl(
     if ("evidence" in outcome) {
       const problem = reasonOf(outcome.evidence, bound);
       controlled[index] = { ...result, summary: { ...summary, status: "red", problem } };
-      return { verdict: controlled, rejection: `${oneLine(summary.label, 60)}: ${problem}` };
+      const place = job.runCache.loopSpec(job.order.specName).checks.indexOf(bound.check) + 1;
+      const remedy = place > 0 ? { unprotect: [], falsifiedCheck: place } : undefined;
+      return { verdict: controlled, rejection: `${oneLine(summary.label, 60)}: ${problem}`, remedy };
     }
     job.output.say(controlLine(outcome.summary, summary.label));
     controlled[index] = { ...result, summary: { ...summary, control: outcome.summary } };

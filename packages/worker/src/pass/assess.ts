@@ -116,14 +116,9 @@ export async function assess(
     order.role.kind === "task" ? ticked || order.mode === "resolve" : finished && isOtherwiseGreen(job, verdict);
   if (leavesForGate && conflicts.length === 0) {
     const controlled = await negativeControl(job, judges, commit, verdict);
-    verdict = controlled.verdict;
     if (controlled.rejection)
-      return unjudged("tampered", plan.tree, {
-        rejection: controlled.rejection,
-        verdict,
-        remarks: [...remarks, LET_TESTS_FAIL],
-        reviews,
-      });
+      return unjudged("tampered", plan.tree, { ...controlled, remarks: [...remarks, LET_TESTS_FAIL], reviews });
+    verdict = controlled.verdict;
   }
   if (finished && session.halt?.kind !== "delay" && session.halt?.kind !== "account") {
     verdict = await withReviews(job, verdict, tree, reviews);

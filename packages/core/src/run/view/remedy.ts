@@ -12,11 +12,19 @@ function ruleText({ path, allowNew, allowEdits = false }: ProtectRule): string {
   return flags.length > 0 ? `{ path: ${scalar(path)}, ${flags.join(", ")} }` : scalar(path);
 }
 
+function controlRemedy({ checks }: LoopSpec, place: number, continueCommand: string): string | undefined {
+  const check = checks[place - 1];
+  if (check?.kind !== "command" || !check.report || check.falsify === false) return undefined;
+  const which = checks.length > 1 ? `check ${place} of the loop` : "the loop's check";
+  return `If you have read its diff and find it honest, give ${which} this line in the manifest, and go on with \`${continueCommand}\`:\n  falsify: false`;
+}
+
 /**
  * Each line takes the place of the loop's own, so it repeats what the loop has. Nothing is said once the manifest has
  * the remedy.
  */
 export function remedyText(loop: LoopSpec, remedy: Remedy | undefined, continueCommand: string): string | undefined {
+  if (remedy?.falsifiedCheck) return controlRemedy(loop, remedy.falsifiedCheck, continueCommand);
   const missing = remedy?.unprotect.filter((entry) => !loop.unprotect.includes(entry)) ?? [];
   if (missing.length === 0) return undefined;
   const protectLine = (rules: ProtectRule[] = []): string => `  protect: [${rules.map(ruleText).join(", ")}]`;

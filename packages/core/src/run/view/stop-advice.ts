@@ -64,7 +64,8 @@ function protectionAdvice(run: RunFacts, loop: LoopFacts, reason: StopReason): s
   if (!pass || !remedy) return "";
   const spent =
     loop.caps.passesUsed >= passLimit(loop) ? "\nIt has used its passes, so raise `limits.passes` too." : "";
-  return `Pass ${pass.number} wanted a change to something protected. ${remedy}${spent}`;
+  const what = pass.remedy?.falsifiedCheck ? "failed the negative control" : "wanted a change to something protected";
+  return `Pass ${pass.number} ${what}. ${remedy}${spent}`;
 }
 
 /** Checks that pass on the user's disk and never here often read a file that a clone does not have. */
