@@ -2,11 +2,8 @@
 import type { ScoreCheck } from "../spec/spec.ts";
 import { exceeds } from "./compare.ts";
 
-/**
- * How often two commits that score alike are told apart, in either direction. It is this strict because the question
- * is asked again after every pass, all night.
- */
-const FALSE_ALARM_RATE = 1e-4;
+/** How often one round finds a commit better than another that scores alike. A finding has to be made twice. */
+const FALSE_ALARM_RATE = 0.01;
 /** Fewer say too little of the noise, and too often agree by chance. */
 const FEWEST_SAMPLES_COMPARED = 4;
 
@@ -26,9 +23,17 @@ export interface Comparison {
   finding: "better" | "worse" | "alike";
 }
 
-/** How many samples of each commit a comparison takes. */
+/** How many samples of each commit one round of a comparison takes. */
 export function samplesCompared({ samples = 1 }: ScoreCheck): number {
-  return Math.max(FEWEST_SAMPLES_COMPARED, 2 * samples);
+  return Math.max(FEWEST_SAMPLES_COMPARED, samples);
+}
+
+/**
+ * Whether a finding needs a second round before it is acted on. The question is asked after every pass, all night, so
+ * one round would be wrong too often. Only a score that was not expected to vary, and did not, is taken at its word.
+ */
+export function needsSecondRound({ samples = 1 }: ScoreCheck, { margin }: Comparison): boolean {
+  return samples > 1 || margin > 0;
 }
 
 function momentsOf(samples: number[]): { mean: number; variance: number } {
@@ -57,12 +62,21 @@ export function compareSamples(
   theirs: number[],
 ): Comparison {
   const [a, b] = [momentsOf(ours), momentsOf(theirs)];
-  const margin = criticalT(2 * ours.length - 2) * Math.sqrt((a.variance + b.variance) / ours.length);
+  const margin = marginOf(a.variance + b.variance, ours.length);
   const sign = better === "higher" ? 1 : -1;
   let finding: Comparison["finding"] = "alike";
   if (exceeds(sign * a.mean, sign * b.mean + margin)) finding = "better";
   if (exceeds(sign * b.mean, sign * a.mean + margin + tolerance)) finding = "worse";
   return { ours: measurementOf(ours), theirs: measurementOf(theirs), margin: toThreeDigits(margin), finding };
+}
+
+/** About the least gain that stands out from noise with this standard deviation. */
+export function leastGain(check: ScoreCheck, spread: number): number {
+  return Number(marginOf(2 * spread ** 2, samplesCompared(check)).toPrecision(2));
+}
+
+function marginOf(sumOfVariances: number, samples: number): number {
+  return criticalT(2 * samples - 2) * Math.sqrt(sumOfVariances / samples);
 }
 
 const criticalValues = new Map<number, number>();

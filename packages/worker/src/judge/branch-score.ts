@@ -23,7 +23,8 @@ export async function lossesToBranch(
   // The gate may ask for one check several times.
   for (const { bound, result } of new Map(checked.map((each) => [each.bound.id, each])).values()) {
     if (!isOpenEnded(bound) || !isHeld(job, bound) || result.summary.status !== "green") continue;
-    const outcome = await headToHead(job, judges, bound, { ours: commit, theirs: judges.base, rival: "the branch" });
+    const contest = { ours: commit, theirs: judges.base, rival: "the branch", claim: "worse" as const };
+    const outcome = await headToHead(job, judges, bound, contest);
     if (outcome.kind === "no-score" && outcome.side === "ours") losses.set(bound.id, outcome.result);
     if (outcome.kind !== "compared" || outcome.finding !== "worse") continue;
     const { ours, theirs } = outcome;

@@ -6,6 +6,7 @@ import {
   type Comparison,
   compareSamples,
   formatScore,
+  needsSecondRound,
   type Observation,
   type ScoreCheck,
   samplesCompared,
@@ -21,54 +22,73 @@ export function isOpenEnded(bound: BoundCheck): bound is Scored {
   return bound.check.kind === "score" && bound.check.keepImproving === true;
 }
 
+type Side = "ours" | "theirs";
+
 interface Contest {
   ours: string;
   theirs: string;
   /** What `theirs` is called in the log. */
   rival: string;
+  claim: "better" | "worse";
 }
 
 export type HeadToHead =
-  ({ kind: "compared" } & Comparison) | { kind: "no-score"; side: "ours" | "theirs"; result: CheckResult };
+  ({ kind: "compared" } & Comparison) | { kind: "no-score"; side: Side; result: CheckResult };
 
+/**
+ * Whether `ours` is what the contest claims. That has to be found twice, the second time in new judges and with the
+ * other commit going first. The outcome is the last round's.
+ */
 export async function headToHead(job: Job, judges: Judges, bound: Scored, contest: Contest): Promise<HeadToHead> {
-  let outcome = await compareOnce(job, judges, bound, contest);
-  // Nobody is blamed for one failed sample, nor on the word of a setup that ran on another tree.
-  if (judges.stopGuessing() || outcome.kind === "no-score") outcome = await compareOnce(job, judges, bound, contest);
-  if (outcome.kind === "compared") {
+  // Nobody wins or loses on the word of a setup that ran on another tree.
+  judges.stopGuessing();
+  const round = async (first: Side): Promise<HeadToHead> => {
+    let outcome = await compareOnce(job, judges, bound, contest, first);
+    // Nor is anyone blamed for one failed sample.
+    if (judges.stopGuessing() || outcome.kind === "no-score")
+      outcome = await compareOnce(job, judges, bound, contest, first);
+    if (outcome.kind === "no-score") return outcome;
     const { ours, theirs, margin } = outcome;
     job.output.say(
-      `This commit scores ${formatScore(ours)} and ${contest.rival} ${formatScore(theirs)}. Noise explains a difference of up to ${margin}.`,
+      `This commit scores ${formatScore(ours)}, and ${contest.rival} ${formatScore(theirs)}. Noise explains a difference of up to ${margin}.`,
     );
-  }
-  return outcome;
+    return outcome;
+  };
+  const outcome = await round("ours");
+  const isFound = outcome.kind === "compared" && outcome.finding === contest.claim;
+  return isFound && needsSecondRound(bound.check, outcome) ? round("theirs") : outcome;
 }
 
-async function compareOnce(job: Job, judges: Judges, bound: Scored, contest: Contest): Promise<HeadToHead> {
+async function compareOnce(
+  job: Job,
+  judges: Judges,
+  bound: Scored,
+  contest: Contest,
+  first: Side,
+): Promise<HeadToHead> {
   const check = { ...bound.check, samples: samplesCompared(bound.check) };
   const checks = [...chainOf(job, bound).slice(0, -1), { ...bound, check }];
   job.output.say(`This commit and ${contest.rival} take turns, for ${check.samples} samples of the score each.`);
-  const measure = (commit: string) => async (beforeSample: () => Promise<void>) =>
-    (await judges.runGroup({ environment: bound.environment, checks, beforeSample }, commit)).observations.at(-1);
-  const [ours, theirs] = await inTurns(measure(contest.ours), measure(contest.theirs));
+  const runs: Partial<Record<Side, Observation>> = {};
+  const measure = (side: Side) => async (beforeSample: () => Promise<void>) => {
+    const group = { environment: bound.environment, checks, beforeSample };
+    runs[side] = (await judges.runGroup(group, contest[side])).observations.at(-1);
+  };
+  await inTurns(measure(first), measure(first === "ours" ? "theirs" : "ours"));
 
-  const resultOf = (run?: Observation): CheckResult =>
-    evaluateCheck(check, run ? [run] : [], { id: bound.id, editedPaths: [] });
-  for (const [side, run] of [
-    ["ours", ours],
-    ["theirs", theirs],
-  ] as const) {
-    const result = resultOf(run);
+  for (const side of ["ours", "theirs"] as const) {
+    const run = runs[side];
+    const result = evaluateCheck(check, run ? [run] : [], { id: bound.id, editedPaths: [] });
     if (result.summary.status !== "green") return { kind: "no-score", side, result };
   }
   const samplesOf = (run?: Observation): number[] => (run ? readSamples(run).samples : []);
-  return { kind: "compared", ...compareSamples(check, samplesOf(ours), samplesOf(theirs)) };
+  return { kind: "compared", ...compareSamples(check, samplesOf(runs.ours), samplesOf(runs.theirs)) };
 }
 
-type Player<T> = (giveWay: () => Promise<void>) => Promise<T>;
+type Player = (giveWay: () => Promise<void>) => Promise<void>;
 
 /** Only one of the two runs at any time, until it gives way or ends. The second starts when the first gives way. */
-async function inTurns<T>(first: Player<T>, second: Player<T>): Promise<[T, T]> {
+async function inTurns(first: Player, second: Player): Promise<void> {
   let wakeOther = (): void => {};
   let isAlone = false;
   const giveWay = (): Promise<void> =>
@@ -77,7 +97,7 @@ async function inTurns<T>(first: Player<T>, second: Player<T>): Promise<[T, T]> 
       wakeOther();
       wakeOther = wakeMe;
     });
-  const play = (player: Player<T>): Promise<T> =>
+  const play = (player: Player): Promise<void> =>
     player(giveWay).finally(() => {
       isAlone = true;
       wakeOther();
@@ -86,5 +106,5 @@ async function inTurns<T>(first: Player<T>, second: Player<T>): Promise<[T, T]> 
   const playing = play(first);
   // No judge is left running behind a failure.
   await Promise.allSettled([playing, waiting]);
-  return [await playing, await waiting];
+  await Promise.all([playing, waiting]);
 }

@@ -38,6 +38,7 @@ export async function challengeBest(
   if (red || own?.score === undefined || best?.score === undefined) return { verdict, shortfall: notGreen(verdict) };
 
   const sign = bound.check.better === "higher" ? 1 : -1;
+  // A score that shows no noise, and is no better, needs no second look.
   const showsNoNoise = !own.spread && !best.spread;
   if (showsNoNoise && !exceeds(sign * own.score, sign * best.score) && !judges.stopGuessing()) {
     const finding = exceeds(sign * best.score, sign * own.score) ? "worse" : "alike";
@@ -49,6 +50,7 @@ export async function challengeBest(
     ours: commit,
     theirs: order.head.commit,
     rival: "the best so far",
+    claim: "better",
   });
   if (outcome.kind === "no-score") {
     const who = outcome.side === "ours" ? "it" : "the best so far";
@@ -69,7 +71,7 @@ function shortfallOf({ ours, theirs, margin, finding }: Comparison): string | un
   if (finding === "better") return undefined;
   const [own, best] = [`its score of ${formatScore(ours)}`, `the best so far, ${formatScore(theirs)}`];
   if (finding === "worse") return `${own} is worse than ${best}`;
-  return `${own} does not beat ${best}${margin > 0 ? `, by more than noise can (${margin})` : ""}`;
+  return `${own} does not beat ${best}${margin > 0 ? `, by more than the noise of ${margin}` : ""}`;
 }
 
 /** The first check that keeps a pass from becoming the best. */

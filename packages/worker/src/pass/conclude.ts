@@ -79,7 +79,7 @@ export async function conclude(
     postponed ? "No pass was used." : `Pass ${order.number}: ${outcome}${rejection ? `. ${rejection}` : "."}`,
   );
 
-  const plansAside = order.mode === "plan" && (order.task || !runCache.loopSpec(order.specName).plan);
+  const plansAside = order.mode === "plan" && (order.task || order.cause?.kind === "replan");
   const planned = plansAside ? session.taskPlan?.trim() || session.finalMessage : undefined;
   return {
     report: {

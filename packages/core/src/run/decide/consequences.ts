@@ -1,7 +1,7 @@
 // What follows from the end of an attempt. It is stored with the event.
 import type { AttemptEnd, Consequences } from "../facts/events.ts";
 import { type RunFacts, slotOf } from "../facts/facts.ts";
-import type { LoopFacts } from "../facts/loop.ts";
+import { type LoopFacts, stallAt } from "../facts/loop.ts";
 import { SETUP_OUTAGE } from "../work/reports.ts";
 import { SERVICE_FAULT } from "../work/services.ts";
 import { patience } from "./rescue.ts";
@@ -28,8 +28,7 @@ export function consequencesOf(run: RunFacts, name: string | null, end: AttemptE
 /** A task's own loop has nothing else to turn to, and stops as stuck instead. */
 function givesUpOnTask(loop: LoopFacts): boolean {
   const { attempt, role } = loop;
-  const { stall } = loop.caps;
   const task = attempt?.work.kind === "pass" ? attempt.work.task : undefined;
   if (!task || role.kind === "task") return false;
-  return (stall.taskId === task.id ? stall.passes : 0) + 1 >= patience(loop);
+  return stallAt(loop, task).passes + 1 >= patience(loop);
 }

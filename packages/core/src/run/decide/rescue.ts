@@ -1,11 +1,14 @@
 // `onStuck` and `planner.every`: passes that break a loop's routine. All of it follows from the count of passes without
 // progress, so progress, a parked task or a `resume` starts from the loop's own agent again.
 import type { LoopSpec, Rescue } from "../../spec/spec.ts";
-import type { LoopFacts } from "../facts/loop.ts";
+import { type LoopFacts, stallAt } from "../facts/loop.ts";
 import type { PassCause, TaskRef } from "../facts/terms.ts";
 
-/** The steps of `onStuck` that apply, each with its place in the list. A merge that will not land needs no new plan. */
-export function rescuesOf({ spec, gate, caps }: LoopFacts): (Rescue & { step: number })[] {
+/** A step of `onStuck`, with its place in the list. */
+type Step = Rescue & { step: number };
+
+/** The steps that apply. A merge that will not land needs no new plan. */
+export function rescuesOf({ spec, gate, caps }: LoopFacts): Step[] {
   const isResolving = gate.failure !== undefined && caps.stall.taskId === undefined;
   return (spec.onStuck ?? [])
     .map((rescue, index) => ({ ...rescue, step: index + 1 }))
@@ -17,11 +20,15 @@ export function patience(loop: LoopFacts): number {
   return loop.spec.limits.stuckAfter * (1 + rescuesOf(loop).length);
 }
 
+function rescueAfter(loop: LoopFacts, stalled: number): Step | undefined {
+  return rescuesOf(loop)[Math.floor(stalled / loop.spec.limits.stuckAfter) - 1];
+}
+
 /** The rescue that the next pass at this task is due. A new plan is made once, and then has its passes. */
 export function dueRescue(loop: LoopFacts, task: TaskRef | undefined): PassCause | undefined {
-  const { passes: stalled, taskId, replanned = 0 } = loop.caps.stall;
-  const rescue = rescuesOf(loop)[Math.floor(stalled / loop.spec.limits.stuckAfter) - 1];
-  if (!rescue || taskId !== task?.id) return undefined;
+  const { passes: stalled, replanned = 0 } = stallAt(loop, task);
+  const rescue = rescueAfter(loop, stalled);
+  if (!rescue) return undefined;
   if (rescue.kind === "agent") return { kind: "rescue", step: rescue.step, stalled };
   return replanned < rescue.step ? { kind: "replan", step: rescue.step, stalled, task } : undefined;
 }
@@ -38,6 +45,6 @@ export function dueAudit({ spec, passes }: LoopFacts): PassCause | undefined {
 
 /** The loop's spec without the rescuers that it has no need of now, so that their provider's outage does not hold it up. */
 export function specInUse(loop: LoopFacts): LoopSpec {
-  const rescue = rescuesOf(loop)[Math.floor(loop.caps.stall.passes / loop.spec.limits.stuckAfter) - 1];
+  const rescue = rescueAfter(loop, loop.caps.stall.passes);
   return loop.spec.onStuck ? { ...loop.spec, onStuck: rescue && [rescue] } : loop.spec;
 }

@@ -1,5 +1,7 @@
 // A loop with `keepImproving` has no target. It searches for a better score until a plateau or a cap, and then lands its best.
 import type { LoopSpec, ScoreCheck } from "../../spec/spec.ts";
+import { oneLine } from "../../text.ts";
+import type { CheckSummary } from "../../verdict/summary.ts";
 import { hasWork, type LoopFacts, type PassRecord } from "../facts/loop.ts";
 import type { SearchEnd } from "../facts/terms.ts";
 import { trippedBreaker } from "./breakers.ts";
@@ -11,6 +13,12 @@ export function leadingScore({ name, checks }: LoopSpec): { id: string; check: S
     check.kind === "score" ? { id: `${name}#${index + 1}`, check } : [],
   );
   return scores.find(({ check }) => check.keepImproving) ?? scores[0];
+}
+
+/** What a verdict says of that check. One from before `run --continue` changed its command says nothing. */
+export function leadingScoreIn(spec: LoopSpec, checks: CheckSummary[] = []): CheckSummary | undefined {
+  const leading = leadingScore(spec);
+  return leading && checks.find(({ id, label }) => id === leading.id && label === oneLine(leading.check.run));
 }
 
 export function isOpenEnded({ spec }: LoopFacts): boolean {

@@ -4,7 +4,7 @@ import type { Consequences, EventOf } from "./events.ts";
 import { type RunFacts, slotOf } from "./facts.ts";
 import { consequencesInFormat1 } from "./format-1.ts";
 import { endGate } from "./gate-ended.ts";
-import type { LoopFacts } from "./loop.ts";
+import { type LoopFacts, stallAt } from "./loop.ts";
 import { delay } from "./outage.ts";
 import { atWork, unready } from "./phase.ts";
 import type { Attempt } from "./slot.ts";
@@ -91,7 +91,7 @@ function endPass(
     phase.owesPass = false;
   if (mode === "plan") {
     plan.planned = true;
-    plan.taskPlanFor = task?.id;
+    if (cause?.kind !== "audit") plan.taskPlanFor = (cause?.kind === "replan" ? cause.task : task)?.id;
     if (cause?.kind === "replan") caps.stall.replanned = cause.step;
   } else if (result.progress) {
     caps.stall = { passes: 0, parked: 0 };
@@ -100,7 +100,7 @@ function endPass(
     plan.current = undefined;
     caps.stall = { passes: 0, parked: caps.stall.parked + 1 };
   } else {
-    const before = caps.stall.taskId === task?.id ? caps.stall : { passes: 0, parked: caps.stall.parked };
+    const before = stallAt(loop, task);
     caps.stall = { ...before, passes: before.passes + 1, taskId: task?.id };
   }
 }

@@ -233,6 +233,12 @@ export function awaitsPlanner({ plan, passes, spec }: LoopFacts): boolean {
   return !kept.some(({ ending }) => ending.kind === "exit" && !ending.code);
 }
 
+/** The stall that a pass at this task adds to. One that was planned again goes on at the tasks that the new plan puts first. */
+export function stallAt({ caps: { stall } }: LoopFacts, task: TaskRef | undefined): CapFacts["stall"] {
+  const goesOn = stall.taskId === task?.id || (task !== undefined && stall.replanned !== undefined);
+  return goesOn ? stall : { passes: 0, parked: stall.parked };
+}
+
 /** A person has ended it on purpose. */
 export function isDismissed({ halt }: LoopFacts): boolean {
   return halt?.reason === "killed" || halt?.reason === "removed";

@@ -1,7 +1,7 @@
 // A loop's score, and each pass's, as the API and the status tell them.
 import type { LoopScore, PassScore } from "../../api/views.ts";
 import { oneLine } from "../../text.ts";
-import { dueSearchEnd, leadingScore } from "../decide/search.ts";
+import { dueSearchEnd, leadingScore, leadingScoreIn } from "../decide/search.ts";
 import type { LoopFacts, PassRecord } from "../facts/loop.ts";
 import type { SearchEnd } from "../facts/terms.ts";
 
@@ -14,8 +14,7 @@ const ENDS: Record<SearchEnd, string> = {
 
 /** A pass that changed nothing was not measured. */
 export function passScore(loop: LoopFacts, { outcome, checks, comparison }: PassRecord): PassScore | undefined {
-  const id = leadingScore(loop.spec)?.id;
-  const { score, spread = null } = checks.find((check) => check.id === id) ?? {};
+  const { score, spread = null } = leadingScoreIn(loop.spec, checks) ?? {};
   if (score === undefined || outcome === "unchanged") return undefined;
   const { best = null, margin = null } = comparison ?? {};
   return { value: score, spread, kept: outcome === "accepted", best, margin };
@@ -25,9 +24,7 @@ export function loopScore(loop: LoopFacts): LoopScore | undefined {
   const leading = leadingScore(loop.spec);
   if (!leading) return undefined;
   const { run, better, keepImproving = false, samples = 1 } = leading.check;
-  const [base, head] = [loop.baseChecks, loop.head?.checks].map((checks) =>
-    checks?.find(({ id }) => id === leading.id),
-  );
+  const [base, head] = [loop.baseChecks, loop.head?.checks].map((checks) => leadingScoreIn(loop.spec, checks));
   return {
     check: leading.id,
     label: oneLine(run),
@@ -45,6 +42,8 @@ export function loopScore(loop: LoopFacts): LoopScore | undefined {
 export function searchSentence({ base, best, bestPass, ended }: LoopScore): string | undefined {
   if (!ended) return undefined;
   const end = `The search ended ${ENDS[ended]}.`;
-  if (bestPass === null) return `No pass improved on the base's score${base === null ? "" : ` of ${base}`}. ${end}`;
-  return `Its score ${base === null ? "is" : `went from ${base} to`} ${best}, with pass ${bestPass}. ${end}`;
+  if (base !== null && bestPass === null) return `No pass improved on the base's score of ${base}. ${end}`;
+  if (best === null) return end;
+  const pass = bestPass === null ? "" : `, with pass ${bestPass}`;
+  return `Its score ${base === null ? "is" : `went from ${base} to`} ${best}${pass}. ${end}`;
 }

@@ -3,6 +3,7 @@ import { byteLength, share } from "../../share.ts";
 import type { Environment } from "../../spec/spec.ts";
 import { clip, oneLine, plainText } from "../../text.ts";
 import { failuresOf, formatFailures, leftOutLine } from "../../verdict/failure-text.ts";
+import { formatScore } from "../../verdict/noise.ts";
 import type { CheckFailures, CheckSummary } from "../../verdict/summary.ts";
 import { briefOnCause } from "./pass-agent.ts";
 import type { PassOrder } from "./protocol.ts";
@@ -53,10 +54,10 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
   // A person's words are never cut.
   const start = opening + fit(said, Number.MAX_SAFE_INTEGER);
   const sections: Section[] = [
-    { title: "Why this pass", text: briefOnCause(order.cause) },
+    { title: "Why this pass", text: briefOnCause(order) },
     { title: "This pass", text: assignment(order, context) },
     ...whatWasTried(order),
-    { title: "The plan for this task (whole in $LOOPYARD_PLAN_FILE)", text: order.taskPlan ?? "" },
+    { title: `The plan for ${order.task ? "this task" : "the work"} (whole in $LOOPYARD_PLAN_FILE)`, text: order.taskPlan ?? "" },
     { title: "The last pass", text: lastPass(order) },
     { title: "Unfinished work, which is not in your checkout", text: unfinishedWork(order) },
     { title: "Protected: a pass that changes these is rejected", text: context.protectedPaths.join("\n") },
@@ -142,11 +143,11 @@ function unfinishedWork({ unfinished }: PassOrder): string {
     .join("\n");
 }
 
-function checkLine({ status, label, problem, tests, score, failing }: CheckSummary): string {
+function checkLine({ status, label, problem, tests, score, spread, failing }: CheckSummary): string {
   const facts = [
     problem,
     tests && `${tests.passed} passed, ${tests.failed} failed`,
-    score !== undefined && `score ${score}`,
+    score !== undefined && `score ${formatScore({ score, spread })}`,
     failing?.length && `failing: ${failing.join("; ")}`,
   ].filter(Boolean);
   return `- ${status}: ${oneLine(label)}${facts.length > 0 ? ` (${facts.join(". ")})` : ""}`;

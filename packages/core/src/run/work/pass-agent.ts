@@ -1,7 +1,7 @@
 // Which agent a pass gets, with which prompt, and why.
 import type { AgentSpec, LoopSpec } from "../../spec/spec.ts";
 import { plural } from "../../text.ts";
-import type { PassCause, PassMode } from "../facts/terms.ts";
+import type { PassCause, PassMode, TaskRef } from "../facts/terms.ts";
 
 export const PLANNER_PROMPT = `You are the planner. Study the specs and the code, and search before you assume that something is missing.
 Do not implement anything: the briefing below says what to write, and where.
@@ -35,7 +35,7 @@ export function describeCause(cause: PassCause): string {
 }
 
 /** What the agent is told of it. */
-export function briefOnCause(cause: PassCause | undefined): string {
+export function briefOnCause({ cause, task }: { cause?: PassCause; task?: TaskRef }): string {
   if (!cause) return "";
   if (cause.kind === "audit") {
     return `Go over what the last ${plural(cause.builds, "build pass", "build passes")} made. Look for stubs, placeholders, skipped tests, duplicated code and gaps against the specs, also behind tasks that are ticked. Add a task for each one that you find, and none if you find none.`;
@@ -44,5 +44,10 @@ export function briefOnCause(cause: PassCause | undefined): string {
   if (cause.kind === "rescue")
     return `${stalled}, so you are called in. Find out why, and do not repeat what they tried.`;
   const where = cause.task ? ` on this task: ${cause.task.title} (id: ${cause.task.id})` : "";
-  return `${stalled}${where}. Find out why, and plan another way, in smaller steps.`;
+  // A pass that has a task of its own is told where its plan goes, and cannot add to the loop's.
+  const how =
+    cause.task && !task
+      ? " To have those steps done first, add them as its subtasks or dependencies. The next passes at that task get your last message."
+      : "";
+  return `${stalled}${where}. Find out why, and plan another way, in smaller steps.${how}`;
 }

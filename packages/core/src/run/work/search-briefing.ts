@@ -2,7 +2,7 @@
 import { byteLength } from "../../share.ts";
 import { oneLine, plural } from "../../text.ts";
 import type { CheckSummary } from "../../verdict/summary.ts";
-import { isSearching, leadingScore } from "../decide/search.ts";
+import { isSearching, leadingScore, leadingScoreIn } from "../decide/search.ts";
 import type { LoopFacts } from "../facts/loop.ts";
 import type { PassOutcome } from "../facts/terms.ts";
 
@@ -24,8 +24,7 @@ export interface Search {
 export function searchOf(loop: LoopFacts): Search | undefined {
   const leading = leadingScore(loop.spec);
   if (!leading || !isSearching(loop)) return undefined;
-  const scoreIn = (checks: CheckSummary[] = []): number | undefined =>
-    checks.find(({ id }) => id === leading.id)?.score;
+  const scoreIn = (checks?: CheckSummary[]): number | undefined => leadingScoreIn(loop.spec, checks)?.score;
   const passes = loop.passes.filter(({ mode, outcome }) => mode !== "plan" && outcome !== "interrupted");
   const tried = passes.slice(-ROWS_AT_MOST).map(({ number, outcome, checks, title }) => ({
     number,
@@ -48,6 +47,7 @@ export function searchAssignment({ better, base, best }: Search): string {
     `Make the score ${better}. The best so far is ${best}, which is the commit that you start from${base === undefined ? "" : `; the base scored ${base}`}.`,
     "Your pass is kept only if it beats that by more than the noise of the samples, and every check stays green. Otherwise it is dropped.",
     "Try one idea, and name it in the first line of a commit message: later passes see that line beside its score.",
+    "If you have no idea left, change nothing. That is not being blocked: the best so far lands once the score stops improving.",
   ].join("\n");
 }
 
