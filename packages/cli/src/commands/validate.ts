@@ -1,5 +1,6 @@
 import { agentModel } from "@loopyard/agents";
 import {
+  type AgentSpec,
   type Check,
   describeService,
   type Environment,
@@ -8,6 +9,7 @@ import {
   type LoopSpec,
   oneLine,
   plural,
+  type Rescue,
   unlessAborted,
 } from "@loopyard/core";
 import { protectionFor } from "@loopyard/runners";
@@ -79,12 +81,24 @@ function expand({ file, spec, warnings, baseFiles }: Manifest): { document: obje
 }
 
 /** A loop in `validate --json`. Fields may be added, never changed, so the spec itself stays out. */
-function loopDocument({ name, race, pick, after, agent, plan, limits, checks, environment }: LoopSpec): object {
+function loopDocument({
+  name,
+  race,
+  pick,
+  after,
+  agent,
+  plan,
+  onStuck = [],
+  limits,
+  checks,
+  environment,
+}: LoopSpec): object {
   return {
     name,
     race: race ? { name: race, pick } : null,
     after,
-    agent: { kind: agent.kind, model: agentModel(agent)?.model ?? null },
+    agent: agentDocument(agent),
+    onStuck: onStuck.map((rescue) => (rescue.kind === "agent" ? { agent: agentDocument(rescue.agent) } : "replan")),
     plan: plan ? { file: plan.file, split: plan.split } : null,
     budgetUsd: limits.budgetUsd,
     files: pathsOf(environment),
@@ -97,6 +111,19 @@ function loopDocument({ name, race, pick, after, agent, plan, limits, checks, en
   };
 }
 
+function agentDocument(agent: AgentSpec): object {
+  return { kind: agent.kind, model: agentModel(agent)?.model ?? null };
+}
+
+function describeAgent(agent: AgentSpec): string {
+  return `${agent.kind}: ${agentModel(agent)?.model ?? agent.run}`;
+}
+
+function describeRescue(rescue: Rescue, planner: AgentSpec): string {
+  if (rescue.kind === "replan") return `a new plan, by ${describeAgent(planner)}`;
+  return `${describeAgent(rescue.agent)}${rescue.prompt === undefined ? "" : ", with a prompt of its own"}`;
+}
+
 function servicesOf({ services = {} }: Environment): string[] {
   return Object.entries(services).map(([name, service]) => describeService(name, service));
 }
@@ -107,13 +134,18 @@ function pathsOf({ files = [] }: Environment): string[] {
 
 function describeLoop({ agent, environment, limits, plan, planner, ...loop }: LoopSpec): string[] {
   const { image, setup } = environment;
+  const every = planner?.every ? `, and after every ${plural(planner.every, "build pass", "build passes")}` : "";
   const passes = limits.passes
     ? plural(limits.passes, "pass", "passes")
     : `30 passes${plan ? " (more for a long plan)" : ""}`;
   return [
     ...rows("race", [loop.race && `an entry of ${loop.race} (pick: ${loop.pick}), whose entries share one budget`]),
     ...rows("after", [loop.after.join(", ")]),
-    ...rows("agent", [`${agent.kind}: ${agentModel(agent)?.model ?? agent.run}`]),
+    ...rows("agent", [describeAgent(agent)]),
+    ...rows(
+      "if stuck",
+      (loop.onStuck ?? []).map((rescue) => describeRescue(rescue, planner?.agent ?? agent)),
+    ),
     ...rows("image", [
       image.kind === "named" && image.name,
       image.kind === "build" && `built from ${image.dockerfile}`,
@@ -122,7 +154,11 @@ function describeLoop({ agent, environment, limits, plan, planner, ...loop }: Lo
     ...rows("files", pathsOf(environment)),
     ...rows("services", servicesOf(environment)),
     ...rows("network", [loop.network.join(", ") || "none"]),
-    ...rows("plan", [plan?.file, plan?.split && "one loop for each task", planner && `planner: ${planner.when}`]),
+    ...rows("plan", [
+      plan?.file,
+      plan?.split && "one loop for each task",
+      plan && planner && `planner: ${planner.when}${every}`,
+    ]),
     ...rows("limits", [`${passes}, ${formatDuration(limits.passTimeoutMs)} each, ${formatUsd(limits.budgetUsd)}`]),
     ...rows("checks", loop.checks.map(describeCheck)),
   ];
@@ -134,7 +170,9 @@ function describeCheck(check: Check): string {
       return `${check.run}${check.report ? ` (report ${check.report})` : ""}${check.hidden ? " (hidden)" : ""}`;
     case "score": {
       const goals = (["atLeast", "atMost", "improveBy"] as const).filter((key) => check[key] !== undefined);
-      return `score of ${check.run} (${goals.map((key) => `${key} ${check[key]}`).join(", ")}; ${check.better} is better)`;
+      const goal = check.keepImproving ? "keepImproving" : goals.map((key) => `${key} ${check[key]}`).join(", ");
+      const samples = (check.samples ?? 1) > 1 ? `; the mean of ${check.samples} samples` : "";
+      return `score of ${check.run} (${goal}; ${check.better} is better${samples})`;
     }
     case "review":
       return `review${check.eachTask ? " of each task" : ""} by ${check.agent.kind}: ${oneLine(check.condition)}`;

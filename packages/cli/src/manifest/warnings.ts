@@ -1,4 +1,12 @@
-import { folderOf, InputError, LIMITS, type LoopSpec, type RunSpec, type TreeEntry } from "@loopyard/core";
+import {
+  folderOf,
+  InputError,
+  LIMITS,
+  type LoopSpec,
+  passesBeforeRescue,
+  type RunSpec,
+  type TreeEntry,
+} from "@loopyard/core";
 import { readSource } from "@loopyard/git";
 import { NODE_VERSION_FILES, newerNodeNeeded } from "../init/node/version.ts";
 import { Project } from "../init/project.ts";
@@ -6,7 +14,7 @@ import { listedFew } from "../init/recipe.ts";
 
 /** What is worth saying of a manifest by itself. Each thing is said once, however many loops it concerns. */
 export function specWarnings({ loops }: RunSpec): string[] {
-  return [...exitCodeWarning(loops), ...raceWarnings(loops)];
+  return [...exitCodeWarning(loops), ...raceWarnings(loops), ...rescueWarning(loops)];
 }
 
 function loopsNamed(loops: LoopSpec[]): string {
@@ -29,6 +37,16 @@ function raceWarnings(loops: LoopSpec[]): string[] {
     (race) =>
       `The race ${race} has \`keepImproving\`, so the first entry to stop improving would win. Add \`pick: best\`.`,
   );
+}
+
+function rescueWarning(all: LoopSpec[]): string[] {
+  const loops = all.filter(
+    (loop) => loop.onStuck && (loop.limits.passes ?? Infinity) <= passesBeforeRescue(loop, loop.onStuck.length - 1),
+  );
+  if (loops.length === 0) return [];
+  return [
+    `${loopsNamed(loops)} would run out of passes before the last step of \`onStuck\`. Raise \`limits.passes\`, or lower \`limits.stuckAfter\`.`,
+  ];
 }
 
 /** Warns if a loop has the default image, and the project in the manifest's folder needs a newer Node than that has. */

@@ -38,7 +38,16 @@ function endingOf({ kind, code, signal }: Ending): string {
 /** A pass in one line, without the reason for a rejection. */
 export function passLine(pass: PassView): string {
   const took = formatDuration(Date.parse(pass.endedAt) - Date.parse(pass.startedAt) - (pass.sleptMs ?? 0));
-  const facts = [checksOf(pass), endingOf(pass.ending), formatUsd(pass.spendUsd), took].filter(Boolean).join(", ");
-  const mode = pass.mode === "build" ? "" : ` (${pass.mode})`;
+  const facts = [
+    pass.cause && `by ${pass.agent}`,
+    checksOf(pass),
+    endingOf(pass.ending),
+    formatUsd(pass.spendUsd),
+    took,
+  ]
+    .filter(Boolean)
+    .join(", ");
+  const kind = pass.cause ?? pass.mode;
+  const mode = kind === "build" ? "" : ` (${kind})`;
   return `pass ${pass.number}${mode} ${pass.outcome}${pass.title ? `: ${oneLine(pass.title, 100)}` : ""} (${facts})`;
 }

@@ -1,6 +1,6 @@
 // What a baseline means to someone who has yet to start the run. `validate --try --json` prints these shapes.
 import { posix } from "node:path";
-import { type Check, type CheckResult, type CheckSummary, filesLine } from "@loopyard/core";
+import { type Check, type CheckResult, type CheckSummary, filesLine, leastGain } from "@loopyard/core";
 import type { Rehearsed } from "@loopyard/worker";
 import type { Group } from "./groups.ts";
 import type { Times } from "./progress.ts";
@@ -36,6 +36,8 @@ export interface TriedCheck extends CheckSummary {
   ran: boolean;
   /** The last lines that a red check printed, unless its report names the failures. */
   output?: string;
+  /** With `keepImproving`: about how much better a pass has to score, to stand out from the noise. */
+  leastGain?: number;
 }
 
 interface Missing {
@@ -59,7 +61,13 @@ export function findingsOf(group: Group, rehearsed: Rehearsed, times: Times, che
   const checks = results.map(({ summary, output, check }): TriedCheck => {
     const ran = cameToResult(check, summary);
     const last = output.trimEnd().split("\n").slice(-LAST_LINES).join("\n");
-    return { ...summary, ran, output: summary.status === "red" && !summary.failing && last ? last : undefined };
+    const { status, failing, spread } = summary;
+    return {
+      ...summary,
+      ran,
+      output: status === "red" && !failing && last ? last : undefined,
+      leastGain: check.kind === "score" && check.keepImproving && spread ? leastGain(check, spread) : undefined,
+    };
   });
   const red = results.filter(({ summary }) => summary.status === "red");
   const printed = [setupFailure ?? "", ...red.flatMap(saidBy)].join("\n");

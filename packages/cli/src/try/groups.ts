@@ -45,7 +45,8 @@ function isJudged({ kind }: Check): boolean {
 }
 
 function isDoneWhenGreen({ after, plan, minPasses, checks }: LoopSpec): boolean {
-  return after.length === 0 && !plan && minPasses === 0 && checks.every(isJudged);
+  const isOpenEnded = checks.some((check) => check.kind === "score" && check.keepImproving);
+  return after.length === 0 && !plan && minPasses === 0 && checks.every(isJudged) && !isOpenEnded;
 }
 
 export function namesOf(names: string[]): string {

@@ -1,4 +1,4 @@
-import { formatDuration, plural } from "@loopyard/core";
+import { formatDuration, formatScore, plural } from "@loopyard/core";
 import { rows } from "../terminal/rows.ts";
 import type { Tried, TriedCheck, TriedGroup } from "./findings.ts";
 import { namesOf } from "./groups.ts";
@@ -54,6 +54,8 @@ function renderCheck({
   problem,
   tests,
   score,
+  spread,
+  leastGain,
   warning,
   failing = [],
   output,
@@ -63,10 +65,12 @@ function renderCheck({
     `${plural(tests.passed + tests.failed + tests.skipped, "test")}: ${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`;
   // The counts have said how many failed.
   const why = tests ? problem?.replace(/^\d+ tests? failed(; |$)/, "") : problem;
-  const scored = score !== undefined && `score ${score}`;
+  const scored = score !== undefined && `score ${formatScore({ score, spread })}`;
+  const noise =
+    leastGain !== undefined && `Noise hides a gain of less than about ${leastGain}. More \`samples\` lower that.`;
   const failures = failing.slice(0, FAILING_SHOWN).map((test) => `FAIL ${test}`);
   return [
-    ...rows(ran ? status : "cannot run", [label, counts, scored, why, warning, ...failures]),
+    ...rows(ran ? status : "cannot run", [label, counts, scored, noise, why, warning, ...failures]),
     ...quoted(output?.split("\n") ?? []),
   ];
 }

@@ -37,10 +37,8 @@ export type LoopScore = z.infer<typeof LoopScore>;
 
 const passAgent = {
   agent: z.string().optional().describe("The agent that the pass was given to"),
-  why: z
-    .string()
-    .optional()
-    .describe("Why, for a pass of `onStuck` or `planner.every`. It reads on from the agent's name"),
+  cause: z.enum(["rescue", "replan", "audit"]).optional().describe("Set for a pass of `onStuck` or `planner.every`"),
+  why: z.string().optional().describe("The cause in words, which read on from the agent's name"),
 };
 
 export const PassView = z.object({

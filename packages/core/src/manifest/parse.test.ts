@@ -58,6 +58,8 @@ test("every problem comes at once, with its line and key, in a file saved on Win
   );
 });
 
+const searching = (check, more = "") =>
+  `loops: [{ name: a, prompt: p, checks: [{ score: s, keepImproving: true, ${check} }], ${more} }]`;
 const bomb = Array.from({ length: 9 }, (_, i) => `a${i + 1}: &a${i + 1} [${Array(9).fill(`*a${i}`)}]`).join("\n");
 const wide = `[${Array.from({ length: 100 }, (_, i) => i)}]`;
 
@@ -69,6 +71,22 @@ test.each([
   ["no scheme", loop("network: ['https://example.com']")],
   ["set by Loopyard", loop("env: { HTTPS_PROXY: x }")],
   ["needs a `plan`", loop("planner: { when: start }")],
+  ["needs a `plan`", loop("planner: { every: 5 }, onStuck: [replan]")],
+  ["a plan that is split", loop("planner: { every: 5 }, plan: { file: P.md, split: true }")],
+  ['Did you mean "planner.every"?', loop("every: 5")],
+  ["onStuck", loop("onStuck: replan")],
+  ["replan", loop("onStuck: [retry]")],
+  ["needs `agent`, `prompt` or `promptFile`", loop("onStuck: [{}]")],
+  ["not both", loop("onStuck: [{ prompt: a, promptFile: A.md }]")],
+  ["needs `run`", loop("onStuck: [{ agent: { kind: command } }]")],
+  ["takes no target", searching("atLeast: 1")],
+  ["must be more than zero", searching("samples: 0")],
+  ["can be at most 100", searching("samples: 101")],
+  ["only one score", searching("samples: 2 }, { score: t, keepImproving: true")],
+  ["cannot go with `keepImproving`", searching("", "plan: P.md")],
+  ["cannot go with `keepImproving`", searching("", "minPasses: 1")],
+  ["cannot be off with `keepImproving`", searching("", "ratchet: false")],
+  ["move the check to a loop", `merge: { checks: [{ score: s, keepImproving: true }] }\n${loop("")}`],
   ["unknown matrix key", loop("start: $(matrix.x)")],
   ['has no "b" in its value {"a":"2"}', loop("matrix: { x: [{ a: 2 }] }, start: $(matrix.x.b)")],
   ["as in $(matrix.x.a)", loop("matrix: { x: [{ a: 2 }] }, start: echo $(matrix.x)")],
@@ -164,6 +182,6 @@ test("every manifest in the manual, whole or in part, is valid", () => {
 
 test("every example's manifest is valid", () => {
   const files = below("examples").filter((path) => path.endsWith("/loopyard.yaml"));
-  expect(files).toHaveLength(3);
+  expect(files).toContain("examples/faster/loopyard.yaml");
   for (const file of files) parseManifest(file, read(file));
 });

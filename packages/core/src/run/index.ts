@@ -8,7 +8,7 @@ export type { Step } from "./decide/next-step.ts";
 export { loopsWaitingFor, nextOutageEvent, providersInTrouble } from "./decide/outages.ts";
 export { pickEvent } from "./decide/pick.ts";
 export { providerAdvice, providerWaitMs } from "./decide/provider-wait.ts";
-export { specInUse } from "./decide/rescue.ts";
+export { passesBeforeRescue, specInUse } from "./decide/rescue.ts";
 export type { AttemptEnd, Part, RunEvent, Stamped } from "./facts/events.ts";
 export { type BranchHeads, branchState, isAtGate, type Publication, type RunFacts, slotOf } from "./facts/facts.ts";
 export { applyEvent, foldEvents } from "./facts/fold.ts";

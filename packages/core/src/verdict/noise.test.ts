@@ -30,7 +30,11 @@ test.each([
 
 test("a real gain wins this often in 1,000 tries, by its size in standard deviations", () => {
   const byGain = (samples: number) => [1, 2, 3, 4].map((gain) => wins(1_000, { samples, gain }));
-  expect([5, 10, 30].map(byGain)).toEqual([[27, 375, 901, 998], [176, 918, 1000, 1000], [860, 1000, 1000, 1000]]);
+  expect([5, 10, 30].map(byGain)).toEqual([
+    [27, 375, 901, 998],
+    [176, 918, 1000, 1000],
+    [860, 1000, 1000, 1000],
+  ]);
 });
 
 test("the margin is that of Student's t, whose tables give 2.896 for 1% and 8 degrees of freedom", () => {

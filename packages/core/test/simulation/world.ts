@@ -1,6 +1,6 @@
 // Stands in for agents, judges and git: what each attempt would report, given how its loop behaves.
 import { buildSpec, parseManifest } from "../../src/manifest/index.ts";
-import { foldEvents } from "../../src/run/index.ts";
+import { foldEvents, searchOf } from "../../src/run/index.ts";
 
 /**
  * `breaks` fails the gate until its agent has answered, and `hopeless` for good. `conflicts` does so once. `confesses`
@@ -20,12 +20,18 @@ export interface Character {
   /** How each entry of its race behaves. `score` is what its work scores, and lower is better. */
   race?: (Pick<Character, "nature" | "steps"> & { score?: number })[];
   pick?: "first" | "best" | "person";
+  /** With `keepImproving`: what each pass scores, from a base of 100. Lower is better, and later passes change nothing. */
+  search?: number[];
+  /** Whether a pass gets anywhere. The others change nothing. */
+  worksIf?(work, loop): boolean;
+  /** More keys of its loop in the manifest. */
+  more?: object;
 }
 
 export const nameOf = (index: number) => `loop-${index}`;
 
 export async function newRun(cast: Character[], parallel: number, passes = PASS_CAP) {
-  const loops = cast.map(({ after, plan, approve, race, pick }, index) => ({
+  const loops = cast.map(({ after, plan, approve, race, pick, search, more }, index) => ({
     name: nameOf(index),
     after: after === undefined ? [] : [nameOf(after)],
     plan: plan && { file: "PLAN.md", split: plan === "split" },
@@ -34,8 +40,10 @@ export async function newRun(cast: Character[], parallel: number, passes = PASS_
     checks: [
       "check",
       ...(race?.some(({ score }) => score) ? [{ score: "measure", atMost: 100 }] : []),
+      ...(search ? [{ score: "measure", better: "lower", keepImproving: true }] : []),
       ...(approve ? [{ approve: true }] : []),
     ],
+    ...more,
   }));
   const defaults = { prompt: "Work.", limits: { passes } };
   const manifest = parseManifest("loopyard.yaml", JSON.stringify({ parallel, defaults, loops }));
@@ -91,8 +99,8 @@ export class World {
     return loop.changes + loop.waitsFor.filter((name) => run.loops.get(name).gate.inResult).length;
   }
 
-  private checks({ name, spec }, progress: number) {
-    const { steps, score } = this.characterOf(name);
+  private checks({ name, spec, head }, progress: number) {
+    const { steps, search, score = search && (head?.checks[1].score ?? 100) } = this.characterOf(name);
     const status = progress >= steps ? "green" : "red";
     const scored =
       score === undefined ? [] : [{ id: `${name}#2`, kind: "score", label: "measure", status: "green", score }];
@@ -108,11 +116,15 @@ export class World {
     return { kind: "baseline", head: { commit, base, checks }, refusedHosts: [] };
   }
 
-  private pass(loop, { task }) {
-    const { nature, steps } = this.characterOf(loop.name);
-    const works = nature !== "idle";
+  private pass(loop, work) {
+    const { task, mode } = work;
+    const { nature, steps, search, worksIf } = this.characterOf(loop.name);
+    const isSearch = searchOf(loop) !== undefined;
+    const score = isSearch ? search[loop.caps.passesUsed] : undefined;
+    const works = nature !== "idle" && mode !== "plan" && worksIf?.(work, loop) !== false && !(isSearch && !score);
     const commit = works ? this.commit(this.historyOf(loop.head.commit)) : loop.head.commit;
-    const head = { ...loop.head, commit, checks: this.checks(loop, works ? loop.changes + 1 : 0) };
+    const head = { ...loop.head, commit, checks: this.checks(loop, loop.changes + Number(works)) };
+    if (works && isSearch) head.checks[1].score = score;
     const result = {
       outcome: works ? "accepted" : "unchanged",
       ending: { kind: "exit", code: 0 },
@@ -124,6 +136,10 @@ export class World {
       peakContextTokens: 0,
       progress: works,
     };
+    if (works && isSearch && score >= loop.head.checks[1].score) {
+      const dropped = { ...result, outcome: "dropped", rejection: "it is no better", progress: false };
+      return { kind: "pass", result: dropped, refusedHosts: [], waitedMs: 0 };
+    }
     const isLast = loop.changes + 1 === (loop.role.kind === "task" ? 1 : steps);
     const halt = nature === "confesses" && isLast ? { reason: "blocked", message: "I stubbed it." } : undefined;
     return { kind: "pass", head, result, halt, refusedHosts: [], waitedMs: 0 };

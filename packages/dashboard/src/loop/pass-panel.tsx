@@ -80,6 +80,7 @@ function Detail({ path, part }: { path: string; part: "verdict" | "prompt" }): R
 
 function Journal({ pass }: { pass: PassView }): ReactNode {
   const { ending, task } = pass;
+  const isDropped = pass.outcome === "dropped";
   return (
     <div className="journal">
       {pass.title && <p>{pass.title}</p>}
@@ -101,9 +102,14 @@ function Journal({ pass }: { pass: PassView }): ReactNode {
           </span>
         )}
       </p>
+      {pass.why && (
+        <p className="muted">
+          By {pass.agent}, {pass.why}.
+        </p>
+      )}
       {pass.rejection && (
-        <p className="notice red">
-          <b>Rejected.</b> {pass.rejection}
+        <p className={isDropped ? "notice grey" : "notice red"}>
+          <b>{isDropped ? "Dropped." : "Rejected."}</b> {pass.rejection}
         </p>
       )}
       {pass.remedy && <p className="notice">{pass.remedy}</p>}

@@ -55,7 +55,8 @@ export function Timeline({ path, loop, selected, tab }: Props): ReactNode {
               <b>Pass {current.number}</b>
               <Status word="running" />
               <small>
-                {current.mode} · {formatDuration(msBetween(current.startedAt, null) - (current.sleptMs ?? 0))}
+                {current.cause ?? current.mode} ·{" "}
+                {formatDuration(msBetween(current.startedAt, null) - (current.sleptMs ?? 0))}
               </small>
             </>,
           )}
@@ -97,8 +98,10 @@ function Gate({ gate }: { gate: GateView }): ReactNode {
 
 function Ended({ pass }: { pass: PassView }): ReactNode {
   const { tests, rejection, title } = pass;
+  const isRejected = rejection !== null && pass.outcome !== "dropped";
   const figures = [
-    pass.mode !== "build" && pass.mode,
+    pass.cause ?? (pass.mode !== "build" && pass.mode),
+    pass.score && `score ${pass.score.value}`,
     tests && `${tests.passed}/${tests.passed + tests.failed} tests`,
     formatUsd(pass.spendUsd),
     formatDuration(msBetween(pass.startedAt, pass.endedAt) - (pass.sleptMs ?? 0)),
@@ -107,7 +110,7 @@ function Ended({ pass }: { pass: PassView }): ReactNode {
     <>
       <b>Pass {pass.number}</b>
       <Status word={pass.outcome} />
-      {(rejection ?? title) && <span className={rejection ? "gist red tinted" : "gist"}>{rejection ?? title}</span>}
+      {(rejection ?? title) && <span className={isRejected ? "gist red tinted" : "gist"}>{rejection ?? title}</span>}
       <small>{figures.filter(Boolean).join(" · ")}</small>
     </>
   );

@@ -32,8 +32,7 @@ interface Contest {
   claim: "better" | "worse";
 }
 
-export type HeadToHead =
-  ({ kind: "compared" } & Comparison) | { kind: "no-score"; side: Side; result: CheckResult };
+export type HeadToHead = ({ kind: "compared" } & Comparison) | { kind: "no-score"; side: Side; result: CheckResult };
 
 /**
  * Whether `ours` is what the contest claims. That has to be found twice, the second time in new judges and with the

@@ -16,8 +16,16 @@ const character = fc.record({
   plan: fc.constantFrom(undefined, undefined, "whole", "split"),
   approve: fc.constantFrom(false, false, true),
 });
+const rescued = character.map((each) => ({
+  ...each,
+  worksIf: ({ cause }) => cause?.kind === "rescue",
+  more: { onStuck: ["replan", { agent: "codex" }], limits: { stuckAfter: 1 } },
+}));
+const searching = fc
+  .tuple(character, fc.array(fc.integer({ min: 90, max: 105 }), { maxLength: PASS_CAP }))
+  .map(([each, search]) => ({ ...each, steps: each.steps - 1, plan: undefined, search }));
 const characters = fc
-  .array(character, { minLength: 1, maxLength: 4 })
+  .array(fc.oneof(character, character, character, rescued, searching), { minLength: 1, maxLength: 4 })
   .map((cast) =>
     cast.map((each, at) => ({ ...each, after: at && each.after !== undefined ? each.after % at : undefined })),
   );
@@ -31,7 +39,7 @@ function watchPromises(simulation, seen: Set<string>) {
     const loops = [...run.loops.values()];
     const [onTip, onBranch] = [world.historyOf(run.tip), world.historyOf(world.branch)];
     const landing = loops.filter(({ name, gate }) => gate.inResult && !landedBefore.has(name));
-    const needsApproval = ({ spec }) => spec.checks.length > 1;
+    const needsApproval = ({ spec }) => spec.checks.some(({ kind }) => kind === "approve");
     const broken = {
       "a dropped commit came back": [...onTip, ...onBranch].some((each) => person.dropped.has(each)),
       "the facts and the tip disagree": loops.some(({ name, gate }) => Boolean(gate.inResult) !== onTip.includes(name)),
@@ -45,12 +53,16 @@ function watchPromises(simulation, seen: Set<string>) {
       "a loop landed on an old check's word": landing.some(
         ({ head, spec }) => head.checks[0].label !== spec.checks[0].run,
       ),
+      "a search landed before its end": landing.some(
+        ({ spec, searchEnd }) => spec.checks[1]?.keepImproving && !searchEnd,
+      ),
       "a pass past the cap": loops.some(({ caps }) => caps.passesUsed > PASS_CAP),
       "a cleaned run went on": run.cleaned && simulation.decide().state !== "finished",
     };
     for (const [what, happened] of Object.entries(broken)) if (happened) throw new Error(what);
     landedBefore = new Set(loops.filter(({ gate }) => gate.inResult).map(({ name }) => name));
-    seen.add(event.type);
+    seen.add(event.type).add(event.attempt?.work.cause?.kind).add(event.end?.result?.outcome);
+    for (const { searchEnd } of landing) seen.add(searchEnd);
     for (const key of ["removed", "returned", "changed"]) if (event[key]?.length) seen.add(key);
     for (const key of ["cancelGate", "withRun"]) if (event[key]) seen.add(key);
   };
@@ -71,7 +83,8 @@ test("whatever a person does, and when, their word stands and the run ends", asy
     const decision = simulation.decide();
     const view = runView(run, decision, { now: 0, spend: { totalUsd: 0, byLoop: {} }, activityOf: () => undefined });
     for (const { name, reason, detail, landedCommit } of view.loops) {
-      if (landedCommit) expect(detail === "It landed on main.").toBe(world.historyOf(world.branch).includes(name));
+      if (landedCommit)
+        expect(detail.startsWith("It landed on main.")).toBe(world.historyOf(world.branch).includes(name));
       // Each ending is stored, so that no later policy can start the loop again.
       if (reason !== "dependency") expect(run.loops.get(name).phase).toMatchObject({ kind: "ended", end: { reason } });
     }
@@ -80,5 +93,5 @@ test("whatever a person does, and when, their word stands and the run ends", asy
   await fc.assert(property, { seed: 13, numRuns: 150 });
 
   const rare = ["removed", "returned", "changed", "cancelGate", "withRun", "rejected", "parts-added", "cleaned"];
-  expect([...seen]).toEqual(expect.arrayContaining(rare));
+  expect([...seen]).toEqual(expect.arrayContaining([...rare, "replan", "rescue", "dropped", "plateau"]));
 });

@@ -20,6 +20,11 @@ export function patience(loop: LoopFacts): number {
   return loop.spec.limits.stuckAfter * (1 + rescuesOf(loop).length);
 }
 
+/** The fewest passes that a loop has used when it comes to the step of `onStuck` at this index. */
+export function passesBeforeRescue({ onStuck = [], limits }: LoopSpec, index: number): number {
+  return limits.stuckAfter * (index + 1) + onStuck.slice(0, index).filter(({ kind }) => kind === "replan").length;
+}
+
 function rescueAfter(loop: LoopFacts, stalled: number): Step | undefined {
   return rescuesOf(loop)[Math.floor(stalled / loop.spec.limits.stuckAfter) - 1];
 }

@@ -33,8 +33,8 @@ export function isOffBranch({ commit, outcome, aside }: PassRecord): boolean {
   return commit !== undefined && (outcome !== "accepted" || aside === true);
 }
 
-function agentView({ agent, cause }: Pick<PassRecord, "agent" | "cause">): Pick<PassView, "agent" | "why"> {
-  return { agent, why: cause && describeCause(cause) };
+function agentView({ agent, cause }: Pick<PassRecord, "agent" | "cause">): Pick<PassView, "agent" | "cause" | "why"> {
+  return { agent, cause: cause?.kind, why: cause && describeCause(cause) };
 }
 
 export function passView(run: RunFacts, loop: LoopFacts, pass: PassRecord): PassView {
@@ -136,8 +136,7 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
 }
 
 function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity): Pick<LoopView, "state" | "detail"> {
-  const score = loopScore(loop);
-  const search = score && searchSentence(score);
+  const search = searchSentence(loopScore(loop));
   switch (step.kind) {
     case "done":
       if (step.reason === "outraced") return { state: "done", detail: outracedSentence(loop, step) };
@@ -157,7 +156,7 @@ function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity)
       const waiting =
         activity?.waitingUntil !== undefined || (loop.attempt?.work.kind === "baseline" && !loop.gate.failure);
       const { agent, why } = agentView(loop.attempt?.work.kind === "pass" ? loop.attempt.work : {});
-      const detail = `${activity?.text ?? "Starting."}${why ? ` This pass is by ${agent}, ${why}.` : ""}`;
+      const detail = `${activity?.text ?? "Starting."}${why && !activity?.command ? ` This pass is by ${agent}, ${why}.` : ""}`;
       return { state: waiting ? "waiting" : "running", detail };
     }
     case "merge":

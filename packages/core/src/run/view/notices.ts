@@ -6,6 +6,7 @@ import { budgetHolder, raceGoesOn } from "../facts/race.ts";
 import { isPublished, landingSentence } from "./landing.ts";
 import { outageMessages } from "./outages.ts";
 import { picksDue } from "./race-view.ts";
+import { loopScore, searchSentence } from "./score.ts";
 
 const BUDGET_WARNING = 0.8;
 
@@ -43,7 +44,7 @@ export function noticesDue(run: RunFacts, decision: Decision, spend: Spend): Not
       warnOfBudget(loop.spec.race ?? name, poolSpendUsd(run, loop, spend), loopBudgetUsd(run, loop));
     // Until publishing has been tried, there is no telling which is true.
     if (loop.gate.inResult && (loop.gate.seen || run.publication?.commit === run.tip))
-      add("landed", name, "", landingSentence(run, loop, name));
+      add("landed", name, "", [landingSentence(run, loop, name), searchSentence(loopScore(loop))].join(" ").trim());
     if (step?.kind === "stopped" && !raceGoesOn(run, loop.spec.race, (each) => decision.steps.get(each)))
       add("stopped", name, `${step.reason}-${loop.caps.resumes}`, `${name} stopped (${step.reason}): ${step.message}`);
     if (step?.kind === "await-approval")

@@ -39,8 +39,9 @@ export function loopScore(loop: LoopFacts): LoopScore | undefined {
 }
 
 /** How a search went, once it has ended. */
-export function searchSentence({ base, best, bestPass, ended }: LoopScore): string | undefined {
-  if (!ended) return undefined;
+export function searchSentence(score: LoopScore | undefined): string | undefined {
+  if (!score?.ended) return undefined;
+  const { base, best, bestPass, ended } = score;
   const end = `The search ended ${ENDS[ended]}.`;
   if (base !== null && bestPass === null) return `No pass improved on the base's score of ${base}. ${end}`;
   if (best === null) return end;

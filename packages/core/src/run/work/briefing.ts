@@ -57,7 +57,10 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
     { title: "Why this pass", text: briefOnCause(order) },
     { title: "This pass", text: assignment(order, context) },
     ...whatWasTried(order),
-    { title: `The plan for ${order.task ? "this task" : "the work"} (whole in $LOOPYARD_PLAN_FILE)`, text: order.taskPlan ?? "" },
+    {
+      title: `The plan for ${order.task ? "this task" : "the work"} (whole in $LOOPYARD_PLAN_FILE)`,
+      text: order.taskPlan ?? "",
+    },
     { title: "The last pass", text: lastPass(order) },
     { title: "Unfinished work, which is not in your checkout", text: unfinishedWork(order) },
     { title: "Protected: a pass that changes these is rejected", text: context.protectedPaths.join("\n") },
