@@ -8,6 +8,7 @@ import {
   oneLine,
   type PassView,
   plural,
+  searchSentence,
 } from "@loopyard/core";
 import { landedLine } from "../terminal/summary.ts";
 import { headline } from "../terminal/table.ts";
@@ -62,13 +63,16 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
   const effort = `${plural(passes.length, "pass", "passes")} and ${formatDuration(loop.elapsedMs)}`;
   const trend = testsOverTime(loop);
   const facts = [
-    landedCommit && loop.published ? `Landed on ${into} as ${landedCommit.slice(0, 10)}.` : loop.detail,
+    landedCommit && loop.published
+      ? `Landed on ${into} as ${landedCommit.slice(0, 10)}. ${searchSentence(loop.score) ?? ""}`
+      : loop.detail,
     !landedCommit && loop.head !== loop.base && `Its work is on ${loop.branch}.`,
-    `Cost: ${formatUsd(loop.spendUsd)} of ${loop.race ? "the race's " : ""}${formatUsd(loop.budgetUsd)}, in ${effort}, by ${loop.agent}.`,
+    `Cost: ${formatUsd(loop.spendUsd)} of ${loop.race ? "the race's " : ""}${formatUsd(loop.budgetUsd)}, in ${effort}, by ${agentsAtWork(loop)}.`,
     loop.checks.length > 0 && `Checks: ${checksOf(loop)}.`,
     ...loop.checks.map(({ status, label, problem }) => status === "red" && `Red: ${label}: ${problem ?? "it failed"}`),
     ...loop.checks.map(({ label, control }) => control && controlLine(control, label)),
     trend && `Tests passing: ${trend}`,
+    scoreOverTime(loop),
     plan && `Tasks: ${plan.done} of ${plan.total} done${plan.parked.length ? `, ${plan.parked.length} parked` : ""}.`,
     loop.steer && `Steer: ${loop.steer}`,
   ];
@@ -104,7 +108,8 @@ function failureBlock(checks: CheckFailures[], bytes: number): string {
 
 function passItem(pass: PassView): string {
   const asides = [
-    ...(pass.rejection ? [`Rejected: ${pass.rejection}`] : []),
+    ...(pass.why ? [`By ${pass.agent}, ${pass.why}`] : []),
+    ...(pass.rejection ? [`${pass.outcome === "dropped" ? "Dropped" : "Rejected"}: ${pass.rejection}`] : []),
     ...(pass.ref ? [`Kept at ${pass.ref}`] : []),
     ...(pass.task && pass.title !== oneLine(pass.task.title, 72) ? [`Task: ${pass.task.title}`] : []),
     ...pass.remarks,
@@ -115,10 +120,24 @@ function passItem(pass: PassView): string {
   ].join("\n");
 }
 
-/** From the base through each accepted pass, thinned so that the first and the last stay. */
+function agentsAtWork({ agent, passes }: LoopDetail): string {
+  const names = new Set(passes.map((pass) => pass.agent ?? agent));
+  return names.size > 0 ? new Intl.ListFormat("en-GB").format(names) : agent;
+}
+
+function scoreOverTime({ score, passes }: LoopDetail): string {
+  const values = [score?.base, ...passes.map((pass) => (pass.score?.kept ? pass.score.value : undefined))];
+  const trend = trendOf(values.flatMap((value) => value ?? []));
+  return score && trend ? `Score (${score.better} is better): ${trend}` : "";
+}
+
 function testsOverTime({ baseTests, passes }: LoopDetail): string {
   const accepted = passes.filter(({ outcome }) => outcome === "accepted").map(({ tests }) => tests);
-  const counts = [baseTests, ...accepted].flatMap((tests) => tests?.passed ?? []);
-  const stride = Math.ceil(counts.length / TREND_POINTS);
-  return counts.filter((_, at) => at % stride === 0 || at === counts.length - 1).join(" → ");
+  return trendOf([baseTests, ...accepted].flatMap((tests) => tests?.passed ?? []));
+}
+
+/** From the base through each accepted pass, thinned so that the first and the last stay. */
+function trendOf(values: number[]): string {
+  const stride = Math.ceil(values.length / TREND_POINTS);
+  return values.filter((_, at) => at % stride === 0 || at === values.length - 1).join(" → ");
 }

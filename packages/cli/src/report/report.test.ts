@@ -119,3 +119,23 @@ test("lines to paste are not escaped", () => {
     "- Add this to a\\_loop:\n  ```text\n  unprotect: [a_b/*]\n  ```\n  Then go on.",
   );
 });
+
+test("the report tells how a search went, and which agent was called in", () => {
+  const rescue = { agent: "codex (big)", cause: "rescue", why: "as a rescue after 1 pass without progress" };
+  const passes = [
+    aPass(1, { agent: "claude", outcome: "dropped", rejection: "it is no better", score: { value: 11, kept: false } }),
+    aPass(2, { ...rescue, score: { value: 0, kept: true } }),
+  ];
+  const score = { better: "lower", base: 10, best: 0, bestPass: 2, ended: "budget" };
+  const loops = [aLoop("fast", { passes, score, landedCommit: "abcdef0123456", published: true })];
+  const text = renderReport(reportOf(aRun(loops), loops));
+  const told = [
+    "abcdef0123. Its score went from 10 to 0, with pass 2. The search ended when its money ran out.",
+    "by claude and codex (big).",
+    "Score (lower is better): 10 → 0\n",
+    "Dropped: it is no better",
+    "pass 2 (rescue) accepted (by codex (big),",
+    "By codex (big), as a rescue after 1 pass without progress",
+  ];
+  expect(told.filter((part) => !text.includes(part))).toEqual([]);
+});

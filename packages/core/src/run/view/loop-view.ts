@@ -156,7 +156,7 @@ function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity)
       const waiting =
         activity?.waitingUntil !== undefined || (loop.attempt?.work.kind === "baseline" && !loop.gate.failure);
       const { agent, why } = agentView(loop.attempt?.work.kind === "pass" ? loop.attempt.work : {});
-      const detail = `${activity?.text ?? "Starting."}${why && !activity?.command ? ` This pass is by ${agent}, ${why}.` : ""}`;
+      const detail = `${activity?.text ?? "Starting."}${why && activity?.since === undefined ? ` This pass is by ${agent}, ${why}.` : ""}`;
       return { state: waiting ? "waiting" : "running", detail };
     }
     case "merge":
