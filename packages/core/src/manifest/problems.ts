@@ -68,6 +68,13 @@ const TYPES: Record<string, string> = {
   array: "a list, such as [a, b]",
 };
 
+/** A value that may take several forms, and is wrong only inside one of them, is told what is wrong there. */
+function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  const isInside = ({ path, code }: z.core.$ZodIssue): boolean => path.length > 0 || code === "unrecognized_keys";
+  const inner = issue.code === "invalid_union" && issue.errors.find((issues) => issues.every(isInside));
+  return inner ? inner.map((each) => ({ ...each, path: [...issue.path, ...each.path] })) : [issue];
+}
+
 /** The parsed value, or undefined once each fault has been reported. `misplaced` knows keys of other levels. */
 export function validate<T>(
   schema: z.ZodType<T>,
@@ -76,7 +83,7 @@ export function validate<T>(
   misplaced?: (path: Path, key: string, valid: string[]) => string | undefined,
 ): T | undefined {
   const result = schema.safeParse(value, { reportInput: true });
-  for (const issue of result.error?.issues ?? []) {
+  for (const issue of result.error?.issues.flatMap(innermost) ?? []) {
     const { path, input } = issue;
     if (issue.code === "unrecognized_keys") {
       const valid = issue.message.split(" ");
