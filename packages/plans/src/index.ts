@@ -1,3 +1,4 @@
+export { mergeTicks } from "./merge-ticks.ts";
 export { nextTask, openTasks } from "./next-task.ts";
 export { parseDraft, parsePlan, planDoubts, tickTask } from "./plan.ts";
 export { vetResolution } from "./resolution.ts";

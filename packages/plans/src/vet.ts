@@ -26,6 +26,8 @@ interface Edit {
   taskId?: string;
   /** A planning pass may also replace a plan that is finished. */
   planning?: boolean;
+  /** A finished task's check is run again, so the task has to stay in the plan. */
+  recheck?: boolean;
 }
 
 /** Keeps of an agent's edit only its own tick, its notes and new open tasks. To delete its task is to tick it. */
@@ -85,7 +87,8 @@ function vetDeletion(edit: Edit, old: Plan, edited: Plan): VettedEdit | undefine
   // A ticked task that is new is the agent's own, in other words. Kept as an open task, it would be done over and over.
   const reworded = added.find(({ task }) => task.done);
   const rest = reworded ? readUnchecked(file, edited.remove(reworded.task.id)) : edited;
-  const shorter = reworded ? undefined : withoutTask(file, old, own);
+  const keepsCheck = edit.recheck && own.task.check;
+  const shorter = reworded || keepsCheck ? undefined : withoutTask(file, old, own);
   const vetted = vet({ ...edit, taskId: undefined }, shorter ?? old, rest, shorter ? undefined : own);
   const known = new Set(old.entries.map(({ task }) => task.id));
   const kept = readUnchecked(file, vetted.text ?? "");
@@ -93,7 +96,7 @@ function vetDeletion(edit: Edit, old: Plan, edited: Plan): VettedEdit | undefine
   const unticked = shorter ? kept.graftOnto(old, addedIds, undefined) : kept.text;
   refuseLeftovers(old.entries, readPlan(file, unticked).entries);
   if (shorter) return { ...vetted, unticked, ticked: true };
-  const why = reworded ? "it may not be reworded" : "other tasks need it";
+  const why = reworded ? "it may not be reworded" : keepsCheck ? "its check is run again" : "other tasks need it";
   const undone = [`${nameOf(own)} is ticked, and stays in the plan as it was: ${why}.`, ...vetted.undone];
   return { ...vetted, text: tickTask(file, unticked, own.task.id), unticked, ticked: true, undone };
 }

@@ -1,12 +1,15 @@
 // A loop's first verdict: on the base, or for a loop that has commits, on its work merged with the tip.
+
 import { type BaselineOrder, clip, type Head, type Verdict } from "@loopyard/core";
 import { ImageError, SetupError } from "@loopyard/sandbox";
 import { type Handover, type Job, refusedHostsOf } from "./job.ts";
 import { ContainerJudges } from "./judge/container-judges.ts";
 import { isOtherwiseGreen, negativeControl } from "./judge/negative-control.ts";
+import { judgeLoopAndTasks } from "./judge/recheck.ts";
 import { judgeLoop } from "./judge/verdict.ts";
 import { restoreProtected } from "./merge/restore-protected.ts";
 import { rejoinedHead } from "./run-cache/rejoin.ts";
+import { undoCommits } from "./run-cache/undo.ts";
 import { joinUpstream } from "./run-cache/upstream.ts";
 import { setupAdvice } from "./services/reach.ts";
 
@@ -49,7 +52,7 @@ async function judgeBase(job: Job<BaselineOrder>, base: string): Promise<Start> 
   const { runCache, order } = job;
   await job.setups.imageFor(job, runCache.loopSpec(order.specName).environment, { commit: base, base }, "none");
   await using judges = new ContainerJudges(job, base, (await runCache.protection(order.specName, base)).files);
-  const { verdict } = await judgeLoop(job, judges, {
+  const { verdict } = await judgeLoopAndTasks(job, judges, {
     commit: base,
     previous: order.scores,
     editedPaths: [],
@@ -64,7 +67,8 @@ async function judgeMerged(
   rejoin: NonNullable<BaselineOrder["rejoin"]>,
 ): Promise<Start> {
   const { runCache, order } = job;
-  const head = await rejoinedHead(runCache, { ...order, ...rejoin }, base, async (tree, conflicts) =>
+  const work = { ...rejoin.head, commit: await undoCommits(job, rejoin.head.commit, rejoin.undo ?? []) };
+  const head = await rejoinedHead(runCache, { ...order, ...rejoin, head: work }, base, async (tree, conflicts) =>
     rejoin.afresh ? restoreProtected(job, base, tree, conflicts) : tree,
   );
   const { commit } = head;
@@ -95,7 +99,7 @@ async function judgeMerged(
     [rejoin.head.commit, base].map(async (parent) => runCache.changes(await runCache.repo.treeOf(parent), tree)),
   );
   const editedPaths = edits.flat().map(({ path }) => path);
-  const { verdict } = await judgeLoop(job, judges, { commit, previous, editedPaths, ratchet: false });
+  const { verdict } = await judgeLoopAndTasks(job, judges, { commit, previous, editedPaths, ratchet: false });
   if (head.merging || !isOtherwiseGreen(job, verdict)) return { head, verdict };
   // Green work goes to the gate with no further pass. The copies of its tests need no setup of their own.
   judges.tolerance = "certain";

@@ -99,7 +99,9 @@ function loopDocument({
     after,
     agent: agentDocument(agent),
     onStuck: onStuck.map((rescue) => (rescue.kind === "agent" ? { agent: agentDocument(rescue.agent) } : "replan")),
-    plan: plan ? { file: plan.file, split: plan.split } : null,
+    plan: plan
+      ? { file: plan.file, split: plan.split, land: plan.land ?? "at-end", recheck: plan.recheck ?? false }
+      : null,
     budgetUsd: limits.budgetUsd,
     files: pathsOf(environment),
     services: Object.entries(environment.services ?? {}).map(([name, { image, port }]) => ({
@@ -157,6 +159,8 @@ function describeLoop({ agent, environment, limits, plan, planner, ...loop }: Lo
     ...rows("plan", [
       plan?.file,
       plan?.split && "one loop for each task",
+      plan?.land && "each task lands once it is finished",
+      plan?.recheck && "the checks of finished tasks run again",
       plan && planner && `planner: ${planner.when}${every}`,
     ]),
     ...rows("limits", [`${passes}, ${formatDuration(limits.passTimeoutMs)} each, ${formatUsd(limits.budgetUsd)}`]),

@@ -82,7 +82,10 @@ export function renderManifest(schemaUrl: string, { survey, workflow, protect, e
     "  - name: build",
     `    promptFile: ${quote(promptFile)}`,
     plan
-      ? `    plan: ${quote(project.path(plan))} # each pass gets one task`
+      ? `    plan: # each pass gets one task
+      file: ${quote(project.path(plan))}
+      recheck: true # a finished task's own check has to stay green
+      # land: each-task # land each task once it is finished, and not all of them at the end`
       : "    minPasses: 1 # work even if the checks are green already",
     plannerPromptFile &&
       `    planner: { when: start, promptFile: ${quote(plannerPromptFile)} } # turns the specs into tasks`,

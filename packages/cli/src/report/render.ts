@@ -16,6 +16,7 @@ import { checksOf, passLine, stateOf } from "../terminal/words.ts";
 import { changeDoubts, changesSection } from "./changes.ts";
 import { firstFew, type ReportedLoop, type ReportedPass } from "./failures.ts";
 import { flagLines, loopLines } from "./fold.ts";
+import { landingsSection } from "./landings.ts";
 import { fenced, inline, itemWithSnippets, list } from "./markdown.ts";
 import { raceSection } from "./races.ts";
 import type { RunReport } from "./report.ts";
@@ -66,7 +67,9 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
     landedCommit && loop.published
       ? `Landed on ${into} as ${landedCommit.slice(0, 10)}. ${searchSentence(loop.score) ?? ""}`
       : loop.detail,
-    !landedCommit && loop.head !== loop.base && `Its work is on ${loop.branch}.`,
+    !landedCommit &&
+      loop.head !== loop.base &&
+      `Its ${loop.landings?.length ? "other " : ""}work is on ${loop.branch}.`,
     `Cost: ${formatUsd(loop.spendUsd)} of ${loop.race ? "the race's " : ""}${formatUsd(loop.budgetUsd)}, in ${effort}, by ${agentsAtWork(loop)}.`,
     loop.checks.length > 0 && `Checks: ${checksOf(loop)}.`,
     ...loop.checks.map(({ status, label, problem }) => status === "red" && `Red: ${label}: ${problem ?? "it failed"}`),
@@ -88,6 +91,7 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
   return [
     `## ${inline(`${loop.name}: ${stateOf(loop)}`)}`,
     list(facts.flatMap((fact) => fact || [])),
+    ...landingsSection(loop, into),
     ...changesSection(loop),
     ...(failures.length > 0 ? ["### Failing tests", fenced(failureBlock(failures, LOOP_FAILURES_BYTES))] : []),
     ...(passes.length > 0 ? ["### Passes", items.join("\n")] : []),

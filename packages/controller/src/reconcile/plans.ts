@@ -12,7 +12,7 @@ import {
 import type { Repo } from "@loopyard/git";
 import { dependenciesOf, nextTask, openTasks, parseDraft, parsePlan, planDoubts, type Task } from "@loopyard/plans";
 
-async function textAt(repo: Repo, commit: string, file: string): Promise<string | undefined> {
+export async function textAt(repo: Repo, commit: string, file: string): Promise<string | undefined> {
   return (await repo.readFile(commit, file, LIMITS.planBytes))?.toString("utf8");
 }
 
@@ -46,7 +46,12 @@ function refuseTooManyLoops(loops: number): void {
 }
 
 /** An InputError means that the plan is unusable. */
-export async function readPlan(repo: Repo, loop: LoopFacts, file: string, head: string): Promise<RunEvent> {
+export async function readPlan(
+  repo: Repo,
+  loop: LoopFacts,
+  file: string,
+  head: string,
+): Promise<Extract<RunEvent, { type: "plan-read" }>> {
   const event = { type: "plan-read" as const, loop: loop.name, head };
   const hasPlanner = loop.spec.planner?.when === "start";
   const found = await textAt(repo, head, file);

@@ -1,10 +1,12 @@
 // One look at a run: whatever its facts call for and is not under way is set going.
-import { type Decision, InputError, noticesDue, type RunEvent } from "@loopyard/core";
+
+import { type Decision, InputError, landsEachTask, noticesDue, type RunEvent } from "@loopyard/core";
 import type { Context } from "../context.ts";
 import { mirrorLoops, publishTip } from "../runs/publish.ts";
 import type { Run } from "../runs/run.ts";
 import { refreshUpstream } from "../runs/source.ts";
 import { giveUp } from "../work/deliver.ts";
+import { readPlanAsItLands } from "./each-task.ts";
 import { readPlan, splitPlan } from "./plans.ts";
 
 /** The quick part: attempts, plans, jobs and notices. */
@@ -24,6 +26,8 @@ export async function reconcile(context: Context, run: Run): Promise<Decision> {
     });
   }
   for (const [name, { kind }] of run.decide().steps) {
+    // A person may have edited the plan during the pass.
+    if (kind === "read-plan" && landsEachTask(run.loop(name).spec)) await refreshUpstream(context, run);
     if (kind === "read-plan" || kind === "split") await run.exclusive(() => planStep(run, name, kind));
   }
 
@@ -52,12 +56,16 @@ export async function tendMirror(context: Context, run: Run): Promise<void> {
 }
 
 async function planStep(run: Run, name: string, kind: "read-plan" | "split"): Promise<void> {
+  if (run.decide().steps.get(name)?.kind !== kind) return;
   const loop = run.loop(name);
   const file = loop.spec.plan?.file ?? "";
   const repo = await run.repo();
-  const reading =
-    kind === "split" ? splitPlan(repo, run.facts, loop, file) : readPlan(repo, loop, file, loop.head?.commit ?? "");
-  const event = await reading.catch((error: unknown): RunEvent => {
+  const read = (): Promise<RunEvent> => {
+    if (kind === "split") return splitPlan(repo, run.facts, loop, file);
+    if (landsEachTask(loop.spec)) return readPlanAsItLands(repo, run.facts, loop, file);
+    return readPlan(repo, loop, file, loop.head?.commit ?? "");
+  };
+  const event = await read().catch((error: unknown): RunEvent => {
     if (!(error instanceof InputError)) throw error;
     return { type: "halted", loops: [name], halt: { reason: "blocked", message: error.message } };
   });

@@ -2,21 +2,21 @@ import { type Head, type LoopChanges, messageOf, type RunFacts } from "@loopyard
 import { diffstat } from "@loopyard/git";
 import { loopChanges } from "@loopyard/runners";
 import type { Context } from "../context.ts";
+import { ownChanges } from "./landings.ts";
 import type { Run } from "./run.ts";
 
 const MANIFEST_BYTES = 2 ** 20;
 /** What is kept stays in Redis for good. */
 const FILES_KEPT = 100;
 
-/** A head's base moves on whenever the target branch is merged in, so what lies between the two is the loop's own. */
 export async function changesOf(run: Run, name: string): Promise<LoopChanges> {
   const { head, spec } = run.loop(name);
   const kept = run.facts.keptChanges?.find(({ loop }) => loop === name);
   if (kept) return kept.changes;
   const repo = await run.repo();
-  const files = head && head.commit !== head.base ? await diffstat(repo, head.base, head.commit) : [];
+  const { base, files } = await ownChanges(repo, run.loop(name));
   return loopChanges(files, spec.protect ?? [], async (side, path) => {
-    const commit = side === "base" ? head?.base : head?.commit;
+    const commit = side === "base" ? base : head?.commit;
     return commit && (await repo.readFile(commit, path, MANIFEST_BYTES))?.toString("utf8");
   });
 }

@@ -51,7 +51,7 @@ async function workOf(run: Run): Promise<Work[]> {
   const { id, loops, unseen, tip } = run.facts;
   const present = await (await run.repo()).listRefs("refs/");
   const refs = [...loops.values()].flatMap((loop) => [
-    ...(hasWork(loop) ? [HEADS + loopBranch(id, loop.name)] : []),
+    ...(hasWork(loop) || loop.plan.landings ? [HEADS + loopBranch(id, loop.name)] : []),
     ...unfinishedRefs(id, loop),
   ]);
   const result = HEADS + resultBranch(id);

@@ -1,6 +1,8 @@
 // What a person has done to the branches that a run builds on, and the events that follow from it.
+
 import { type BranchHeads, type RunEvent, type RunFacts, resultBranch } from "@loopyard/core";
 import { droppedFrom, type Repo, replant, shellLine } from "@loopyard/git";
+import { type Landed, landingsOf, tickFinder } from "./landings.ts";
 import { sourceName } from "./source-name.ts";
 
 /** How many of a rewrite's new commits are searched for the changes of a landing. */
@@ -14,12 +16,6 @@ export type BranchChange =
   | { kind: "deleted"; trouble: Troubled }
   /** `former`: commits that were on the user's branches. Some of their history no longer is. */
   | { kind: "rewritten"; branch: string; former: string[] };
-
-function landingsOf({ loops }: RunFacts): { name: string; commit: string; seen: boolean }[] {
-  return [...loops.values()].flatMap(({ name, gate }) =>
-    gate.inResult ? { name, commit: gate.inResult, seen: gate.seen } : [],
-  );
-}
 
 function commitsOf({ branch, into }: BranchHeads): string[] {
   return [...new Set([into, branch])].filter((commit) => commit !== undefined);
@@ -116,20 +112,30 @@ export async function startOver(
   const branches = facts.spec.merge.into === facts.spec.branch ? now : usersHeads(facts, now);
   const head = branches.into ?? branches.branch;
   if (!head) throw new Error("A branch that was rewritten has a head.");
-  const removed: string[] = [];
-  const returned: string[] = [];
+  const removed: Landed[] = [];
+  const returned: Landed[] = [];
+  const hasTicks = tickFinder(repo, head);
   const rewritten = new Set([head, ...(await repo.commitsIn([head], former)).slice(0, COMMITS_SEARCHED)]);
-  for (const { name, commit, seen } of landingsOf(facts)) {
+  for (const landing of landingsOf(facts)) {
+    const { commit, seen, ticks } = landing;
     if (await isInAny(repo, commit, [head])) continue;
-    if (!seen && !(await isInAny(repo, commit, former))) returned.push(name);
-    else if (!(await hasChangesOf(repo, rewritten, commit))) removed.push(name);
+    if (!seen && !(await isInAny(repo, commit, former))) returned.push(landing);
+    else if (!((ticks && (await hasTicks(ticks))) ?? (await hasChangesOf(repo, rewritten, commit))))
+      removed.push(landing);
   }
   await repo.updateRefs([
     { ref: `refs/replaced/_result/${facts.tip}`, to: facts.tip },
     { ref: `refs/heads/${resultBranch(facts.id)}`, to: head },
   ]);
   const question = await stillOnInto(repo, facts, branches);
-  return { question, rewritten: { type: "branch-rewritten", head, removed, returned, branches } };
+  const lost = (key: "name" | "commit"): { removed: string[]; returned: string[] } => ({
+    removed: [...new Set(removed.map((each) => each[key]))],
+    returned: [...new Set(returned.map((each) => each[key]))],
+  });
+  return {
+    question,
+    rewritten: { type: "branch-rewritten", head, ...lost("name"), landings: lost("commit"), branches },
+  };
 }
 
 /**

@@ -60,7 +60,11 @@ export async function leftBehind(context: Context, latest: Run | undefined): Pro
   const { id, facts } = latest;
   const notices = isPublished(facts) ? [] : [`What ${id} landed is not on your branch, so this run starts without it.`];
   const unlanded = [...facts.loops.values()].filter(
-    (loop) => hasWork(loop) && !loop.gate.inResult && !outracedBy(loop) && loop.halt?.reason !== "removed",
+    (loop) =>
+      (hasWork(loop) || loop.plan.returned) &&
+      !loop.gate.inResult &&
+      !outracedBy(loop) &&
+      loop.halt?.reason !== "removed",
   );
   if (unlanded.length === 0 || facts.cleaned) return notices;
   const branches = listOf(unlanded.map(({ name }) => loopBranch(id, name)));

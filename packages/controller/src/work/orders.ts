@@ -1,17 +1,21 @@
 // An order holds all that a worker needs for one attempt, so that it keeps no state of its own that matters.
 import {
   accountOf,
+  answersBeforeLanding,
   type BaselineOrder,
   type Candidate,
   type CheckFailures,
   type GateOrder,
   hasWork,
+  keptLandings,
   type LoopFacts,
   landingMessage,
+  landsPartway,
   loopSpendUsd,
   type Order,
   providerAdvice,
   searchOf,
+  spansOf,
   timeLeftMs,
   unfinishedPasses,
   type Work,
@@ -49,7 +53,7 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
     inherited: loop.gate.inherited,
   };
   if (work.kind === "baseline") {
-    const rejoin = await rejoinOf(run, loop);
+    const rejoin = await rejoinOf(run, loop, work);
     const scores = (await requiredResults(run, [])).filter(({ summary }) => summary.kind === "score");
     return { ...common, kind: "baseline", tip, upstream, scores, rejoin };
   }
@@ -80,6 +84,11 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
     },
     gateFailure: loop.gate.failure,
     unfinished: unfinishedPasses(loop).slice(-UNFINISHED_TOLD),
+    landed: loop.plan.landings && spansOf(keptLandings(loop)),
+    beforeLanding: !task && answersBeforeLanding(loop),
+    takenBack: loop.passes
+      .flatMap((pass) => (pass.undone && pass.task?.id === task?.id && pass.commit) || [])
+      .slice(-UNFINISHED_TOLD),
     gateFailures: await gateFailuresOf(run, loop),
     rejected: loop.person.approved === loop.head?.commit ? undefined : loop.person.rejected?.text,
   };
@@ -92,11 +101,17 @@ async function gateFailuresOf(run: Run, { phase, gate }: LoopFacts): Promise<Che
   return run.files.failures({ gate: visit.number });
 }
 
-async function rejoinOf(run: Run, loop: LoopFacts): Promise<BaselineOrder["rejoin"]> {
-  if (!hasWork(loop) && !loop.gate.failure) return undefined;
+async function rejoinOf(
+  run: Run,
+  loop: LoopFacts,
+  { restore, undo }: Extract<Work, { kind: "baseline" }>,
+): Promise<BaselineOrder["rejoin"]> {
+  if (!hasWork(loop) && !loop.gate.failure && !restore) return undefined;
   const { replant = false, afresh = false } = loop.phase.kind === "preparing" ? loop.phase : {};
   const { head, verdict } = await standingOf(run, loop);
-  return { head, verdict: afresh ? [] : verdict, takenIn: run.facts.takenIn || afresh, replant, afresh };
+  // The loop's verdict may know tests that go with the work that is taken back.
+  const takenIn = run.facts.takenIn || afresh || undo !== undefined;
+  return { head, verdict: afresh ? [] : verdict, takenIn, replant, afresh, restore, undo };
 }
 
 async function standingOf(
@@ -119,6 +134,7 @@ async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
     heldToBranch: loop.role.kind === "task" && loop.gate.rebuilt === true,
     greenAtBase: (loop.baseChecks ?? []).filter(({ status }) => status === "green").map(({ id }) => id),
     redAtBase: loop.baseChecks?.some(({ status }) => status === "red"),
+    partial: landsPartway(loop),
     message: landingMessage(run.id, loop, loopSpendUsd(run.spend, loop.name)),
   };
 }

@@ -101,6 +101,10 @@ export const LoopView = z.object({
   head: z.string().nullable(),
   /** Its merge commit in the run's result. */
   landedCommit: z.string().nullable(),
+  landings: z
+    .array(z.object({ commit: z.string(), tasks: z.array(TaskRef), published: z.boolean() }))
+    .optional()
+    .describe("With `land: each-task`: its merge commits so far, oldest first, less those that a person has removed"),
   /** Whether what it landed has been seen on the user's own branch. */
   published: z.boolean(),
   after: z.array(z.string()),

@@ -111,7 +111,14 @@ async function loopOf(entry: LoopEntry, files: ManifestFiles, report: ReportProb
       allowNew,
       ...(allowEdits && { allowEdits }),
     })),
-    plan: plan?.file ? { file: plan.file, split: plan.split ?? false } : undefined,
+    plan: plan?.file
+      ? {
+          file: plan.file,
+          split: plan.split ?? false,
+          ...(plan.land === "each-task" && { land: plan.land }),
+          ...(plan.recheck && { recheck: true }),
+        }
+      : undefined,
     planner: planner && {
       when: planner.when ?? "start",
       agent: agentOf(planner.agent, agent),

@@ -14,6 +14,8 @@ const NESTED = new Map([
     model: "agent.model",
     args: "agent.args",
     split: "plan.split",
+    land: "plan.land",
+    recheck: "plan.recheck",
     when: "planner.when",
     every: "planner.every",
   }),

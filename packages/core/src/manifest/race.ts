@@ -47,6 +47,8 @@ export function vetRace({ name, race, pick, plan }: LoopEntry, report: ReportPro
   if (!Name.safeParse(`${name}-${race.length}`).success) report(["name"], "is too long to take an entry's number");
   if (plan?.split)
     report(["race"], "cannot go with `plan.split`: each task would land by itself, before any entry had won");
+  if (plan?.land === "each-task")
+    report(["race"], "cannot go with `land: each-task`: tasks would land before any entry had won");
 }
 
 /** Writes out every race. A loop that comes after one waits for all of its entries, which are done once one has won. */

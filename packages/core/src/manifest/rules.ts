@@ -64,6 +64,8 @@ export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
   if (loop.prompt && loop.promptFile) report(["promptFile"], "give `prompt` or `promptFile`, not both");
   if (loop.setup && !loop.setup.run) report(["setup"], "needs `run`");
   if (plan && !plan.file) report(["plan"], "needs `file`");
+  if (plan?.land === "each-task" && plan.split)
+    report(["plan", "land"], "cannot go with `split`, whose loops land one task each already; remove one of the two");
   const onlyReplans = loop.onStuck?.includes("replan") && !planner?.when && !planner?.every;
   if (planner && !plan && !onlyReplans) report(["planner"], "needs a `plan`, the file that it works on");
   if (planner?.every && plan?.split)
@@ -77,6 +79,8 @@ export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
     const here = within(report, "checks", index);
     vetCheck(check, here);
     if (check.agent) vetAgent(agentOf(check.agent, agent), here);
+    if (check.requireNewTest && plan?.land === "each-task")
+      here(["requireNewTest"], "cannot go with `land: each-task`, since a test is no longer new once it has landed");
     if (check.eachTask && !plan) here(["eachTask"], "needs the loop to have a `plan`");
     if (check.requireNewTest && plan?.split)
       here(

@@ -191,6 +191,8 @@ export const Defaults = v.map({
       v.map({
         file: opt(v.repoPath, "The task file."),
         split: opt(v.flag, "Make one loop for each task."),
+        land: opt(v.oneOf(["at-end", "each-task"]), "When the loop's work goes to the gate. Default: at-end."),
+        recheck: opt(v.flag, "Run the checks of finished tasks again, on later passes and at the gate."),
       }),
     ),
     "A task file in the repository. Each pass gets one task.",

@@ -4,14 +4,18 @@ export * from "./decide/caps.ts";
 export { consequencesOf } from "./decide/consequences.ts";
 export { continuation, revivalOnContinue } from "./decide/continue.ts";
 export { type Decision, decide } from "./decide/decide.ts";
+export { abandonedWork, answersBeforeLanding, answersRejection, hasTaskToLand } from "./decide/each-task.ts";
+export { landsPartway } from "./decide/next-phase.ts";
 export type { Step } from "./decide/next-step.ts";
 export { loopsWaitingFor, nextOutageEvent, providersInTrouble } from "./decide/outages.ts";
 export { pickEvent } from "./decide/pick.ts";
 export { providerAdvice, providerWaitMs } from "./decide/provider-wait.ts";
 export { passesBeforeRescue, specInUse } from "./decide/rescue.ts";
+export { keptLandings, landsEachTask, spansOf } from "./facts/each-task.ts";
 export type { AttemptEnd, Part, RunEvent, Stamped } from "./facts/events.ts";
 export { type BranchHeads, branchState, isAtGate, type Publication, type RunFacts, slotOf } from "./facts/facts.ts";
 export { applyEvent, foldEvents } from "./facts/fold.ts";
+export type { Landing, Span } from "./facts/landing.ts";
 export {
   type Halt,
   hasWork,
@@ -25,6 +29,7 @@ export { entriesOf, outracedBy } from "./facts/race.ts";
 export type { Attempt, Cancellation, Work } from "./facts/slot.ts";
 export * from "./facts/terms.ts";
 export { commandSentence } from "./view/command.ts";
+export { isLandingSeen } from "./view/landed-tasks.ts";
 export { isPublished } from "./view/landing.ts";
 export { gateViews, isOffBranch, type Live, loopView, passView } from "./view/loop-view.ts";
 export { type Notice, noticesDue } from "./view/notices.ts";

@@ -183,7 +183,15 @@ export const LoopSpec = z.object({
   unprotect: z.array(z.string()),
   ratchet: z.boolean(),
   minPasses: z.number(),
-  plan: z.object({ file: z.string(), split: z.boolean() }).optional(),
+  /** `land` and `recheck` are absent at their defaults, as in format 1. */
+  plan: z
+    .object({
+      file: z.string(),
+      split: z.boolean(),
+      land: z.literal("each-task").optional(),
+      recheck: z.literal(true).optional(),
+    })
+    .optional(),
   /** With no prompt, the planner gets a built-in one. */
   planner: z
     .object({

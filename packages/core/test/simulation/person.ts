@@ -7,6 +7,8 @@ export const ACTIONS = ["commit", "drop", "approve", "reject", "pause", "resume"
 export class Person {
   /** The commits and landings that were taken off the branch. */
   readonly dropped = new Set<string>();
+  /** With those that the person has asked for again. */
+  readonly everDropped = new Set<string>();
   readonly approved = new Set<string>();
 
   constructor(private readonly simulation) {}
@@ -31,11 +33,10 @@ export class Person {
     const kept = world.historyOf(world.branch);
     const dropped = kept.splice(-1 - (pick % 3));
     if (dropped.length === 0) return;
-    for (const each of dropped) this.dropped.add(each);
+    const lost = world.lostWith(run, kept, dropped);
+    for (const each of dropped) for (const set of [this.dropped, this.everDropped]) set.add(each);
     world.branch = world.commit(kept);
-    const gone = [...run.loops.values()].filter(({ name, gate }) => gate.inResult && !kept.includes(name));
-    const names = (seen: boolean) => gone.filter(({ gate }) => gate.seen === seen).map(({ name }) => name);
-    simulation.record({ type: "branch-rewritten", head: world.branch, removed: names(true), returned: names(false) });
+    simulation.record({ type: "branch-rewritten", head: world.branch, ...lost });
   }
 
   approve({ name }) {
@@ -88,6 +89,6 @@ export class Person {
 
   private forgive(name: string) {
     this.simulation.killed.delete(name);
-    this.dropped.delete(name);
+    for (const each of this.dropped) if (each === name || each.startsWith(`${name}/`)) this.dropped.delete(each);
   }
 }

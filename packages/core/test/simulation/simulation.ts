@@ -1,6 +1,7 @@
 // A run's pure decisions, driven over a network that repeats, reorders and loses jobs and reports.
 import { applyEvent, branchState, consequencesOf, decide, foldEvents, slotOf } from "../../src/run/index.ts";
 import { ACTIONS, Person } from "./person.ts";
+import { TaskWorld } from "./task-world.ts";
 import { type Character, newRun, World } from "./world.ts";
 
 export const MOVES = ["tick", "claim", "deliver", "repeat", "lose", "give-up", "restart", "kill", "suspend"] as const;
@@ -29,7 +30,10 @@ export class Simulation {
 
   static async start(cast: Character[], parallel = cast.length, passCap?: number) {
     const { created, run } = await newRun(cast, parallel, passCap);
-    const simulation = new Simulation(run, new World(cast));
+    const simulation = new Simulation(
+      run,
+      new (cast.some(({ plan }) => plan === "each-task") ? TaskWorld : World)(cast),
+    );
     simulation.log.push(created);
     return simulation;
   }

@@ -15,7 +15,10 @@ export interface Character {
   steps: number;
   /** The index of an earlier loop. */
   after?: number;
-  plan?: "whole" | "split";
+  plan?: "whole" | "split" | "each-task";
+  /** If it lands each task: the task that it never finishes, and whether the branch is red until two are done. */
+  stuckOn?: number;
+  redAtFirst?: boolean;
   approve?: boolean;
   /** How each entry of its race behaves. `score` is what its work scores, and lower is better. */
   race?: (Pick<Character, "nature" | "steps"> & { score?: number })[];
@@ -34,7 +37,7 @@ export async function newRun(cast: Character[], parallel: number, passes = PASS_
   const loops = cast.map(({ after, plan, approve, race, pick, search, more }, index) => ({
     name: nameOf(index),
     after: after === undefined ? [] : [nameOf(after)],
-    plan: plan && { file: "PLAN.md", split: plan === "split" },
+    plan: plan && { file: "PLAN.md", split: plan === "split", land: plan === "each-task" ? plan : undefined },
     race: race?.length,
     pick,
     checks: [
@@ -93,6 +96,13 @@ export class World {
     const next = done + loop.plan.parked.length < steps ? task(done + loop.plan.parked.length) : undefined;
     const plan = { exists: true, total: steps, done, open: steps - done, next };
     return { type: "plan-read", loop: loop.name, head: loop.head.commit, plan };
+  }
+
+  /** What a rewrite that keeps only this history does to the run's landings. */
+  lostWith(run, kept: string[], _dropped: string[]) {
+    const gone = [...run.loops.values()].filter(({ name, gate }) => gate.inResult && !kept.includes(name));
+    const names = (seen: boolean) => gone.filter(({ gate }) => gate.seen === seen).map(({ name }) => name);
+    return { removed: names(true), returned: names(false) };
   }
 
   private progressOf(run, loop) {
@@ -163,7 +173,7 @@ export class World {
     return report({ kind: "green", commit, landed: merged.map((loop) => ({ loop, commit })), takenIn: run.upstream });
   }
 
-  private characterOf(name) {
+  protected characterOf(name) {
     const [, index, entry] = name.split("-").map(Number);
     return { ...this.cast[index], ...this.cast[index].race?.[entry - 1] };
   }

@@ -7,7 +7,7 @@ import { type Demand, demandsOf, runGate, tryBranch, withPromises } from "./gate
 
 type Result<Kind> = Extract<GateReport["result"], { kind: Kind }>;
 
-type BatchResult =
+export type BatchResult =
   { kind: "green"; verdict: Verdict } | (Result<"at-fault"> & { failed: Verdict }) | Result<"red" | "branch-red">;
 
 const failedIn = <F extends Finding>(findings: F[]): F[] => findings.filter(({ shortfall }) => shortfall !== undefined);

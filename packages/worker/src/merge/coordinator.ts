@@ -1,8 +1,8 @@
-import { failuresOf, type GateOrder, type GateReport, oneLine } from "@loopyard/core";
+import { failuresOf, type GateOrder, type GateReport, landsEachTask, oneLine } from "@loopyard/core";
 import type { Handover, Job } from "../job.ts";
 import { ContainerJudges } from "../judge/container-judges.ts";
 import { joinUpstream } from "../run-cache/upstream.ts";
-import { judgeBatch } from "./blame.ts";
+import { judgeLanding } from "./landing.ts";
 import { stackUp } from "./stack.ts";
 
 /**
@@ -27,17 +27,20 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
   const [first] = candidates;
   const guarded = first ? (await runCache.protection(first.specName, branch.commit)).files : [];
   await using judges = new ContainerJudges(job, branch.commit, guarded);
-  const result = await judgeBatch(job, judges, commit, candidates);
+  const { result, goingOn } = await judgeLanding(job, judges, commit, candidates);
   if (result.kind === "at-fault") {
     const { failed, ...blame } = result;
     return { report: report(blame), failures: failuresOf(failed) };
   }
   if (result.kind !== "green") return { report: report(result) };
 
-  const landed = merged.map(({ candidate, commit }) => ({ loop: candidate.name, commit }));
+  const landed = merged.map(({ candidate: { name, specName }, commit }, index) => {
+    const step = { onto: merged[index - 1]?.commit ?? branch.commit, goesOn: goingOn.includes(name) };
+    return { loop: name, commit, ...(landsEachTask(runCache.loopSpec(specName)) && { step }) };
+  });
   job.setups.release(
     job,
-    landed.map(({ loop }) => loop),
+    landed.flatMap(({ loop, step }) => (step?.goesOn ? [] : loop)),
   );
   const { verdict } = result;
   return { report: report({ kind: "green", commit, landed, takenIn: branch.takenIn }), verdict, push: commit };

@@ -1,7 +1,9 @@
 // Merging a batch of loops, in order, on top of the branch.
+
 import { type Candidate, type GateOrder, InputError, LIMITS } from "@loopyard/core";
 import { tickTask } from "@loopyard/plans";
 import type { Job } from "../job.ts";
+import { mergeCommits } from "../run-cache/plans.ts";
 
 interface Stack {
   commit: string;
@@ -20,7 +22,7 @@ export async function stackUp(job: Job<GateOrder>, branch: string): Promise<Stac
     const current = await runCache.repo.treeOf(stack.commit);
     const { tree, conflicts } = contained
       ? { tree: current, conflicts: [] }
-      : await repo.merge(stack.commit, candidate.head, { union: runCache.spec.merge.union });
+      : await mergeCommits(runCache, stack.commit, candidate.head);
     if (conflicts.length > 0) {
       // A loop that may conflict only with another of this batch waits, since the other may yet fail the gate.
       if (stack.merged.length === 0) stack.conflicts.push({ loop: candidate.name, paths: conflicts });

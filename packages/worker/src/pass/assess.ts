@@ -1,7 +1,9 @@
 // What a pass's snapshot comes to: rejected or kept, and with which verdict.
+
 import {
   type CheckResult,
   type Head,
+  landsEachTask,
   madeProgress,
   oneLine,
   type PassOrder,
@@ -18,7 +20,8 @@ import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
 import { isOtherwiseGreen, negativeControl } from "../judge/negative-control.ts";
 import { violationsOf } from "../judge/protection.ts";
-import { checksOf, isGreen, type Judgement, judgeLoop } from "../judge/verdict.ts";
+import { judgeLoopAndTasks } from "../judge/recheck.ts";
+import { checksOf, isGreen, type Judgement } from "../judge/verdict.ts";
 import { challengeBest, notGreen } from "./beat-best.ts";
 import { vetPlan } from "./plan-edit.ts";
 import type { PreparedPass } from "./prepare.ts";
@@ -82,7 +85,7 @@ export async function assess(
   const commit = changes.length > 0 ? await runCache.commit(plan.tree, [order.head.commit], draft) : order.head.commit;
   const judgement: Judgement =
     changes.length > 0
-      ? await judgeLoop(job, judges, { commit, previous: order.verdict, editedPaths, ratchet: true })
+      ? await judgeLoopAndTasks(job, judges, { commit, previous: order.verdict, editedPaths, ratchet: true })
       : { verdict: await secondLook(job, judges, remarks), regressions: [] };
   let { verdict } = judgement;
   const regression = oneLine(judgement.regressions.join("; "), 600);
@@ -112,8 +115,12 @@ export async function assess(
 
   const finished = plan.complete && tree === plan.tree && conflicts.length === 0 && (worked || !order.search);
   // A task's loop goes to the gate on its tick alone, with checks that may still be red.
+  // With `land: each-task` so does a pass that ticks a task, or that mends one on its way there.
+  const landsTask = landsEachTask(spec) && (ticked || order.mode === "resolve" || order.beforeLanding === true);
   const leavesForGate =
-    order.role.kind === "task" ? ticked || order.mode === "resolve" : finished && isOtherwiseGreen(job, verdict);
+    order.role.kind === "task"
+      ? ticked || order.mode === "resolve"
+      : landsTask || (finished && isOtherwiseGreen(job, verdict));
   if (leavesForGate && conflicts.length === 0) {
     const controlled = await negativeControl(job, judges, commit, verdict);
     if (controlled.rejection)
@@ -157,9 +164,9 @@ async function secondLook(job: Job<PassOrder>, judges: Judges, remarks: string[]
   // A second try would only let a noisy score, or a guess at the hidden tests, get lucky.
   const mayBeFlaky = red.every(({ summary }) => summary.kind === "command");
   if (!mayBeFlaky && !(await restsOnGuess(job))) return previous;
-  const { verdict } = await judgeLoop(job, judges, subject);
+  const { verdict } = await judgeLoopAndTasks(job, judges, subject);
   if ((!mayBeFlaky || !verdict.every(isGreen)) && judges.stopGuessing())
-    return (await judgeLoop(job, judges, subject)).verdict;
+    return (await judgeLoopAndTasks(job, judges, subject)).verdict;
   if (!mayBeFlaky) return previous;
   const flaky = verdict.filter(
     (result) => isGreen(result) && red.some(({ summary }) => summary.id === result.summary.id),

@@ -115,6 +115,7 @@ export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Ve
     before,
     after,
     planning,
+    recheck: runCache.loopSpec(order.specName).plan?.recheck,
     taskId: order.mode === "build" ? order.task?.id : undefined,
   });
   remarks.push(...edit.undone);

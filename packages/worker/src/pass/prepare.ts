@@ -6,6 +6,7 @@ import { type Mount, type PreparedImage, SetupError, WORKSPACE } from "@loopyard
 import type { Assignment } from "../agent/session.ts";
 import type { Job } from "../job.ts";
 import { bareImage } from "../run-cache/containers.ts";
+import { protectionOf } from "./own-files.ts";
 import { taskOf } from "./plan-edit.ts";
 import { layOut, type Workspace } from "./workspace.ts";
 
@@ -41,7 +42,7 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
   const spec = runCache.loopSpec(order.specName);
   const loopWorkspace = job.loopWorkspaces.get(loop);
   const start = await runCache.repo.treeOf(head.commit);
-  const protection = await runCache.protection(spec.name, head.base, head.merging?.conflicts);
+  const protection = await protectionOf(job);
   const [prepared, task, worktree, mounts, folders] = await Promise.all([
     workingImage(job, head.commit),
     taskOf(job),

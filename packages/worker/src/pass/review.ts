@@ -34,7 +34,7 @@ export async function review(
   const { runCache, order } = job;
   const folders = await job.loopWorkspaces.get(order.loop).reviewFolders.take();
   // The reviewer sees the work, and none of what the agent said of it in its commits.
-  const base = task ? order.head.commit : order.head.base;
+  const base = task ? order.head.commit : (order.landed?.[0]?.base ?? order.head.base);
   const commit = await runCache.commit(tree, [base], "The work under review\n");
   const prepared = await workingImage(job, commit);
   const worktree = await openWorktree(runCache, folders.worktree);

@@ -2,10 +2,9 @@ import { type CheckResult, oneLine, type PassOrder, type Tick } from "@loopyard/
 import type { Task } from "@loopyard/plans";
 import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
+import { taskCheck } from "../judge/recheck.ts";
 import { examine, isGreen } from "../judge/verdict.ts";
 import { isReview, type Review, review } from "./review.ts";
-
-const TASK_CHECK_TIMEOUT_MS = 10 * 60_000;
 
 export interface TickClaim {
   tick: Tick;
@@ -34,12 +33,7 @@ export async function verifyTick(
   if (regression) return refuse(regression);
 
   if (task.check) {
-    const { environment } = runCache.loopSpec(order.specName);
-    const bound = {
-      id: "@task",
-      environment,
-      check: { kind: "command" as const, run: task.check, timeoutMs: TASK_CHECK_TIMEOUT_MS },
-    };
+    const bound = taskCheck("@task", runCache.loopSpec(order.specName), task.check);
     const judge = async (): Promise<CheckResult[]> =>
       (await examine(job, judges, [{ bound }], { commit, editedPaths: [], shortfallOf: () => undefined })).map(
         ({ result }) => result,

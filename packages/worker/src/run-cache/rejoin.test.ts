@@ -10,7 +10,7 @@ async function newLoop() {
   const commit = await commitFiles(repo, dropped, { "shared.txt": "loop\n", "own.txt": "own\n" });
   const runCache = {
     repo,
-    spec: { merge: { into: "main", union: [] } },
+    spec: { loops: [], merge: { into: "main", union: [] } },
     commit: (tree, parents, message) => repo.commit({ tree, parents, message }),
   };
   const onto = (base: string, head = { commit, base: dropped }) =>

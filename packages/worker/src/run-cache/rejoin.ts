@@ -1,9 +1,13 @@
 // Bringing a loop's work onto a newer base.
-import type { BaselineOrder, Head } from "@loopyard/core";
-import { replant } from "@loopyard/git";
+import type { BaselineOrder, Head, Span } from "@loopyard/core";
+import { mergeCommits, moveChanges } from "./plans.ts";
 import type { RunCache } from "./run-cache.ts";
 
-type Rejoining = Pick<BaselineOrder, "runId" | "loop"> & { head: Omit<Head, "checks">; replant: boolean };
+type Rejoining = Pick<BaselineOrder, "runId" | "loop"> & {
+  head: Omit<Head, "checks">;
+  replant: boolean;
+  restore?: Span[];
+};
 
 /**
  * The loop's work on `base`: merged with it, or moved onto it if the user has dropped a commit that the work stood on.
@@ -11,18 +15,18 @@ type Rejoining = Pick<BaselineOrder, "runId" | "loop"> & { head: Omit<Head, "che
  */
 export async function rejoinedHead(
   runCache: Pick<RunCache, "repo" | "spec" | "commit">,
-  { runId, loop, head, replant: rewritten }: Rejoining,
+  { runId, loop, head, replant: rewritten, restore = [] }: Rejoining,
   base: string,
   edit: (tree: string, conflicts: string[]) => Promise<string> = async (tree) => tree,
 ): Promise<Omit<Head, "checks">> {
   const { repo } = runCache;
-  const { into, union } = runCache.spec.merge;
+  const { into } = runCache.spec.merge;
   const message = (subject: string): string =>
     `${loop}: ${subject}\n\nLoopyard-Run: ${runId}\nLoopyard-Loop: ${loop}\n`;
-  if (head.commit === head.base) return { commit: base, base };
+  if (head.commit === head.base && restore.length === 0) return { commit: base, base };
 
   // A head with conflict markers is no parent for a merge: the markers would be in the branch's history.
-  if (!head.merging && (!rewritten || (await repo.isAncestor(head.base, base)))) {
+  if (!head.merging && restore.length === 0 && (!rewritten || (await repo.isAncestor(head.base, base)))) {
     if (await repo.isAncestor(base, head.commit)) {
       const own = await repo.treeOf(head.commit);
       const tree = await edit(own, []);
@@ -32,17 +36,27 @@ export async function rejoinedHead(
       };
     }
     const parents = [head.commit, base];
-    const { tree, conflicts } = await repo.merge(head.commit, base, { union });
+    const { tree, conflicts } = await mergeCommits(runCache, head.commit, base);
     const commit = await runCache.commit(await edit(tree, conflicts), parents, message(`merge ${into}`));
     return { commit, base, merging: conflicts.length > 0 ? { parents, conflicts } : undefined };
   }
 
-  const moved = await replant(repo, { base: head.base, head: head.commit }, base, union);
+  const earlier: string[] = [];
+  let onto = base;
+  for (const span of restore) {
+    const { tree, conflicts } = await moveChanges(runCache, span, onto);
+    onto = await runCache.commit(tree, [base], message(`move its landings onto ${into}`));
+    earlier.push(...conflicts);
+  }
+  const moved = await moveChanges(runCache, { base: head.base, head: head.commit }, onto);
   const unresolved = await repo.filesWithConflictMarkers(moved.tree, head.merging?.conflicts ?? []);
-  const conflicts = [...new Set([...moved.conflicts, ...unresolved])];
+  const conflicts = [...new Set([...earlier, ...moved.conflicts, ...unresolved])];
   const tree = await edit(moved.tree, conflicts);
   if (conflicts.length === 0 && tree === (await repo.treeOf(base))) return { commit: base, base };
   const commit = await runCache.commit(tree, [base], message(`move its changes onto ${into}`));
-  const replanted = head.merging?.replanted ?? { base: head.base, head: head.merging?.parents[0] ?? head.commit };
+  const replanted = head.merging?.replanted ?? {
+    base: restore[0]?.base ?? head.base,
+    head: head.merging?.parents[0] ?? head.commit,
+  };
   return { commit, base, merging: conflicts.length > 0 ? { parents: [base], conflicts, replanted } : undefined };
 }

@@ -1,3 +1,4 @@
+import { mergeCommits } from "./plans.ts";
 import type { RunCache } from "./run-cache.ts";
 
 /** The tip with a person's new commits taken in. One that conflicts with what has landed is left for that person. */
@@ -12,7 +13,7 @@ export async function joinUpstream(
   for (const head of upstream) {
     if (await repo.isAncestor(commit, head)) commit = head;
     else if (!(await repo.isAncestor(head, commit))) {
-      const { tree, conflicts } = await repo.merge(commit, head, { union: spec.merge.union });
+      const { tree, conflicts } = await mergeCommits(runCache, commit, head);
       if (conflicts.length > 0) continue;
       commit = await runCache.commit(
         tree,

@@ -3,6 +3,7 @@ import { awaitsPlanner, type LoopFacts } from "../facts/loop.ts";
 import type { StopReason } from "../facts/terms.ts";
 import { agentName } from "../work/pass-agent.ts";
 import { passLimit, timeLeftMs } from "./caps.ts";
+import { answersBeforeLanding } from "./each-task.ts";
 import { patience, rescuesOf } from "./rescue.ts";
 
 export interface Stop {
@@ -52,7 +53,7 @@ function noProgress(loop: LoopFacts): Stop | undefined {
     return stuck(`No planning pass wrote a usable ${loop.spec.plan?.file}.`);
   }
   if (stall.parked >= PARKED_IN_A_ROW) return stuck(`It got nowhere on ${stall.parked} tasks in a row.`);
-  if (plan && plan.open > 0 && !plan.next && (!loop.gate.failure || backOnPlan(loop))) {
+  if (plan && plan.open > 0 && !plan.next && !answersBeforeLanding(loop) && (!loop.gate.failure || backOnPlan(loop))) {
     return stuck(noTaskCanStart(plan.open, loop.plan.parked.length));
   }
   if (stall.passes < patience(loop)) return undefined;

@@ -1,8 +1,10 @@
 // When a loop is ready, and when it has ended.
+import { keptLandings, landsEachTask } from "../facts/each-task.ts";
 import type { DecidedPhase } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import { awaitsPlanner, hasWork, isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
 import { type Stop, trippedBreaker } from "./breakers.ts";
+import { hasTaskToLand } from "./each-task.ts";
 import { cutShortTooOften } from "./provider-wait.ts";
 import { dueSearchEnd, isOpenEnded } from "./search.ts";
 
@@ -18,7 +20,7 @@ export function nextPhase(run: RunFacts, loop: LoopFacts, phase: OpenPhase): Dec
     case "working":
     case "resolving": {
       const searchEnd = dueSearchEnd(loop);
-      if (!phase.owesPass && (searchEnd || goalMet(loop)))
+      if (!phase.owesPass && (searchEnd || goalMet(loop) || hasTaskToLand(run, loop)))
         return { ...(nextPhase(run, loop, { kind: "ready" }) ?? { kind: "ready" }), ...(searchEnd && { searchEnd }) };
       if (halt && halt.reason !== "budget") return stopped(halt);
       return mustReadPlan(loop) ? undefined : stopped(trippedBreaker(loop) ?? cutShortTooOften(run, loop));
@@ -43,7 +45,7 @@ function endWithNothingToLand(run: RunFacts, loop: LoopFacts): DecidedPhase | un
   const gate = run.merge.attempt?.work;
   if (gate?.kind === "gate" && !gate.guards.includes(loop.name)) return undefined;
   const partsLanded = loop.waitsFor.some((name) => run.loops.get(name)?.gate.inResult);
-  return { kind: "ended", end: { reason: partsLanded ? "landed" : "already-green" } };
+  return { kind: "ended", end: { reason: partsLanded || keptLandings(loop).length > 0 ? "landed" : "already-green" } };
 }
 
 function followsPlan({ spec, role }: LoopFacts): boolean {
@@ -56,6 +58,11 @@ export function mustReadPlan(loop: LoopFacts): boolean {
 
 export function needsApproval({ spec, role }: LoopFacts): boolean {
   return role.kind !== "planner" && spec.checks.some(({ kind }) => kind === "approve");
+}
+
+/** Of a loop that is ready: whether it has only finished some of its tasks, and goes on once they have landed. */
+export function landsPartway(loop: LoopFacts): boolean {
+  return landsEachTask(loop.spec) && !goalMet(loop);
 }
 
 export function goalMet(loop: LoopFacts): boolean {

@@ -1,4 +1,5 @@
 // What a loop does next in its phase.
+
 import type { Provider } from "../../spec/spec.ts";
 import type { DecidedPhase } from "../facts/events.ts";
 import { branchState, type RunFacts } from "../facts/facts.ts";
@@ -7,6 +8,7 @@ import { raceGoesOn } from "../facts/race.ts";
 import type { Work } from "../facts/slot.ts";
 import { agentForPass, agentName } from "../work/pass-agent.ts";
 import type { Stop } from "./breakers.ts";
+import { answersBeforeLanding } from "./each-task.ts";
 import { hasSomethingToLand, mustReadPlan, needsApproval, nextPhase } from "./next-phase.ts";
 import { paidTryDelay } from "./provider-wait.ts";
 import { dueAudit, dueRescue } from "./rescue.ts";
@@ -67,8 +69,11 @@ function awaitedLoops(run: RunFacts, loop: LoopFacts, { stepOf }: Surroundings):
 
 function stepIn(run: RunFacts, loop: LoopFacts, phase: OpenPhase | DecidedPhase): Step {
   switch (phase.kind) {
-    case "preparing":
-      return { kind: loop.role.kind === "parent" && !loop.plan.split ? "split" : "baseline" };
+    case "preparing": {
+      if (loop.role.kind === "parent" && !loop.plan.split) return { kind: "split" };
+      const { returned: restore, undo } = loop.plan;
+      return { kind: "baseline", ...(restore && { restore }), ...(undo && { undo }) };
+    }
     case "working":
     case "resolving":
       if (mustReadPlan(loop)) return { kind: "read-plan" };
@@ -113,6 +118,7 @@ function routinePass(loop: LoopFacts, phase: AtWork): NextPass {
   const { role, plan, spec } = loop;
   const task = role.kind === "task" ? role.task : plan.current?.next;
   if (phase.kind === "resolving" && (phase.owesPass || loop.head?.merging || !task)) return { mode: "resolve" };
+  if (answersBeforeLanding(loop)) return { mode: "build" };
   if (role.kind === "planner") return { mode: "plan" };
   if (spec.planner?.when === "each-task" && task && plan.taskPlanFor !== task.id) return { mode: "plan", task };
   if (spec.planner?.when === "start" && plan.current) {

@@ -1,5 +1,7 @@
 // How the end of an attempt changes the facts.
+
 import { type BaselineReport, LOST_PASS, type PassReport, type PassResult } from "../work/reports.ts";
+import { noteRejoined } from "./each-task.ts";
 import type { Consequences, EventOf } from "./events.ts";
 import { type RunFacts, slotOf } from "./facts.ts";
 import { consequencesInFormat1 } from "./format-1.ts";
@@ -46,6 +48,7 @@ function endLoopAttempt(run: RunFacts, loop: LoopFacts, attempt: Attempt, event:
     loop.unmirrored ||= end.head.commit !== (loop.head?.commit ?? end.head.base);
     loop.head = { ...end.head, verdict: attempt.token };
     loop.plan.current = undefined;
+    if (attempt.work.kind === "baseline") noteRejoined(loop, attempt.work);
   }
   if (end.kind === "pass") endPass(run, loop, attempt, end, event);
   else if (!attempt.superseded) endBaseline(loop, end);

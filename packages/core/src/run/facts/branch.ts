@@ -1,6 +1,8 @@
 // How what becomes of the user's branch changes the facts.
+import { keptLandings, loseLandings } from "./each-task.ts";
 import type { EventOf } from "./events.ts";
 import { loopsIn, type RunFacts } from "./facts.ts";
+import type { LoopFacts } from "./loop.ts";
 import { prepareAgain } from "./phase.ts";
 import { outracedBy } from "./race.ts";
 
@@ -15,7 +17,7 @@ export function see(run: RunFacts, tip: string): void {
 }
 
 /** The run's result starts again from the user's new head. */
-export function rewrite(run: RunFacts, { head, removed, returned }: EventOf<"branch-rewritten">): void {
+export function rewrite(run: RunFacts, { head, removed, returned, landings }: EventOf<"branch-rewritten">): void {
   const { merge } = run;
   Object.assign(run, { tip: head, unseen: [], upstream: [], takenIn: true, pulled: head });
   run.publication = { commit: head, kind: "published" };
@@ -28,10 +30,21 @@ export function rewrite(run: RunFacts, { head, removed, returned }: EventOf<"bra
     // A race is open again only if its winner has to land again.
     const winner = outracedBy(loop);
     if (winner && !returned.includes(winner)) continue;
+    if (landings) loseLandings(loop, landings);
     if (loop.gate.inResult && !gone.includes(loop)) loop.gate.seen = true;
     else prepareAgain(loop, { replant: true });
     if (!removed.includes(loop.name)) continue;
-    const message = `Its landing was taken off ${run.spec.merge.into}, so it is not landed again.`;
+    const which = loop.plan.landings?.length ? "One of its landings" : "Its landing";
+    const message = `${which} was taken off ${run.spec.merge.into}, so it is not landed again.`;
     loop.halt = { reason: "removed", message };
   }
+}
+
+/** Their tasks are open again, and to go on with the plan would bring back what a person has removed. */
+export function revert(run: RunFacts, loop: LoopFacts, commits: string[]): void {
+  const reverted = keptLandings(loop).filter(({ commit }) => commits.includes(commit));
+  if (reverted.length === 0) return;
+  for (const landing of reverted) landing.removed = true;
+  const message = `One of its landings was reverted on ${run.spec.merge.into}, so it is not landed again.`;
+  loop.halt = { reason: "removed", message };
 }

@@ -1,8 +1,10 @@
 // Events hold what happened and what was decided. The fold applies no policy, so a later release replays a run as it
 // went. They are stored: add a kind or an optional field, and change anything else only with a migration.
+
 import type { RunSpec } from "../../spec/spec.ts";
 import type { Report } from "../work/reports.ts";
 import type { BranchHeads, KeptChanges, Publication, Trouble } from "./facts.ts";
+import type { LostLandings, Rejoin } from "./landing.ts";
 import type { End, Halt, PlanStatus, Role } from "./loop.ts";
 import type { OutageEvent } from "./outage.ts";
 import type { Attempt } from "./slot.ts";
@@ -62,6 +64,9 @@ export type RunEvent =
   | { type: "phases-decided"; loops: { name: string; phase: DecidedPhase }[] }
   | { type: "salvaged"; loop: string; token: string; commit: string; filesChanged: number }
   | { type: "plan-read"; loop: string; head: string; plan: PlanStatus }
+  | ({ type: "rejoin-decided"; loop: string; head: string } & Rejoin)
+  /** The branch has commits that undo these landings of a loop with `land: each-task`. */
+  | { type: "landings-reverted"; loop: string; commits: string[] }
   | { type: "parts-added"; loop: string; parts: Part[]; split: boolean }
   | { type: "halted"; loops: string[]; halt: Halt }
   /** `withRun`: they go on again when the run is joined. */
@@ -75,9 +80,17 @@ export type RunEvent =
   | { type: "upstream-moved"; heads: string[]; branches?: BranchHeads }
   /**
    * The user's branch no longer holds a commit that the run builds on. `removed`: loops whose landing the user took off
-   * it. `returned`: loops that were in the result and had not reached the branch.
+   * it. `returned`: loops that were in the result and had not reached the branch. `landings` says which of
+   * their landings these were, for loops that land each task.
    */
-  | { type: "branch-rewritten"; head: string; removed: string[]; returned: string[]; branches?: BranchHeads }
+  | {
+      type: "branch-rewritten";
+      head: string;
+      removed: string[];
+      returned: string[];
+      landings?: LostLandings;
+      branches?: BranchHeads;
+    }
   | { type: "published"; publication: Publication; branches?: BranchHeads }
   | { type: "pulled"; commit: string; branches?: BranchHeads }
   | { type: "mirrored"; loops: { name: string; ticket: number }[] }

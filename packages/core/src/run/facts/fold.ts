@@ -1,6 +1,7 @@
 import { endAttempt } from "./attempt-ended.ts";
-import { rewrite, see } from "./branch.ts";
+import { revert, rewrite, see } from "./branch.ts";
 import { amend, goOnWith, halt, join, pause, resume, steer } from "./control.ts";
+import { prepareToRejoin } from "./each-task.ts";
 import type { EventOf, Stamped } from "./events.ts";
 import { loopsIn, type RunFacts, slotOf } from "./facts.ts";
 import { type LoopFacts, newLoop } from "./loop.ts";
@@ -83,6 +84,12 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
       if (loop?.head?.commit !== event.head) break;
       loop.plan.current = loop.plan.lastRead = event.plan;
       if (event.plan.exists) loop.plan.tasksAtStart ??= event.plan.open;
+      break;
+    case "rejoin-decided":
+      if (loop?.head?.commit === event.head) prepareToRejoin(loop, event);
+      break;
+    case "landings-reverted":
+      if (loop) revert(run, loop, event.commits);
       break;
     case "parts-added":
       if (loop) addParts(run, loop, event);

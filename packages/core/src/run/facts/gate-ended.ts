@@ -1,5 +1,7 @@
 // How a gate's report changes the facts.
+
 import type { GateReport } from "../work/reports.ts";
+import { holdBack, noteLanding } from "./each-task.ts";
 import { branchState, type RunFacts } from "./facts.ts";
 import type { GateFailure, LoopFacts } from "./loop.ts";
 import { end } from "./phase.ts";
@@ -23,7 +25,8 @@ export function endGate(run: RunFacts, attempt: Attempt, { result, conflicts, ju
       break;
     case "branch-red": {
       const loop = run.loops.get(result.loop ?? "");
-      if (loop) loop.gate.redBranch = { state: result.state, message: result.message };
+      if (loop && result.goesOn) holdBack(loop, result);
+      else if (loop) loop.gate.redBranch = { state: result.state, message: result.message };
       break;
     }
   }
@@ -34,20 +37,22 @@ export function endGate(run: RunFacts, attempt: Attempt, { result, conflicts, ju
 function land(run: RunFacts, { token, work }: Attempt, result: Extract<GateReport["result"], { kind: "green" }>): void {
   const { merge } = run;
   run.tip = result.commit;
-  run.unseen.push({ tip: result.commit, loops: result.landed.map(({ loop }) => loop) });
+  run.unseen.push({ tip: result.commit, loops: result.landed.flatMap(({ loop, step }) => (step?.goesOn ? [] : loop)) });
   run.upstream = run.upstream.filter((head) => !result.takenIn.includes(head));
   merge.verdict = token;
   merge.voided = [];
   merge.rewritten = false;
-  for (const { loop: name, commit } of result.landed) {
+  for (const { loop: name, commit, step } of result.landed) {
     const loop = run.loops.get(name);
     if (!loop || loop.gate.inResult) continue;
+    if (step) noteLanding(loop, commit, result.commit, step);
+    if (step?.goesOn) continue;
     Object.assign(loop.gate, { passed: loop.head?.commit, inResult: commit });
     end(loop, { reason: "landed" });
   }
   const guards = new Set(work.kind === "gate" ? work.guards : []);
   for (const { name, gate } of run.loops.values()) gate.outdated ||= !guards.has(name);
-  merge.suspects = merge.suspects.filter((name) => !run.loops.get(name)?.gate.inResult);
+  merge.suspects = merge.suspects.filter((name) => result.landed.every(({ loop }) => loop !== name));
 }
 
 function sendBack(loop: LoopFacts | undefined, failure: GateFailure): void {

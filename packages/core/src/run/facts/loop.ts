@@ -1,8 +1,10 @@
 // What is known of one loop.
+
 import type { BudgetScope } from "../../spec/budget.ts";
 import type { LoopSpec, Provider } from "../../spec/spec.ts";
 import type { CheckSummary } from "../../verdict/summary.ts";
 import type { Head, PassResult } from "../work/reports.ts";
+import type { LandingFacts } from "./landing.ts";
 import type { Slot } from "./slot.ts";
 import type { PassCause, PassMode, SearchEnd, StopReason, TaskRef } from "./terms.ts";
 
@@ -45,6 +47,8 @@ export interface PassRecord extends PassResult {
   startedAt: number;
   endedAt: number;
   sleptMs?: number;
+  /** It was accepted, and its changes were later taken back, since its task was given up. */
+  undone?: true;
 }
 
 /** Something that a person, an agent or the machine did, and that keeps the loop from another pass. */
@@ -71,7 +75,7 @@ export interface PlanStatus {
   usedUp?: boolean;
 }
 
-interface PlanFacts {
+interface PlanFacts extends LandingFacts {
   /** Absent when the plan has to be read again. */
   current?: PlanStatus;
   lastRead?: PlanStatus;

@@ -1,8 +1,10 @@
 // Work that is attempted one piece at a time: a loop's baselines and passes, or a run's gates.
+import type { Span } from "./landing.ts";
 import type { PassCause, PassMode, TaskRef } from "./terms.ts";
 
 export type Work =
-  | { kind: "baseline" }
+  /** `restore`: landings that become the loop's work again. `undo`: commits whose changes are taken out of it. */
+  | { kind: "baseline"; restore?: Span[]; undo?: string[] }
   /** `agent`: its name when the pass began. Format 1 did not store it. */
   | { kind: "pass"; number: number; mode: PassMode; task?: TaskRef; agent?: string; cause?: PassCause }
   /** `guards`: the loops that were done with nothing to land, whose checks this gate runs too. */

@@ -1,11 +1,13 @@
 import type { Attention, RunView } from "../../api/views.ts";
 import { oneLine, plural } from "../../text.ts";
 import type { Decision } from "../decide/decide.ts";
+import { landsPartway } from "../decide/next-phase.ts";
 import type { Step } from "../decide/next-step.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
 import { raceGoesOn } from "../facts/race.ts";
 import { SERVICE_FAULT } from "../work/services.ts";
+import { finishedTasksPhrase } from "./landed-tasks.ts";
 import { isPublished } from "./landing.ts";
 import { outageMessages } from "./outages.ts";
 import { pickAttention, picksDue } from "./race-view.ts";
@@ -87,7 +89,8 @@ function loopAttention(run: RunFacts, loop: LoopFacts, step: Step): Attention[] 
       `loopyard approve ${name} --commit ${commit}`,
       `loopyard reject ${name} --commit ${commit} "…"`,
     ];
-    items.unshift(item("approval", `${name} is green and waits for approval of ${commit}.`, commands));
+    const standing = landsPartway(loop) ? finishedTasksPhrase(loop) : "is green";
+    items.unshift(item("approval", `${name} ${standing} and waits for approval of ${commit}.`, commands));
   }
   if (step.kind === "stopped" && step.reason !== "dependency") {
     const { message, commands } = stopAdvice(run, loop, step);

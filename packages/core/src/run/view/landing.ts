@@ -1,7 +1,9 @@
 // "Landed" is told as it is: in the run's result, or on the user's own branch too.
+import { keptLandings } from "../facts/each-task.ts";
 import { loopsIn, type RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
 import { resultBranch } from "../work/refs.ts";
+import { isLandingSeen } from "./landed-tasks.ts";
 
 /** Whether the user's own branch has all that landed. */
 export function isPublished(run: RunFacts): boolean {
@@ -14,6 +16,8 @@ export function isPublished(run: RunFacts): boolean {
 export function isSeen(run: RunFacts, loop: LoopFacts): boolean {
   const parts = loop.role.kind === "parent" ? loopsIn(run, loop.waitsFor) : [];
   const landed = [loop, ...parts].filter(({ gate }) => gate.inResult);
+  const last = keptLandings(loop).at(-1);
+  if (last && landed.length === 0) return isLandingSeen(run, last);
   return landed.length > 0 && landed.every(({ gate }) => gate.seen);
 }
 

@@ -9,6 +9,7 @@ import { agentName, describeCause } from "../work/pass-agent.ts";
 import type { Activity } from "../work/protocol.ts";
 import { loopBranch, passRef } from "../work/refs.ts";
 import { commandSentence, commandView } from "./command.ts";
+import { heldBackWarning, landingViews, withLandedTasks } from "./landed-tasks.ts";
 import { isSeen, landingSentence } from "./landing.ts";
 import { awaitedPick, outracedSentence } from "./race-view.ts";
 import { remedyText } from "./remedy.ts";
@@ -49,7 +50,9 @@ export function passView(run: RunFacts, loop: LoopFacts, pass: PassRecord): Pass
     title: pass.title ?? null,
     rejection: pass.rejection ?? null,
     remedy: pass.remedy && remedyText(loop.spec, pass.remedy, runCommand(run, "--continue")),
-    remarks: pass.remarks,
+    remarks: pass.undone
+      ? [...pass.remarks, "Its work was later taken back, since its task was given up."]
+      : pass.remarks,
     checks: pass.checks,
     tests: totalTests(pass.checks),
     task: pass.task ?? null,
@@ -83,15 +86,23 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
   const pass = attempt?.work.kind === "pass" ? attempt.work : undefined;
   const resumesAt = step.kind === "await-time" ? step.until : activity?.waitingUntil;
   const checks = head?.checks ?? [];
+  const { state, detail } = status(
+    run,
+    loop,
+    step,
+    activity && command ? { ...activity, text: commandSentence(command) } : activity,
+  );
   return {
     name: loop.name,
-    ...status(run, loop, step, activity && command ? { ...activity, text: commandSentence(command) } : activity),
+    state,
+    detail: step.kind === "done" ? detail : withLandedTasks(run, loop, detail),
     command,
     reason: step.kind === "done" || step.kind === "stopped" ? step.reason : null,
     branch: loopBranch(run.id, loop.name),
     base: head?.base ?? null,
     head: head?.commit ?? null,
     landedCommit: loop.gate.inResult ?? null,
+    landings: landingViews(run, loop),
     published: isSeen(run, loop),
     after: [...loop.spec.after, ...loop.waitsFor],
     parent: "parent" in role ? role.parent : null,
@@ -127,6 +138,7 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
     warnings: [
       ...checks.flatMap(({ warning }) => warning ?? []),
       ...(lastPlan?.warnings ?? []),
+      ...heldBackWarning(loop),
       ...loop.refusedHosts.values(),
     ],
     passes: loop.passes

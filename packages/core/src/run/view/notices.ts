@@ -3,6 +3,7 @@ import { loopBudgetUsd, poolSpendUsd, runBudgetUsd, type Spend } from "../decide
 import type { Decision } from "../decide/decide.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import { budgetHolder, raceGoesOn } from "../facts/race.ts";
+import { withLandedTasks } from "./landed-tasks.ts";
 import { isPublished, landingSentence } from "./landing.ts";
 import { outageMessages } from "./outages.ts";
 import { picksDue } from "./race-view.ts";
@@ -46,7 +47,12 @@ export function noticesDue(run: RunFacts, decision: Decision, spend: Spend): Not
     if (loop.gate.inResult && (loop.gate.seen || run.publication?.commit === run.tip))
       add("landed", name, "", [landingSentence(run, loop, name), searchSentence(loopScore(loop))].join(" ").trim());
     if (step?.kind === "stopped" && !raceGoesOn(run, loop.spec.race, (each) => decision.steps.get(each)))
-      add("stopped", name, `${step.reason}-${loop.caps.resumes}`, `${name} stopped (${step.reason}): ${step.message}`);
+      add(
+        "stopped",
+        name,
+        `${step.reason}-${loop.caps.resumes}`,
+        withLandedTasks(run, loop, `${name} stopped (${step.reason}): ${step.message}`),
+      );
     if (step?.kind === "await-approval")
       add("approval", name, step.commit, `${name} waits for approval of ${step.commit.slice(0, 10)}.`);
     if (step?.kind === "await-branch") add("paused", null, loop.gate.redBranch?.state ?? "", step.message);

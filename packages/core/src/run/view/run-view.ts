@@ -4,6 +4,7 @@ import type { TestCounts } from "../../verdict/summary.ts";
 import { runBudgetUsd, type Spend } from "../decide/caps.ts";
 import type { Decision } from "../decide/decide.ts";
 import { mergeQueue } from "../decide/next-batch.ts";
+import { keptLandings } from "../facts/each-task.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import { resultBranch } from "../work/refs.ts";
 import { attentionOf, pauseOf } from "./attention.ts";
@@ -54,7 +55,9 @@ export function runView(run: RunFacts, decision: Decision, live: Live, lastPasse
     branch,
     into: merge.into,
     base: run.base,
-    landedCommit: [...run.loops.values()].some(({ gate }) => gate.inResult) ? run.tip : null,
+    landedCommit: [...run.loops.values()].some((loop) => loop.gate.inResult ?? keptLandings(loop).length > 0)
+      ? run.tip
+      : null,
     resultBranch: resultBranch(run.id),
     pause,
     atRest:

@@ -1,4 +1,5 @@
 // What the user is told of a loop that has stopped: why, what was kept, and how to go on.
+
 import { filesLine } from "../../manifest/files-line.ts";
 import { oneLine } from "../../text.ts";
 import type { Stop } from "../decide/breakers.ts";
@@ -9,6 +10,7 @@ import { hasWork, type LoopFacts } from "../facts/loop.ts";
 import type { StopReason } from "../facts/terms.ts";
 import { loopBranch } from "../work/refs.ts";
 import { SERVICE_FAULT } from "../work/services.ts";
+import { landedTasksSentence } from "./landed-tasks.ts";
 import { remedyText } from "./remedy.ts";
 import { runCommand } from "./run-command.ts";
 import { unfinishedSentence } from "./unfinished.ts";
@@ -23,9 +25,14 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
     envFiles !== "" ||
     (loop.refusedHosts.size > 0 && !["budget", "killed", "removed", "provider-down"].includes(reason));
   const mayNeedEdit = reason === "setup-failed" || reason === "agent-failed";
+  const landed = landedTasksSentence(run, loop);
   const lines = [
     `${name} stopped (${reason}): ${stop.message}`,
-    hasWork(loop) && `Its work is on ${loopBranch(run.id, name)}.`,
+    landed,
+    (hasWork(loop) || loop.plan.returned) && `Its ${landed ? "other " : ""}work is on ${loopBranch(run.id, name)}.`,
+    reason === "removed" &&
+      loop.plan.landings?.length &&
+      `\`loopyard resume ${name}\` goes on with every task that is open on ${run.spec.merge.into}, the removed ones too.`,
     unfinishedSentence(run.id, loop),
     reason === "blocked" &&
       goalMet(loop) &&

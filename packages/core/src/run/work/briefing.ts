@@ -81,7 +81,7 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
 }
 
 function assignment(
-  { mode, role, task, gateFailure, head, search }: PassOrder,
+  { mode, role, task, gateFailure, head, search, beforeLanding }: PassOrder,
   { planFile, taskBody }: BriefingContext,
 ): string {
   const described = task ? `${task.title} (id: ${task.id})\n${taskBody ?? ""}` : "";
@@ -101,6 +101,8 @@ function assignment(
       : `Add the tasks that remain to ${planFile}, each small enough for one pass. ${taskFormat(planFile)} Any other change is undone.`;
   }
   if (search) return searchAssignment(search);
+  if (beforeLanding)
+    return "Your last task is ticked, but has not landed yet. Do what the user asks of that work, and start no other task.";
   if (!task) return planFile ? `Every task of ${planFile} is done. Do what the checks or the user still ask for.` : "";
   const allowed =
     role.kind === "task"
@@ -137,13 +139,17 @@ function lastPass({ previous }: PassOrder): string {
   return lines.join("\n");
 }
 
-function unfinishedWork({ unfinished }: PassOrder): string {
-  return unfinished
-    .map(
-      ({ number, commit }) =>
-        `Pass ${number} was interrupted, and its work was not checked. See it with \`git show ${commit}\`, or take it with \`git cherry-pick -n ${commit}\`.`,
-    )
-    .join("\n");
+function unfinishedWork({ unfinished, takenBack = [] }: PassOrder): string {
+  const where = (commit: string): string =>
+    `See it with \`git show ${commit}\`, or take it with \`git cherry-pick -n ${commit}\`.`;
+  return [
+    ...takenBack.map(
+      (commit) => `An earlier pass at this task did not finish it, and its work was taken back. ${where(commit)}`,
+    ),
+    ...unfinished.map(
+      ({ number, commit }) => `Pass ${number} was interrupted, and its work was not checked. ${where(commit)}`,
+    ),
+  ].join("\n");
 }
 
 function checkLine({ status, label, problem, tests, score, spread, failing }: CheckSummary): string {

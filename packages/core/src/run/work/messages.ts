@@ -1,6 +1,8 @@
 // Commit messages. The agent's words are indented, so that they can never pass for a trailer.
+
 import { clip, formatUsd, oneLine, plainText, plural } from "../../text.ts";
 import type { CheckSummary } from "../../verdict/summary.ts";
+import { landsEachTask, passesSinceLanding, unlandedTasks } from "../facts/each-task.ts";
 import type { LoopFacts } from "../facts/loop.ts";
 import type { PassResult } from "./reports.ts";
 
@@ -30,13 +32,16 @@ export function passMessage(pass: PassMessage): string {
   return `${[subject, body, trailers.join("\n")].filter(Boolean).join("\n\n")}\n`;
 }
 
-export function landingMessage(runId: string, loop: LoopFacts, spendUsd: number): string {
-  const task = loop.role.kind === "task" ? `${oneLine(loop.role.task.title, 60)}, ` : "";
-  const passes = loop.passes.map(
-    ({ number, outcome, title }) => `- pass ${number}, ${outcome}${title ? `: ${title}` : ""}`,
-  );
+/** `totalUsd` is what the loop has spent. A loop that has landed before tells only of what came since. */
+export function landingMessage(runId: string, loop: LoopFacts, totalUsd: number): string {
+  const own = passesSinceLanding(loop);
+  const spendUsd = loop.plan.landings?.length ? own.reduce((sum, pass) => sum + pass.spendUsd, 0) : totalUsd;
+  const tasks = loop.role.kind === "task" ? [loop.role.task] : landsEachTask(loop.spec) ? unlandedTasks(loop) : [];
+  const [first] = tasks;
+  const task = first ? `${tasks.length > 1 ? plural(tasks.length, "task") : oneLine(first.title, 60)}, ` : "";
+  const passes = own.map(({ number, outcome, title }) => `- pass ${number}, ${outcome}${title ? `: ${title}` : ""}`);
   return [
-    `Land ${loop.name} (${task}${plural(loop.passes.length, "pass", "passes")}, ${formatUsd(spendUsd)})`,
+    `Land ${loop.name} (${task}${plural(own.length, "pass", "passes")}, ${formatUsd(spendUsd)})`,
     passes.slice(-100).join("\n"),
     `Loopyard-Run: ${runId}\nLoopyard-Landed: ${loop.name}\nLoopyard-Checks: ${describeChecks(loop.head?.checks ?? [])}\n`,
   ].join("\n\n");

@@ -1,8 +1,10 @@
 // What passes between a worker and the controller.
+
 import { z } from "zod";
 import type { Account } from "../../spec/budget.ts";
 import { Name, Provider } from "../../spec/spec.ts";
 import { CheckFailures, type CheckResult } from "../../verdict/index.ts";
+import type { Span } from "../facts/landing.ts";
 import type { GateFailure, PassRecord, Role } from "../facts/loop.ts";
 import type { Cancellation } from "../facts/slot.ts";
 import type { PassCause, PassMode, TaskRef } from "../facts/terms.ts";
@@ -52,6 +54,10 @@ export interface BaselineOrder extends LoopOrder {
     replant: boolean;
     /** Its checks, environment or protection have changed. */
     afresh: boolean;
+    /** Its landings that a rewrite left behind, which come before the changes of `head`. */
+    restore?: Span[];
+    /** Commits whose changes are to be taken out of its work. */
+    undo?: string[];
   };
 }
 
@@ -81,6 +87,12 @@ export interface PassOrder extends LoopOrder {
   gateFailures?: CheckFailures[];
   /** What a person said in rejecting the loop's work. */
   rejected?: string;
+  /** With `land: each-task`: what the loop has landed so far. */
+  landed?: Span[];
+  /** The pass has no task, since the last one is finished and has yet to land. */
+  beforeLanding?: boolean;
+  /** Commits of earlier passes at this task, whose changes were taken back when it was given up. */
+  takenBack?: string[];
 }
 
 export interface Candidate {
@@ -97,6 +109,8 @@ export interface Candidate {
   greenAtBase: string[];
   /** Whether some of them were red then. A score of code that was broken is none to be held to. */
   redAtBase?: boolean;
+  /** It lands finished tasks, and has yet to meet its goal. */
+  partial?: boolean;
   /** The message of its merge commit. */
   message: string;
 }
@@ -119,13 +133,20 @@ export type Order = BaselineOrder | PassOrder | GateOrder;
 export function commitsOf(order: Order): string[] {
   switch (order.kind) {
     case "baseline":
-      return [order.tip, ...order.upstream, ...(order.rejoin ? [order.rejoin.head.commit] : [])];
+      return [
+        order.tip,
+        ...order.upstream,
+        ...(order.rejoin ? [order.rejoin.head.commit] : []),
+        ...(order.rejoin?.restore ?? []).map(({ head }) => head),
+        ...(order.rejoin?.undo ?? []),
+      ];
     case "pass":
       return [
         order.head.commit,
         order.head.base,
         order.previous?.pass.commit,
         ...order.unfinished.map(({ commit }) => commit),
+        ...(order.landed ?? []).map(({ head }) => head),
       ].filter((commit) => commit !== undefined);
     case "gate":
       return [order.tip, ...order.upstream, ...order.candidates.map(({ head }) => head)];

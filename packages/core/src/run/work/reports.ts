@@ -93,6 +93,10 @@ export const PassReport = z.object({
 });
 export type PassReport = z.infer<typeof PassReport>;
 
+/** Of a loop with `land: each-task`: the commit that it was merged onto, and whether it has more to do. */
+const LandingStep = z.object({ onto: CommitId, goesOn: z.boolean() });
+export type LandingStep = z.infer<typeof LandingStep>;
+
 export const GateReport = z.object({
   kind: z.literal("gate"),
   conflicts: z.array(z.object({ loop: z.string(), paths: z.array(z.string()) })),
@@ -101,7 +105,7 @@ export const GateReport = z.object({
     z.object({
       kind: z.literal("green"),
       commit: CommitId,
-      landed: z.array(z.object({ loop: z.string(), commit: CommitId })),
+      landed: z.array(z.object({ loop: z.string(), commit: CommitId, step: LandingStep.optional() })),
       takenIn: z.array(CommitId),
     }),
     z.object({ kind: z.literal("red"), loops: z.array(z.string()) }),
@@ -110,7 +114,14 @@ export const GateReport = z.object({
       loop: z.string(),
       failures: z.array(z.object({ id: z.string(), problem: z.string(), mayBeRed: z.boolean().optional() })),
     }),
-    z.object({ kind: z.literal("branch-red"), loop: z.string().optional(), state: z.string(), message: z.string() }),
+    z.object({
+      kind: z.literal("branch-red"),
+      loop: z.string().optional(),
+      state: z.string(),
+      message: z.string(),
+      /** The loop has not met its goal, and goes on with its plan meanwhile. */
+      goesOn: z.boolean().optional(),
+    }),
     z.object({ kind: z.literal("nothing-to-land") }),
   ]),
 });

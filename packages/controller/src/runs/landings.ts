@@ -1,0 +1,81 @@
+// The merge commits that a run's loops have in its result, and what a loop's own work comes to across them.
+import {
+  type FileChange,
+  InputError,
+  isLandingSeen,
+  keptLandings,
+  LIMITS,
+  type LoopFacts,
+  type RunFacts,
+  spansOf,
+  type TaskRef,
+} from "@loopyard/core";
+import { diffstat, type Repo } from "@loopyard/git";
+import { parseDraft } from "@loopyard/plans";
+
+interface Ticks {
+  file: string;
+  tasks: TaskRef[];
+}
+
+export interface Landed {
+  name: string;
+  commit: string;
+  seen: boolean;
+  /** The tasks that it ticked, if its loop lands each task. */
+  ticks?: Ticks;
+}
+
+export function landingsOf(run: RunFacts): Landed[] {
+  return [...run.loops.values()].flatMap((loop): Landed[] => {
+    const { name, gate, spec } = loop;
+    const each = keptLandings(loop).map((landing) => ({
+      name,
+      commit: landing.commit,
+      seen: isLandingSeen(run, landing),
+      ticks: spec.plan && landing.tasks.length > 0 ? { file: spec.plan.file, tasks: landing.tasks } : undefined,
+    }));
+    const { inResult: commit, seen } = gate;
+    return commit && commit !== each.at(-1)?.commit ? [...each, { name, commit, seen }] : each;
+  });
+}
+
+/**
+ * Tells by its ticks whether a landing has survived the rewrite that made `head`, or nothing if the plan has lost its
+ * tasks. Its changes tell less, since in a squash one tick conflicts with the next.
+ */
+export function tickFinder(repo: Repo, head: string): (ticks: Ticks) => Promise<boolean | undefined> {
+  const plans = new Map<string, Map<string, boolean>>();
+  const doneIn = async (file: string): Promise<Map<string, boolean>> => {
+    try {
+      const text = (await repo.readFile(head, file, LIMITS.planBytes))?.toString("utf8");
+      return new Map(parseDraft(file, text ?? "").map(({ id, done }) => [id, done]));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return new Map();
+    }
+  };
+  return async ({ file, tasks }) => {
+    if (!plans.has(file)) plans.set(file, await doneIn(file));
+    const states = tasks.map(({ id }) => plans.get(file)?.get(id));
+    if (states.includes(false)) return false;
+    return states.includes(undefined) ? undefined : true;
+  };
+}
+
+/**
+ * What the loop has changed, and the commit that this is measured from. A head's base moves on whenever the target
+ * branch is merged in, so what lies between the two is the loop's own. Across landings, so are the files that they touched.
+ */
+export async function ownChanges(repo: Repo, loop: LoopFacts): Promise<{ base?: string; files: FileChange[] }> {
+  const { head, plan } = loop;
+  if (!head) return { files: [] };
+  const landed = [...spansOf(keptLandings(loop)), ...(plan.returned ?? [])];
+  const base = landed[0]?.base ?? head.base;
+  const files = base === head.commit ? [] : await diffstat(repo, base, head.commit);
+  if (landed.length === 0) return { base, files };
+  const touched = new Set<string>();
+  for (const span of [...landed, { base: head.base, head: head.commit }])
+    for (const { path } of await repo.changes(span.base, span.head)) touched.add(path);
+  return { base, files: files.filter(({ path }) => touched.has(path)) };
+}

@@ -1,0 +1,45 @@
+// When a loop with `land: each-task` goes to the gate before it has met its goal, and what may not go with it.
+import { landsEachTask, tickedTask, unlandedPasses } from "../facts/each-task.ts";
+import { branchState, type RunFacts } from "../facts/facts.ts";
+import { hasWork, type LoopFacts, type PassRecord, type PlanStatus } from "../facts/loop.ts";
+
+/** A pass that began a task and did not finish it. */
+const leftUnfinished = (pass: PassRecord): boolean => pass.mode === "build" && !!pass.task && !tickedTask(pass);
+
+/** Whether its work has a finished task that has not landed, and no unfinished one on top. */
+function hasFinishedTask(loop: LoopFacts): boolean {
+  if (!landsEachTask(loop.spec) || !hasWork(loop) || loop.head?.merging) return false;
+  const passes = unlandedPasses(loop);
+  return passes.findLastIndex(tickedTask) > passes.findLastIndex(leftUnfinished);
+}
+
+/** `read` is the plan as the loop's head has it. */
+export function hasTaskToLand(run: RunFacts, loop: LoopFacts, read = loop.plan.current): boolean {
+  const { head, plan } = loop;
+  if (!head || !read || !hasFinishedTask(loop) || answersRejection(loop)) return false;
+  if (plan.heldBack?.commit === head.commit && plan.heldBack.state === branchState(run)) return false;
+  // The review of the whole work has its say on the last task, and the gate runs no review.
+  return read.open > 0 || head.checks.every(({ kind, status }) => kind !== "review" || status === "green");
+}
+
+/** A person has had their say on a finished task. The next pass sees to that, and starts no other task. */
+export function answersBeforeLanding(loop: LoopFacts): boolean {
+  const { phase } = loop;
+  return answersRejection(loop) || (phase.kind === "working" && phase.owesPass && hasFinishedTask(loop));
+}
+
+export function answersRejection({ spec, head, person }: LoopFacts): boolean {
+  return landsEachTask(spec) && head !== undefined && person.rejected?.commit === head.commit;
+}
+
+/**
+ * The commits, oldest first, of unfinished work that would land with other work: its task was parked, put behind
+ * another, or is no longer among the `open` ids of the plan. It stays for as long as the loop has nothing else to do.
+ */
+export function abandonedWork(loop: LoopFacts, { next }: PlanStatus, open: Set<string>): string[] {
+  const passes = unlandedPasses(loop);
+  const finished = new Set(passes.flatMap((pass) => tickedTask(pass)?.id ?? []));
+  const hasMore = next !== undefined || finished.size > 0;
+  const isGivenUp = (id = ""): boolean => !finished.has(id) && id !== next?.id && (hasMore || !open.has(id));
+  return passes.flatMap((pass) => (leftUnfinished(pass) && isGivenUp(pass.task?.id) && pass.commit) || []);
+}

@@ -1,0 +1,35 @@
+// At the gate, finished tasks stay finished: those of the loops that are landing, and of those that have landed.
+import { type Candidate, type GateOrder, oneLine } from "@loopyard/core";
+import type { Job } from "../job.ts";
+import type { Judges } from "../judge/judges.ts";
+import { type Recheck, recheck } from "../judge/recheck.ts";
+import type { BatchResult } from "./blame.ts";
+
+/** What becomes of the result of the batch's other checks. Nothing more is run if that is not green. */
+export async function withRechecks(
+  job: Job<GateOrder>,
+  judges: Judges,
+  commit: string,
+  batch: Candidate[],
+  others: BatchResult,
+): Promise<BatchResult> {
+  if (others.kind !== "green") return others;
+  const rechecks: Recheck[] = [];
+  for (const loop of job.runCache.spec.loops) {
+    const hasSay =
+      batch.some(({ specName }) => specName === loop.name) ||
+      job.order.required.some(({ summary }) => summary.id.startsWith(`${loop.name}#`));
+    const found = loop.plan?.recheck && hasSay && (await recheck(job, judges, loop, { commit, planAt: commit }));
+    if (found) rechecks.push(found);
+  }
+  const broken = rechecks.filter(({ regression }) => regression);
+  const [loop] = batch;
+  if (!loop || broken.length === 0)
+    return { kind: "green", verdict: [...others.verdict, ...rechecks.map(({ result }) => result)] };
+  if (batch.length > 1) return { kind: "red", loops: batch.map(({ name }) => name) };
+  const failures = broken.map(({ result, regression = "" }) => ({
+    id: result.summary.id,
+    problem: oneLine(regression, 600),
+  }));
+  return { kind: "at-fault", loop: loop.name, failures, failed: broken.map(({ result }) => result) };
+}

@@ -1,0 +1,25 @@
+// Taking the work of a task that was given up off a loop's branch, so that it does not land with the next task.
+import type { BaselineOrder } from "@loopyard/core";
+import { replant } from "@loopyard/git";
+import type { Job } from "../job.ts";
+
+/**
+ * A commit on `head` without the changes of `commits`, which stay in its history. The plan stays as it is, for the notes
+ * and tasks that they added, and so does a file in which later changes are in the way.
+ */
+export async function undoCommits(job: Job<BaselineOrder>, head: string, commits: string[]): Promise<string> {
+  const { runCache, order } = job;
+  const { repo } = runCache;
+  const planFile = runCache.loopSpec(order.specName).plan?.file ?? [];
+  const message = `${order.loop}: take back the work of an unfinished task\n\nLoopyard-Run: ${order.runId}\nLoopyard-Loop: ${order.loop}\n`;
+  let current = head;
+  for (const commit of commits.toReversed()) {
+    const parent = (await repo.resolve(`${commit}^`)) ?? commit;
+    const { tree, conflicts } = await replant(repo, { base: commit, head: parent }, current, []);
+    const files = new Map((await runCache.filesAt(current)).map((entry) => [entry.path, entry]));
+    const kept = [...new Set([conflicts, planFile].flat())].map((path) => ({ path, entry: files.get(path) ?? null }));
+    current = await runCache.commit(await repo.editTree(tree, kept), [head], message);
+    job.output.say(`The work of ${commit.slice(0, 10)} is taken back, since its task was not finished.`);
+  }
+  return current;
+}
