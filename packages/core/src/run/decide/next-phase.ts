@@ -20,8 +20,12 @@ export function nextPhase(run: RunFacts, loop: LoopFacts, phase: OpenPhase): Dec
     case "working":
     case "resolving": {
       const searchEnd = dueSearchEnd(loop);
-      if (!phase.owesPass && (searchEnd || goalMet(loop) || hasTaskToLand(run, loop)))
-        return { ...(nextPhase(run, loop, { kind: "ready" }) ?? { kind: "ready" }), ...(searchEnd && { searchEnd }) };
+      if (!phase.owesPass && (searchEnd || goalMet(loop) || hasTaskToLand(run, loop))) {
+        const next = nextPhase(run, loop, { kind: "ready" }) ?? { kind: "ready" };
+        // A search that has to stop instead goes on when it is resumed.
+        const isStop = next.kind === "ended" && "message" in next.end;
+        return searchEnd && !isStop ? { ...next, searchEnd } : next;
+      }
       if (halt && halt.reason !== "budget") return stopped(halt);
       return mustReadPlan(loop) ? undefined : stopped(trippedBreaker(loop) ?? cutShortTooOften(run, loop));
     }

@@ -68,6 +68,16 @@ test("a search whose agent never got to try is not done", async () => {
   expect(ending(simulation)).toMatchObject({ state: "stopped", reason: "budget" });
 });
 
+test("a search that runs out of money with nothing to land, on a branch that has moved, goes on with more", async () => {
+  const simulation = await start([101, 90]);
+  untilPass(simulation, 1);
+  loopOf(simulation).gate.outdated = true;
+  simulation.record({ type: "halted", loops: ["loop-0"], halt: { reason: "budget", message: "Spent." } });
+  expect(ending(simulation).reason).toBe("budget");
+  simulation.record({ type: "resumed", loops: ["loop-0"], revive: true, raise: { budgetUsd: 50 } });
+  expect(ending(simulation)).toMatchObject({ reason: "landed", score: { best: 90 } });
+});
+
 test("red checks are mended before the search, and no cap lands them red", async () => {
   expect(ending(await start([], { steps: 3 }, 2))).toMatchObject({ reason: "pass-limit", landedCommit: null });
   expect(ending(await start([0, 90], { steps: 1 }))).toMatchObject({ reason: "landed", score: { best: 90 } });
