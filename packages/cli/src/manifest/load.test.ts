@@ -132,7 +132,7 @@ test("init keeps a bash loop's prompt and plan, and its check writes a report", 
   });
   await init({ cwd });
   const [loop] = (await loadManifest(undefined, cwd)).spec.loops;
-  expect(loop).toMatchObject({ prompt: "Mine", plan: { file: "@fix_plan.md" } });
+  expect(loop).toMatchObject({ prompt: "Mine", plan: { file: "@fix_plan.md", recheck: true } });
   expect(loop.protect.map(({ path }) => path)).toEqual(["test", "**/*.{test,spec}.*"]);
   execFileSync("sh", ["-c", loop.checks[0].run], { cwd });
   expect(readFileSync(join(cwd, loop.checks[0].report), "utf8")).toContain('name="adds"');

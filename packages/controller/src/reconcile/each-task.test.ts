@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { specOf } from "../../../core/test/specs.ts";
 import { commitFiles, newRepo } from "../../../git/test/helpers.ts";
 import { startOver } from "../runs/history.ts";
-import { ownChanges } from "../runs/landings.ts";
+import { ownChanges, workPatch } from "../runs/landings.ts";
 import { readPlanAsItLands } from "./each-task.ts";
 
 const plan = (boxes: string) => ({ "PLAN.md": [...boxes].map((box, at) => `- [${box}] t${at}\n`).join("") });
@@ -80,4 +80,13 @@ test("a squash keeps every landing, and a reset loses those that were on the bra
 test("what the loop changed spans its landings, and leaves out a person's files", async () => {
   const { repo, loop } = await twoLanded();
   expect((await ownChanges(repo, loop)).files.map(({ path }) => path)).toEqual(["PLAN.md", "t0", "t1"]);
+});
+
+test("its diff is what has yet to land, or else what has landed", async () => {
+  const { repo, loop, commit } = await twoLanded();
+  const added = async () =>
+    [...(await workPatch(repo, loop, 10_000)).matchAll(/^--- \/dev\/null\n\+{3} b\/(.*)/gm)].map(([, path]) => path);
+  expect(await added()).toEqual(["t0", "t1"]);
+  loop.head.commit = await commit({ t2: "2\n" });
+  expect(await added()).toEqual(["t2"]);
 });

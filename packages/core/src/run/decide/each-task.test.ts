@@ -76,6 +76,27 @@ test("a task that is added while the last one waits for the gate is done too", a
   expect(viewOf(simulation).loops[0].detail).toBe("It landed on main.");
 });
 
+test("a check of its own that the gate lets stay red still keeps the loop from being done", async () => {
+  const simulation = await start({ steps: 1 });
+  const { world, inFlight } = simulation;
+  const verdictOn = world.verdictOn.bind(world);
+  world.verdictOn = (loop, commit) => verdictOn(loop, commit).map((check) => ({ ...check, status: "red" }));
+  simulation.settle(() => simulation.run.merge.attempt);
+  const failures = [{ id: "loop-0#1", problem: "It got worse.", mayBeRed: true }];
+  inFlight[0].end.result = { kind: "at-fault", loop: "loop-0", failures };
+  simulation.settle();
+  expect([onBranch(simulation), viewOf(simulation).loops[0].reason]).toEqual([["loop-0/t0"], "pass-limit"]);
+});
+
+test("a task whose agent says that it is blocked does not land, and a person is told what `resume` would do", async () => {
+  const simulation = await start({});
+  simulation.settle(() => simulation.run.loops.get("loop-0").attempt?.work.kind === "pass");
+  simulation.inFlight[0].end.halt = { reason: "blocked", message: "I stubbed it." };
+  simulation.settle();
+  expect(onBranch(simulation)).toEqual([]);
+  expect(viewOf(simulation).attention[0].message).toContain("takes that to the gate as it is");
+});
+
 const character = fc.record({
   nature: fc.constantFrom("honest", "honest", "breaks", "conflicts"),
   steps: fc.integer({ min: 1, max: 4 }),

@@ -7,7 +7,7 @@ import { hasWork, type LoopFacts, type PassRecord, type PlanStatus } from "../fa
 const leftUnfinished = (pass: PassRecord): boolean => pass.mode === "build" && !!pass.task && !tickedTask(pass);
 
 /** Whether its work has a finished task that has not landed, and no unfinished one on top. */
-function hasFinishedTask(loop: LoopFacts): boolean {
+export function hasFinishedTask(loop: LoopFacts): boolean {
   if (!landsEachTask(loop.spec) || !hasWork(loop) || loop.head?.merging) return false;
   const passes = unlandedPasses(loop);
   return passes.findLastIndex(tickedTask) > passes.findLastIndex(leftUnfinished);

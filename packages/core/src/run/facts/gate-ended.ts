@@ -1,7 +1,7 @@
 // How a gate's report changes the facts.
 
 import type { GateReport } from "../work/reports.ts";
-import { holdBack, noteLanding } from "./each-task.ts";
+import { holdBack, landsEachTask, noteLanding } from "./each-task.ts";
 import { branchState, type RunFacts } from "./facts.ts";
 import type { GateFailure, LoopFacts } from "./loop.ts";
 import { end } from "./phase.ts";
@@ -62,7 +62,9 @@ function sendBack(loop: LoopFacts | undefined, failure: GateFailure): void {
   gate.failure = failure;
   for (const { id, mayBeRed } of failure.failures) {
     if (!gate.inherited.includes(id)) gate.inherited = [...gate.inherited, id];
-    gate.tolerated = [...gate.tolerated.filter((each) => each !== id), ...(mayBeRed ? [id] : [])];
+    // A task may land with a check of its loop still red, but the loop's goal is not met until that is green.
+    const isGoal = landsEachTask(loop.spec) && id.startsWith(`${loop.spec.name}#`);
+    gate.tolerated = [...gate.tolerated.filter((each) => each !== id), ...(mayBeRed && !isGoal ? [id] : [])];
   }
   if (loop.role.kind !== "task") return;
   gate.promised ??= loop.head?.verdict;

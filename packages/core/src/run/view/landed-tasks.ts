@@ -26,7 +26,8 @@ export function landedTasksSentence(run: RunFacts, loop: LoopFacts): string {
   const landings = keptLandings(loop);
   const all = countTasks(landings);
   if (all === 0) return "";
-  const seen = countTasks(landings.filter((landing) => isLandingSeen(run, landing)));
+  const unseen = new Set(run.unseen.map(({ tip }) => tip));
+  const seen = countTasks(landings.filter(({ tip }) => !unseen.has(tip)));
   const { into } = run.spec.merge;
   const tasks = plural(all, "task has", "tasks have");
   if (seen === all) return `${tasks} landed on ${into}.`;

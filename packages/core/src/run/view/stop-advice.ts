@@ -4,6 +4,7 @@ import { filesLine } from "../../manifest/files-line.ts";
 import { oneLine } from "../../text.ts";
 import type { Stop } from "../decide/breakers.ts";
 import { loopBudgetUsd, passLimit, runBudgetUsd } from "../decide/caps.ts";
+import { hasFinishedTask } from "../decide/each-task.ts";
 import { goalMet } from "../decide/next-phase.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import { hasWork, type LoopFacts } from "../facts/loop.ts";
@@ -37,6 +38,10 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
     reason === "blocked" &&
       goalMet(loop) &&
       `Its checks are green, so \`loopyard resume ${name}\` with no new steer accepts it as it is.`,
+    reason === "blocked" &&
+      !goalMet(loop) &&
+      hasFinishedTask(loop) &&
+      `It has ticked its task, so \`loopyard resume ${name}\` with no new steer takes that to the gate as it is.`,
     (needsEdit || mayNeedEdit) &&
       "After an edit to the manifest, `run --continue` goes on under it; `resume` does not.",
     envFiles,
