@@ -5,6 +5,7 @@ import type { Context } from "../context.ts";
 import { blobsOf } from "./blobs.ts";
 import { changesToKeep } from "./changes.ts";
 import { copiesWanted, HEADS, nameOf, secureCopies, unfinishedRefs } from "./copies.ts";
+import { keepNotes } from "./memory.ts";
 import { recheckPublished } from "./publish.ts";
 import type { Run } from "./run.ts";
 
@@ -83,6 +84,7 @@ async function cleanRun(context: Context, run: Run, { force, copied }: CleanRequ
   const changes = await changesToKeep(context, run);
   const marked = await run.exclusive(async () => {
     if (run.decide().state !== "finished" || workState(run) !== looked) return false;
+    await keepNotes(context, run);
     await run.record({ type: "cleaned", changes });
     return true;
   });

@@ -16,6 +16,7 @@ import {
 } from "@loopyard/core";
 import { mergeSecrets } from "@loopyard/gateway";
 import type { Context } from "../context.ts";
+import { filesDecidedOn } from "./memory.ts";
 import type { Run } from "./run.ts";
 
 const STOP_TIMEOUT_MS = 30_000;
@@ -95,7 +96,12 @@ export function approve(
 ): Promise<string> {
   return run.exclusive(async () => {
     const awaited = awaitedCommit(run, name, commit, "approved");
-    await run.record({ type: "approved", loop: name, commit: awaited });
+    await run.record({
+      type: "approved",
+      loop: name,
+      commit: awaited,
+      files: await filesDecidedOn(context, run, name),
+    });
     return `Approved ${awaited.slice(0, 10)} of ${name}.${await goOn(context, run, loopsNamed(run, name), secrets)}`;
   });
 }
@@ -107,7 +113,14 @@ export function reject(
   { text, commit, secrets }: { text: string; commit?: string; secrets: Secrets },
 ): Promise<string> {
   return run.exclusive(async () => {
-    await run.record({ type: "rejected", loop: name, commit: awaitedCommit(run, name, commit, "rejected"), text });
+    const awaited = awaitedCommit(run, name, commit, "rejected");
+    await run.record({
+      type: "rejected",
+      loop: name,
+      commit: awaited,
+      text,
+      files: await filesDecidedOn(context, run, name),
+    });
     return `Rejected. The next pass of ${name} is told why.${await goOn(context, run, loopsNamed(run, name), secrets)}`;
   });
 }

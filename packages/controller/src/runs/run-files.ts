@@ -23,8 +23,8 @@ export class RunFiles {
     return (await readFile(this.pathOf(loop, file), "utf8").catch(absent)) ?? "";
   }
 
-  write(loop: string, file: LoopFile, text: string): Promise<void> {
-    return save(this.pathOf(loop, file), text);
+  write(loop: string, file: LoopFile, text: string, fsync = false): Promise<void> {
+    return save(this.pathOf(loop, file), text, fsync);
   }
 
   async outputs(loop: string, pass: number): Promise<Record<string, string>> {

@@ -25,7 +25,9 @@ import { Repo, refuseCaseCollisions, removeTree, sourceRefs } from "@loopyard/gi
 import type { Context } from "../context.ts";
 import { refuseBadPlans } from "../reconcile/plans.ts";
 import { blobsOf } from "./blobs.ts";
+import { handOnNotes } from "./memory.ts";
 import type { Run } from "./run.ts";
+import { RunFiles } from "./run-files.ts";
 import { fetchBranches, locationOf, refreshUpstream } from "./source.ts";
 import { amendRun, continueRun, leftBehind, runToContinue } from "./take-up.ts";
 
@@ -134,6 +136,7 @@ async function createRun(context: Context, key: string, spec: RunSpec, file?: st
   try {
     const repo = await Repo.open(join(dir, "yard.git"));
     const { base, branches } = await takeInBase(context.home, repo, spec);
+    await handOnNotes(context, key, spec, new RunFiles(dir));
     return await context.runs.create({ type: "created", id, key, file, spec, base, branches, at: Date.now() });
   } catch (error) {
     await removeTree(dir);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { awakeMs, branchState, type Claim, type ClaimReply, type Job, type Work } from "@loopyard/core";
 import type { Context } from "../context.ts";
+import { withPastDecisions } from "../runs/memory.ts";
 import type { Run } from "../runs/run.ts";
 import type { Place } from "../runs/run-files.ts";
 import { refreshUpstream } from "../runs/source.ts";
@@ -29,7 +30,7 @@ function startAttempt(context: Context, run: Run, { job, worker, boot }: Omit<Cl
     const work = workFor(run, job);
     if (!work) return { kind: "drop" };
     const token = randomUUID();
-    const order = await orderFor(run, job.loop, work, token);
+    const order = withPastDecisions(context, run, await orderFor(run, job.loop, work, token));
     const logStart = job.loop === null ? 0 : await run.files.logSize({ loop: job.loop, pass: logOf(work) });
     context.roster.renew(token);
     await run.record({

@@ -44,6 +44,7 @@ export * from "./work/checks.ts";
 export * from "./work/contacts.ts";
 export { landingMessage, passMessage } from "./work/messages.ts";
 export { agentForPass, agentName, describeCause } from "./work/pass-agent.ts";
+export { pastDecisions } from "./work/past-decisions.ts";
 export * from "./work/protocol.ts";
 export * from "./work/refs.ts";
 export * from "./work/reports.ts";

@@ -74,9 +74,10 @@ export type RunEvent =
   /** `owePass`: those that get another pass even if they are green. */
   | { type: "resumed"; loops: string[]; revive: boolean; raise: Raise; runBudgetUsd?: number; owePass?: string[] }
   | { type: "steered"; loop: string; text: string }
-  | { type: "approved"; loop: string; commit: string }
+  /** `files`, in a scheduled run: the first few that the commit changed. */
+  | { type: "approved"; loop: string; commit: string; files?: string[] }
   | { type: "picked"; loop: string; commit: string }
-  | { type: "rejected"; loop: string; commit: string; text: string }
+  | { type: "rejected"; loop: string; commit: string; text: string; files?: string[] }
   | { type: "upstream-moved"; heads: string[]; branches?: BranchHeads }
   /**
    * The user's branch no longer holds a commit that the run builds on. `removed`: loops whose landing the user took off

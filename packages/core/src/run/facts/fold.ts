@@ -1,6 +1,6 @@
 import { endAttempt } from "./attempt-ended.ts";
 import { revert, rewrite, see } from "./branch.ts";
-import { amend, goOnWith, halt, join, pause, resume, steer } from "./control.ts";
+import { amend, goOnWith, halt, join, noteDecision, pause, resume, steer } from "./control.ts";
 import { prepareToRejoin } from "./each-task.ts";
 import type { EventOf, Stamped } from "./events.ts";
 import { loopsIn, type RunFacts, slotOf } from "./facts.ts";
@@ -108,17 +108,20 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
       break;
     case "approved":
       if (!loop) break;
+      noteDecision(loop, event);
       loop.person.approved = event.commit;
       loop.readyAt = event.at;
       goOnWith(run, [loop]);
       break;
     case "picked":
       if (!loop) break;
+      noteDecision(loop, event);
       pickEntry(run, loop, event.commit);
       goOnWith(run, entriesOf(run, loop.spec.race));
       break;
     case "rejected":
       if (!loop) break;
+      noteDecision(loop, event);
       loop.person.rejected = { commit: event.commit, text: event.text };
       unready(loop);
       goOnWith(run, [loop]);

@@ -155,8 +155,22 @@ interface GateFacts {
   seen: boolean;
 }
 
+/** A person's answer to a commit that waited. A pick is an approval. */
+export interface PersonDecision {
+  kind: "approved" | "rejected";
+  commit: string;
+  text?: string;
+  /** The first few that the commit changed, if the event names them. */
+  files?: string[];
+  /** How many passes the loop had had. */
+  afterPass: number;
+  at: number;
+}
+
 /** What a person has said. */
 interface PersonFacts {
+  /** Oldest first. */
+  decisions: PersonDecision[];
   approved?: string;
   /** The commit with which it was picked as the winner of its race. */
   picked?: string;
@@ -218,7 +232,7 @@ export function newLoop(name: string, role: Role, spec: LoopSpec, at: number): L
       resumes: 0,
     },
     gate: { visits: [], inherited: [], tolerated: [], outdated: false, seen: false },
-    person: { steerIsNew: false },
+    person: { decisions: [], steerIsNew: false },
     refusedHosts: new Map(),
     readyAt: at,
     unmirrored: false,

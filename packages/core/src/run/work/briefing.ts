@@ -6,6 +6,7 @@ import { failuresOf, formatFailures, leftOutLine } from "../../verdict/failure-t
 import { formatScore } from "../../verdict/noise.ts";
 import type { CheckFailures, CheckSummary } from "../../verdict/summary.ts";
 import { briefOnCause } from "./pass-agent.ts";
+import { pastApprovals, pastRejections } from "./past-decisions.ts";
 import type { PassOrder } from "./protocol.ts";
 import { searchAssignment, triedTable } from "./search-briefing.ts";
 import { briefOnServices } from "./services.ts";
@@ -32,6 +33,7 @@ interface Section {
 
 /** What the rest of the briefing gets, however much a person has said. */
 const LEAST_ROOM_BYTES = 2_500;
+const APPROVALS_BYTES = 1_000;
 const CHECKS_SHOWN = 4;
 /** A check's output mostly repeats its report's failures. */
 const OUTPUT_BESIDE_FAILURES_BYTES = 1_000;
@@ -75,9 +77,22 @@ If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FIL
     },
     ...failingTests(order),
     ...failingOutput(order),
+    {
+      title: "Work that people approved in earlier runs",
+      text: order.past ? pastApprovals(order.past) : "",
+      keep: "end",
+      modestBytes: APPROVALS_BYTES,
+    },
     { title: "Notes from earlier passes", text: order.notes, keep: "end" },
   ];
-  return prompt + start + fit(sections, Math.max(LEAST_ROOM_BYTES, LIMITS.briefingBytes - byteLength(start)));
+  // These have a bound of their own. They are there every night, and must not keep the failing tests out for good.
+  const past = [{ title: "Work that people rejected before", text: order.past ? pastRejections(order.past) : "" }];
+  return (
+    prompt +
+    start +
+    fit(past, Number.MAX_SAFE_INTEGER) +
+    fit(sections, Math.max(LEAST_ROOM_BYTES, LIMITS.briefingBytes - byteLength(start)))
+  );
 }
 
 function assignment(

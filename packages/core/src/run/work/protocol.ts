@@ -9,6 +9,7 @@ import type { GateFailure, PassRecord, Role } from "../facts/loop.ts";
 import type { Cancellation } from "../facts/slot.ts";
 import type { PassCause, PassMode, TaskRef } from "../facts/terms.ts";
 import { Contact, type ProviderAdvice } from "./contacts.ts";
+import type { PastDecisions } from "./past-decisions.ts";
 import { CommitId, type Head, Report } from "./reports.ts";
 import type { Search } from "./search-briefing.ts";
 
@@ -87,6 +88,8 @@ export interface PassOrder extends LoopOrder {
   gateFailures?: CheckFailures[];
   /** What a person said in rejecting the loop's work. */
   rejected?: string;
+  /** For a loop on a schedule. */
+  past?: PastDecisions;
   /** With `land: each-task`: what the loop has landed so far. */
   landed?: Span[];
   /** The pass has no task, since the last one is finished and has yet to land. */

@@ -1,0 +1,74 @@
+// What the runs of a scheduled manifest hand on to the next: their loops' notes, and what people decided.
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { type LoopFacts, messageOf, type Order, pastDecisions, type RunSpec } from "@loopyard/core";
+import type { Context } from "../context.ts";
+import { changesOf } from "./changes.ts";
+import type { Run } from "./run.ts";
+import { RunFiles } from "./run-files.ts";
+
+/** What a decision names stays in Redis for good. */
+const FILES_NAMED = 8;
+
+/** Where a manifest's notes wait for its next run once their own is cleaned. A key is any text that a client sent. */
+function keptFiles({ home }: Context, key: string): RunFiles {
+  return new RunFiles(join(home, "memory", createHash("sha256").update(key).digest("hex")));
+}
+
+/** By name, each loop of a manifest's runs, with the latest run that had it. A task's loop ends with its task. */
+function latestLoops({ runs }: Context, key: string): Map<string, { run: Run; loop: LoopFacts }> {
+  const latest = new Map<string, { run: Run; loop: LoopFacts }>();
+  for (const run of runs.all().filter(({ facts }) => facts.key === key))
+    for (const loop of run.facts.loops.values())
+      if (loop.role.kind !== "task" && !latest.has(loop.name)) latest.set(loop.name, { run, loop });
+  return latest;
+}
+
+/** Gives a run that is about to be created the notes that its loops last had. Call it inside the runs' `exclusive`. */
+export async function handOnNotes(context: Context, key: string, spec: RunSpec, to: RunFiles): Promise<void> {
+  if (!spec.schedule) return;
+  const names = new Set(spec.loops.map(({ name }) => name));
+  for (const [name, { run, loop }] of latestLoops(context, key)) {
+    if (!names.has(loop.spec.name)) continue;
+    const notes = await (run.facts.cleaned ? keptFiles(context, key) : run.files).read(name, "notes.md");
+    if (notes) await to.write(name, "notes.md", notes);
+  }
+}
+
+/** Before a run is cleaned, puts aside the notes that no later run has. Call it inside the runs' `exclusive`. */
+export async function keepNotes(context: Context, run: Run): Promise<void> {
+  const { key, spec } = run.facts;
+  const isScheduled = spec.schedule || (await context.state.schedules.list()).some((each) => each.key === key);
+  const kept = keptFiles(context, key);
+  for (const [name, latest] of latestLoops(context, key)) {
+    if (latest.run !== run) continue;
+    const notes = isScheduled ? await run.files.read(name, "notes.md") : "";
+    // Older notes must not come back in place of ones that were emptied.
+    if (notes || (await kept.read(name, "notes.md"))) await kept.write(name, "notes.md", notes, true);
+  }
+}
+
+/** Adds to the order for a pass of a scheduled loop what people have decided about the loop's work. */
+export function withPastDecisions({ runs }: Context, run: Run, order: Order): Order {
+  const { key, spec } = run.facts;
+  if (order.kind !== "pass" || !spec.schedule) return order;
+  const all = runs
+    .all()
+    .filter(({ facts }) => facts.key === key)
+    .reverse();
+  const earlier = all.slice(0, all.indexOf(run)).map(({ facts }) => facts);
+  return { ...order, past: pastDecisions(earlier, run.facts, run.loop(order.loop)) };
+}
+
+/** The files that a person decides on, since a pass need not have a title. A damaged repository holds no decision up. */
+export async function filesDecidedOn({ log }: Context, run: Run, loop: string): Promise<string[] | undefined> {
+  if (!run.facts.spec.schedule) return undefined;
+  try {
+    const paths = (await changesOf(run, loop)).files.map(({ path }) => path);
+    const more = paths.length - FILES_NAMED;
+    return [...paths.slice(0, FILES_NAMED), ...(more > 0 ? [`${more} more`] : [])];
+  } catch (error) {
+    log.warn({ run: run.id, loop, error: messageOf(error) }, "could not note which files a person decided on");
+    return undefined;
+  }
+}
