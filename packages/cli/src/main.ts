@@ -128,6 +128,11 @@ onRun("logs <loop>", "print a loop's transcript")
 onRun("diff <loop>", "print a loop's work as a patch")
   .option("--pass <n>", "only this pass, even a rejected one", whole(1))
   .action(does(async (loop, options) => (await import("./commands/diff.ts")).diff(loop, options)));
+onRun("artifacts <loop>", "list or save the files that a loop's checks left for you")
+  .option("--pass <n>", "those of this pass; 0 is the base (default: those of the loop's head)", whole(0))
+  .option("--out <folder>", "save them in this new or empty folder")
+  .option(...JSON_FLAG)
+  .action(does(async (loop, options) => (await import("./commands/artifacts.ts")).artifacts(loop, options)));
 onRun("report [run]", "print the morning report in Markdown")
   .option(...JSON_FLAG)
   .action(does(async (run, options) => (await import("./commands/report.ts")).report(run, options)));

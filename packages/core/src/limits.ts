@@ -21,6 +21,11 @@ export const LIMITS = {
   nesting: 100,
   aliases: 10_000,
   reportBytes: 50 * MB,
+  /** What one run of one check may leave for a person. */
+  artifactBytes: 20 * MB,
+  artifactFiles: 200,
+  /** A run's artifacts, besides those of its loops' heads. */
+  earlierArtifactBytes: 1024 * MB,
   committedFileBytes: 100 * MB,
   /** A pass's log keeps this much of its start, and as much of its end. */
   logEndBytes: 25 * MB,

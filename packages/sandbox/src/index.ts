@@ -1,7 +1,7 @@
 export type { Spare } from "./box/spares.ts";
 export type { Box, ExecOptions, ExecResult, Judge, Workspace } from "./box/types.ts";
 export type { CacheScope } from "./caches/caches.ts";
-export type { GitFiles } from "./channel/protocol.ts";
+export type { GitFiles, Output } from "./channel/protocol.ts";
 export { describeEngine, type Fitness, runtimeProblem } from "./docker/fitness.ts";
 export { startRedisContainer } from "./docker/redis.ts";
 export { Engine } from "./engine.ts";

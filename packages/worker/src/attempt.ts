@@ -15,11 +15,12 @@ export async function attempt(job: Job): Promise<void> {
   const full = fullDisk(runCache.dir);
   if (full) return void (await handIn(job, Promise.reject(full)));
   if (order.kind === "gate") return void (await handIn(job, coordinateMerge({ ...job, order })));
-  if (order.kind === "baseline") return void (await handIn(job, takeBaseline({ ...job, order })));
+  const uploadArtifact = (content: Buffer): Promise<unknown> => link.artifact(order.runId, content);
+  if (order.kind === "baseline") return void (await handIn(job, takeBaseline({ ...job, order, uploadArtifact })));
 
   const loopWorkspace = job.loopWorkspaces.get(order.loop);
   await loopWorkspace.exclusive(async () => {
-    const whole = await handIn(job, carryOutPass({ ...job, order }));
+    const whole = await handIn(job, carryOutPass({ ...job, order, uploadArtifact }));
     // Otherwise the worktree may hold work that the yard repo lacks.
     await (whole ? loopWorkspace.reported() : loopWorkspace.salvage(link));
   });

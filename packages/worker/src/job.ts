@@ -3,7 +3,10 @@ import type { JobContext } from "./job-context.ts";
 import type { LocalRun } from "./run-cache/local-runs.ts";
 
 /** One attempt, in a worker's hands. */
-export interface Job<O extends Order = Order> extends JobContext<O>, LocalRun {}
+export interface Job<O extends Order = Order> extends JobContext<O>, LocalRun {
+  /** Absent where nobody could look at a check's artifacts: at the gate, and in a rehearsal. */
+  uploadArtifact?(content: Buffer): Promise<unknown>;
+}
 
 /** What a job hands back. */
 export interface Handover extends Delivery {

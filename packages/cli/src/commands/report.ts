@@ -1,6 +1,7 @@
 import { Connection } from "../client/connection.ts";
 import { namedRun, type OnRun } from "../client/named-run.ts";
 import { EXIT } from "../failure.ts";
+import { fetchArtifacts } from "../report/artifacts.ts";
 import { fetchChanges } from "../report/changes.ts";
 import { type ReportedLoop, withFailures } from "../report/failures.ts";
 import { renderReport } from "../report/render.ts";
@@ -16,7 +17,8 @@ export async function report(argument: string | undefined, options: OnRun & { js
   const loops: ReportedLoop[] = [];
   for (const { name } of run.loops) {
     const loop = await withFailures(api, run.id, await api.loop(run.id, name));
-    loops.push({ ...loop, changes: await fetchChanges(api, run, name) });
+    const artifacts = await fetchArtifacts(api, run.id, loop);
+    loops.push({ ...loop, artifacts, changes: await fetchChanges(api, run, name) });
   }
   const document = reportOf(run, loops);
   if (options.json) printJson(document);

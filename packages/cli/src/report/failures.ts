@@ -2,6 +2,7 @@
 
 import { type Api, runPath } from "@loopyard/client";
 import {
+  type CheckArtifacts,
   type CheckFailures,
   type CheckSummary,
   type LoopChanges,
@@ -20,6 +21,7 @@ export interface ReportedPass extends PassView {
 
 export interface ReportedLoop extends LoopDetail {
   failures?: CheckFailures[];
+  artifacts?: CheckArtifacts[];
   passes: ReportedPass[];
   /** Null if the controller cannot tell. */
   changes?: LoopChanges | null;

@@ -13,6 +13,7 @@ import {
 import { landedLine } from "../terminal/summary.ts";
 import { headline } from "../terminal/table.ts";
 import { checksOf, passLine, stateOf } from "../terminal/words.ts";
+import { artifactsSection } from "./artifacts.ts";
 import { changeDoubts, changesSection } from "./changes.ts";
 import { firstFew, type ReportedLoop, type ReportedPass } from "./failures.ts";
 import { flagLines, loopLines } from "./fold.ts";
@@ -55,11 +56,11 @@ export function renderReport(report: RunReport): string {
     needs.join("\n") || "Nothing.",
     ...(doubts.length > 0 ? ["## Worth a look", list(doubts)] : []),
     ...report.races.flatMap(raceSection),
-    ...report.loops.flatMap((loop) => loopSection(loop, report.into)),
+    ...report.loops.flatMap((loop) => loopSection(loop, report)),
   ].join("\n\n");
 }
 
-function loopSection(loop: ReportedLoop, into: string): string[] {
+function loopSection(loop: ReportedLoop, { id, into }: RunReport): string[] {
   const { plan, passes, landedCommit, failures = [] } = loop;
   const effort = `${plural(passes.length, "pass", "passes")} and ${formatDuration(loop.elapsedMs)}`;
   const trend = testsOverTime(loop);
@@ -93,6 +94,7 @@ function loopSection(loop: ReportedLoop, into: string): string[] {
     list(facts.flatMap((fact) => fact || [])),
     ...landingsSection(loop, into),
     ...changesSection(loop),
+    ...artifactsSection(loop, id),
     ...(failures.length > 0 ? ["### Failing tests", fenced(failureBlock(failures, LOOP_FAILURES_BYTES))] : []),
     ...(passes.length > 0 ? ["### Passes", items.join("\n")] : []),
     ...(loop.notes.trim() ? ["### The agent's notes", fenced(loop.notes)] : []),

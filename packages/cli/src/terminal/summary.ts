@@ -3,7 +3,7 @@ import { attentionLines } from "./news.ts";
 import { renderTable, type Screen } from "./table.ts";
 
 /** Commands that act on the latest run unless they are told another. */
-const ON_LATEST = /(^|&& )loopyard (logs|diff|steer|resume|report|pick|approve|reject)(?= |$)/g;
+const ON_LATEST = /(^|&& )loopyard (logs|diff|artifacts|steer|resume|report|pick|approve|reject)(?= |$)/g;
 
 /** Every loop, what landed, and what to do next. */
 export function renderSummary(run: RunView, screen: Screen): string[] {

@@ -168,7 +168,7 @@ function sendLog(reply: FastifyReply, { bytes, offset, size }: LogSlice, writing
 }
 
 /** The record of a pass; none for the preparation and for the pass in hand. */
-function passOf(loop: LoopFacts, number: number): PassRecord | undefined {
+export function passOf(loop: LoopFacts, number: number): PassRecord | undefined {
   const pass = loop.passes[number - 1];
   if (pass || number === 0 || (loop.attempt && logOf(loop.attempt.work) === number)) return pass;
   throw new NotFoundError(

@@ -7,6 +7,7 @@ import { jsonSchemaTransform, validatorCompiler, type ZodTypeProvider } from "fa
 import type { Context } from "../context.ts";
 import type { Lifetime } from "../reconcile/lifetime.ts";
 import type { App } from "./app.ts";
+import { artifactRoutes } from "./artifacts.ts";
 import { blobRoutes } from "./blobs.ts";
 import { eventRoutes } from "./events.ts";
 import { gitRoutes } from "./git.ts";
@@ -84,6 +85,7 @@ export async function listen(
   metricsRoute(app, context);
   runRoutes(app, context);
   loopRoutes(app, context);
+  artifactRoutes(app, context);
   eventRoutes(app, context, lifetime);
   for (const routes of [workRoutes, blobRoutes, gitRoutes])
     await app.register(async (scope: App) => routes(scope, context));

@@ -4,6 +4,7 @@ import {
   Delivery,
   Heartbeat,
   InputError,
+  LIMITS,
   Name,
   PACK_TYPE,
   Salvage,
@@ -50,6 +51,16 @@ export function workRoutes(app: App, context: Context): void {
     await failures.watch(run, "store a worker's commits", async () => (await run.repo()).unpack(request.raw));
     return {};
   });
+
+  app.post(
+    `${WORK}/runs/:id/artifacts`,
+    { bodyLimit: LIMITS.artifactBytes, schema: { hide, params: RunParams } },
+    async (request) => {
+      const run = runs.get(request.params.id);
+      if (!run.facts.cleaned) await run.artifacts.put(request.body as Buffer);
+      return {};
+    },
+  );
 
   app.put(
     `${ATTEMPT}/log`,

@@ -31,6 +31,8 @@ import { Repo } from "@loopyard/git";
 import type { State } from "@loopyard/store";
 import pLimit from "p-limit";
 import { OutageWatch } from "../work/outage-watch.ts";
+import { ArtifactStore } from "./artifact-store.ts";
+import { standingArtifacts } from "./artifacts.ts";
 import { RunFiles } from "./run-files.ts";
 import { sourceName } from "./source-name.ts";
 import { SourceQueue } from "./source-queue.ts";
@@ -48,6 +50,7 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
   /** The reading of `asleepMs` up to which sleep has been recorded. */
   private sleptMs = asleepMs();
   readonly files: RunFiles;
+  readonly artifacts: ArtifactStore;
   readonly outageWatch: OutageWatch = new OutageWatch(this);
   readonly activities = new Map<string, Activity>();
   /** Attempts, by token, that a person has stopped. Their workers hear of it even if it cannot be stored yet. */
@@ -68,6 +71,7 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
     this.facts = foldEvents(events);
     this.length = events.length;
     this.files = new RunFiles(dir);
+    this.artifacts = new ArtifactStore(join(dir, "artifacts"), () => standingArtifacts(this));
   }
 
   get id(): string {

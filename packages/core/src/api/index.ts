@@ -1,3 +1,4 @@
+export * from "./artifacts.ts";
 export * from "./changes.ts";
 export * from "./race.ts";
 export * from "./requests.ts";

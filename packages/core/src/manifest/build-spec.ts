@@ -230,6 +230,7 @@ async function checkOf(
   report: ReportProblem,
 ): Promise<Check> {
   const { timeout: timeoutMs = 10 * MINUTE, atLeast, atMost, improveBy, tolerance = 0 } = entry;
+  const kept = entry.artifacts?.length ? { artifacts: entry.artifacts } : {};
   if (entry.run) {
     const hidden = entry.hidden && {
       at: entry.hidden.at,
@@ -241,6 +242,7 @@ async function checkOf(
       timeoutMs,
       report: entry.report,
       minTests: entry.minTests,
+      ...kept,
       // A default stays unwritten, so that a run from before these keys has the same spec as its manifest.
       falsify: entry.falsify === false ? false : undefined,
       requireNewTest: entry.requireNewTest || undefined,
@@ -260,6 +262,7 @@ async function checkOf(
       tolerance,
       ...(entry.keepImproving && { keepImproving: true }),
       ...(entry.samples && { samples: entry.samples }),
+      ...kept,
     };
   }
   if (!entry.review) return { kind: "approve" };

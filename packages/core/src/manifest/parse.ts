@@ -49,6 +49,8 @@ export function parseManifest(file: string, text: string): Manifest {
     else if (check.keepImproving) here(["keepImproving"], "needs passes to compare; move the check to a loop");
     else if (check.requireNewTest) here(["requireNewTest"], "is about one loop's work; move the check to a loop");
     else if (check.falsify) here(["falsify"], "runs before the gate, on a loop's own checks; move the check to a loop");
+    else if (check.artifacts)
+      here(["artifacts"], "belong to a loop's verdict, and the gate keeps none; move the check to a loop");
     else vetCheck(check, here);
   });
   const defaults = readDefaults(rawDefaults, gate.length > 0, within(report, "defaults"));

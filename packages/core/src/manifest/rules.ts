@@ -3,8 +3,8 @@ import type { Path, ReportProblem } from "./problems.ts";
 import type { AgentEntry, CheckEntry, LoopEntry } from "./schema.ts";
 
 const KEYS_OF = {
-  run: ["report", "minTests", "falsify", "requireNewTest", "hidden", "timeout"],
-  score: ["atLeast", "atMost", "improveBy", "better", "tolerance", "timeout", "keepImproving", "samples"],
+  run: ["report", "minTests", "falsify", "requireNewTest", "hidden", "artifacts", "timeout"],
+  score: ["atLeast", "atMost", "improveBy", "better", "tolerance", "timeout", "keepImproving", "samples", "artifacts"],
   review: ["agent", "eachTask"],
   approve: [],
 } satisfies Record<string, string[]>;
@@ -46,6 +46,8 @@ export function vetCheck(check: CheckEntry, report: ReportProblem): void {
       report([key], "needs a `report`, which tells how each test ended");
   if (check.requireNewTest && check.hidden)
     report(["requireNewTest"], "cannot go with `hidden`, to whose tests no agent can add");
+  if (check.artifacts && check.hidden)
+    report(["artifacts"], "could give the `hidden` tests away; remove one of the two");
   const hasTarget = (atLeast ?? atMost ?? improveBy) !== undefined;
   if (kind === "score" && !hasTarget && !check.keepImproving)
     report([], "a score needs `atLeast`, `atMost` or `improveBy`, or else `keepImproving`");

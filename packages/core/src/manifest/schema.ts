@@ -36,6 +36,10 @@ const check = v.orText(
     ),
     requireNewTest: opt(v.flag, "The check is red until a test that the loop added fails on the base and passes now."),
     hidden: opt(v.map({ from: v.text, at: v.repoPath }), "A folder that only the judge sees, and where it appears."),
+    artifacts: opt(
+      z.array(v.repoGlob),
+      "Globs or folders. What the check writes there is kept for a person to look at.",
+    ),
     timeout: opt(v.duration, "The check is red after this long. Default: 10m."),
     score: opt(v.command, "A command whose last line is a number."),
     atLeast: opt(number, "The lowest score that is green."),

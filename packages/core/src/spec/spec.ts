@@ -99,6 +99,8 @@ const CommandCheck = z.object({
   requireNewTest: z.literal(true).optional(),
   /** `at` is relative to the repository's root. */
   hidden: Attachment.optional(),
+  /** Globs for the files that are kept for a person. */
+  artifacts: z.array(z.string()).optional(),
 });
 export type CommandCheck = z.infer<typeof CommandCheck>;
 
@@ -116,6 +118,7 @@ const ScoreCheck = z.object({
   keepImproving: z.boolean().optional(),
   /** How many runs its score is the mean of. Absent: one. */
   samples: z.number().optional(),
+  artifacts: z.array(z.string()).optional(),
 });
 export type ScoreCheck = z.infer<typeof ScoreCheck>;
 

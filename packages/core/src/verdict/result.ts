@@ -1,6 +1,6 @@
 import type { Check } from "../spec/spec.ts";
 import { oneLine } from "../text.ts";
-import type { CheckSummary, TestFailure } from "./summary.ts";
+import type { ArtifactSummary, CheckSummary, TestFailure } from "./summary.ts";
 
 /** What a judge saw of one run of a check. */
 export interface Observation {
@@ -17,6 +17,7 @@ export interface Observation {
   earlierSamples?: string[];
   /** Only files that this run wrote. */
   reports: { path: string; xml: string }[];
+  artifacts?: ArtifactSummary;
   /** Something that makes the run red whatever it said. */
   fault?: string;
   /** The protected files that were written meanwhile, even if they were put back. That is a fault. */

@@ -4,6 +4,12 @@ import { ControlSummary } from "./control.ts";
 export const TestCounts = z.object({ passed: z.number(), failed: z.number(), skipped: z.number() });
 export type TestCounts = z.infer<typeof TestCounts>;
 
+export const Sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+
+/** How much a check left for a person. `index` is the hash of the list of the files, which is too large for events. */
+export const ArtifactSummary = z.object({ index: Sha256, files: z.number(), bytes: z.number(), leftOut: z.number() });
+export type ArtifactSummary = z.infer<typeof ArtifactSummary>;
+
 /** What one check said, small enough to store with every pass. Of a hidden check it gives only counts. */
 export const CheckSummary = z.object({
   id: z.string(),
@@ -26,6 +32,7 @@ export const CheckSummary = z.object({
   score: z.number().optional(),
   /** The standard deviation of the samples that the score is the mean of, if they differ. */
   spread: z.number().optional(),
+  artifacts: ArtifactSummary.optional(),
 });
 export type CheckSummary = z.infer<typeof CheckSummary>;
 

@@ -1,4 +1,4 @@
-import { type CheckFailures, formatDuration, type LoopDetail, type RunSummary } from "@loopyard/core";
+import { type CheckFailures, formatDuration, type LoopDetail, plural, type RunSummary } from "@loopyard/core";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Actions } from "../actions/action-host.tsx";
@@ -49,7 +49,7 @@ export function LoopPage({ run: runId, loop: name, pass, gate, tab = "" }: Props
               <code>{loop.branch}</code>
               {loop.after.length > 0 && loop.after.length <= 5 && <span>After {loop.after.join(", ")}</span>}
             </Heading>
-            <Summary loop={loop} />
+            <Summary path={path} loop={loop} />
             <div className="loop-body">
               <div className="side">
                 <nav className="card views" aria-label="The whole loop">
@@ -84,8 +84,9 @@ function entryOf(loop: LoopDetail, { pass, gate, tab }: Pick<Props, "pass" | "ga
   return { kind: "passes", number: loop.current?.number ?? (preparing ? 0 : loop.passes.length) };
 }
 
-function Summary({ loop }: { loop: LoopDetail }): ReactNode {
+function Summary({ path, loop }: { path: string; loop: LoopDetail }): ReactNode {
   const { plan, task, steer } = loop;
+  const artifacts = loop.checks.reduce((sum, check) => sum + (check.artifacts?.files ?? 0), 0);
   return (
     <section className="card summary" aria-label="Summary">
       <div className="doing">
@@ -93,6 +94,11 @@ function Summary({ loop }: { loop: LoopDetail }): ReactNode {
         {task && (
           <p>
             <b>Task</b> {task.title}
+          </p>
+        )}
+        {(loop.awaitingApproval ?? loop.awaitingPick) && artifacts > 0 && (
+          <p>
+            <b>Artifacts</b> <Link href={`${path}/checks`}>{plural(artifacts, "file")} to look at</Link>
           </p>
         )}
         {steer && (

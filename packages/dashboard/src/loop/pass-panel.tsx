@@ -71,7 +71,8 @@ function Detail({ path, part }: { path: string; part: "verdict" | "prompt" }): R
   return (
     <Loaded query={useLive<PassDetail>(path)}>
       {({ pass, outputs, failures, prompt }) => {
-        if (part === "verdict") return <Verdict checks={pass?.checks ?? []} outputs={outputs} failures={failures} />;
+        if (part === "verdict")
+          return <Verdict checks={pass?.checks ?? []} outputs={outputs} failures={failures} pass={pass?.number} />;
         return prompt ? <pre className="prose">{prompt}</pre> : <p className="empty">No prompt was sent.</p>;
       }}
     </Loaded>

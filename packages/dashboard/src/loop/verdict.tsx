@@ -1,6 +1,7 @@
 import { type CheckFailures, type CheckSummary, controlLine, leftOutLine, plainText } from "@loopyard/core";
 import type { ReactNode } from "react";
 import { Status } from "../ui/status.tsx";
+import { Artifacts } from "./artifacts.tsx";
 
 const FAILURES_OPEN = 5;
 
@@ -8,9 +9,11 @@ interface Props {
   checks: CheckSummary[];
   outputs?: Record<string, string>;
   failures?: CheckFailures[];
+  /** Absent for the verdict on the loop's head. */
+  pass?: number;
 }
 
-export function Verdict({ checks, outputs = {}, failures = [] }: Props): ReactNode {
+export function Verdict({ checks, outputs = {}, failures = [], pass }: Props): ReactNode {
   if (checks.length === 0) return <p className="empty">No check was run.</p>;
   return (
     <ul className="rows checks">
@@ -18,6 +21,7 @@ export function Verdict({ checks, outputs = {}, failures = [] }: Props): ReactNo
         <Check
           key={check.id}
           check={check}
+          pass={pass}
           output={outputs[check.id]}
           failures={failures.find(({ id }) => id === check.id)}
         />
@@ -28,11 +32,12 @@ export function Verdict({ checks, outputs = {}, failures = [] }: Props): ReactNo
 
 interface CheckProps {
   check: CheckSummary;
+  pass: number | undefined;
   output: string | undefined;
   failures: CheckFailures | undefined;
 }
 
-function Check({ check, output, failures }: CheckProps): ReactNode {
+function Check({ check, pass, output, failures }: CheckProps): ReactNode {
   const { status, label, tests, score, problem, warning, control, failing = [], flaky = [] } = check;
   return (
     <li>
@@ -53,6 +58,7 @@ function Check({ check, output, failures }: CheckProps): ReactNode {
         {!failures && failing.length > 0 && <pre>{failing.map((name) => `✗ ${name}`).join("\n")}</pre>}
         {flaky.length > 0 && <p className="amber tinted">Flaky: {flaky.join(", ")}</p>}
         {control && <p className={control.inconclusive ? "amber tinted" : "facts"}>{controlLine(control)}</p>}
+        {check.artifacts && <Artifacts check={check} pass={pass} />}
         {output && (
           <details open={status === "red"}>
             <summary>Output</summary>

@@ -1,4 +1,4 @@
-import type { Attention, RunView } from "@loopyard/core";
+import type { Attention, LoopView, RunView } from "@loopyard/core";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { Actions } from "../actions/action-host.tsx";
@@ -50,11 +50,7 @@ function Item({ run, item }: { run: RunView; item: Attention }): ReactNode {
         {message.startsWith(loop.name) ? message.slice(loop.name.length) : ` ${message}`}
       </p>
       <Actions of={loop.name} actions={kind === "stopped" ? [...actions, steer(path, loop)] : actions}>
-        {kind === "approval" && (
-          <Link className="button" href={`${path}/changes`}>
-            See changes
-          </Link>
-        )}
+        {kind === "approval" && <Evidence path={path} loop={loop} />}
       </Actions>
     </li>
   );
@@ -74,12 +70,26 @@ function Choices({ run, item }: { run: RunView; item: Attention }): ReactNode {
             <Link href={loopPath(run.id, loop.name)}>{loop.name}</Link> is green, by {loop.agent}.
           </p>
           <Actions of={loop.name} actions={waysOn(run, loop)}>
-            <Link className="button" href={`${loopPath(run.id, loop.name)}/changes`}>
-              See changes
-            </Link>
+            <Evidence path={loopPath(run.id, loop.name)} loop={loop} />
           </Actions>
         </li>
       ))}
+    </>
+  );
+}
+
+/** What a person looks at before deciding. */
+function Evidence({ path, loop }: { path: string; loop: LoopView }): ReactNode {
+  return (
+    <>
+      <Link className="button" href={`${path}/changes`}>
+        See changes
+      </Link>
+      {loop.checks.some(({ artifacts }) => artifacts) && (
+        <Link className="button" href={`${path}/checks`}>
+          See artifacts
+        </Link>
+      )}
     </>
   );
 }

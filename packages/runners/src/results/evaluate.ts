@@ -161,6 +161,7 @@ export function evaluateCheck(check: JudgedCheck, runs: Observation[], context: 
   }
   const { problem } = finding.summary;
   const summary: CheckSummary = { ...carried.summary, ...finding.summary, status: problem ? "red" : "green" };
+  if (run.artifacts) summary.artifacts = run.artifacts;
   if (problem) summary.problem = oneLine(problem, 300);
   if (!problem && retried && exitCode(first) !== 0) summary.flaky ??= [summary.label];
   if (couldNotStart(run))

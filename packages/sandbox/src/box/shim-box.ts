@@ -4,7 +4,7 @@ import type Docker from "dockerode";
 import { z } from "zod";
 import { BrokenChannelError, Channel } from "../channel/channel.ts";
 import { acceptConnections } from "../channel/connections.ts";
-import type { Calls, GitFiles } from "../channel/protocol.ts";
+import type { Calls, GitFiles, Outputs } from "../channel/protocol.ts";
 import { attach } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
 import { proveRuntime } from "../docker/runtime.ts";
@@ -19,6 +19,16 @@ import { postMortem } from "./post-mortem.ts";
 import type { ExecOptions, ExecResult, Judge } from "./types.ts";
 
 const filesSchema = z.array(z.object({ path: z.string(), text: z.string() }));
+const outputsSchema = z.object({
+  files: z.array(
+    z.object({
+      path: z.string(),
+      bytes: z.int().nonnegative(),
+      state: z.enum(["written", "old", "not-regular", "unreadable"]),
+    }),
+  ),
+  more: z.int().nonnegative(),
+});
 /** JSON can spend this many bytes on one. */
 const ESCAPE_BYTES = 6;
 const NAMES_BYTES = 4 * 1024 * 1024;
@@ -136,6 +146,23 @@ export class ShimBox implements Judge {
 
   fingerprint(paths: string[]): Promise<string[]> {
     return this.call("fingerprint", { paths }, z.array(z.string()).length(paths.length));
+  }
+
+  async watchOutputs(globs: string[]): Promise<(most: number) => Promise<Outputs>> {
+    await this.call("watchOutputs", { globs }, z.null());
+    return (most) =>
+      this.call(
+        "listOutputs",
+        { most },
+        outputsSchema.refine(({ files }) => files.length <= most),
+      );
+  }
+
+  async readOutput(path: string, maxBytes: number): Promise<Buffer> {
+    return Buffer.from(
+      await this.call("readOutput", { path, maxBytes }, z.string(), 2 * maxBytes + NAMES_BYTES),
+      "base64",
+    );
   }
 
   call<Name extends keyof Calls, T>(

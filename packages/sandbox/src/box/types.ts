@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import type { GitFiles } from "../channel/protocol.ts";
+import type { GitFiles, Outputs } from "../channel/protocol.ts";
 
 export interface ExecOptions {
   argv: string[];
@@ -43,4 +43,8 @@ export interface Judge extends Box, Workspace {
   readFiles(glob: string, maxBytes: number): Promise<{ path: string; text: string }[]>;
   /** One for each path, which differs if the file has been written, replaced or removed. */
   fingerprint(paths: string[]): Promise<string[]>;
+  /** Returns a function that lists what matches, outside node_modules and .git, and says what was written since. */
+  watchOutputs(globs: string[]): Promise<(most: number) => Promise<Outputs>>;
+  /** A regular file, reached through no link. An InputError if it is anything else, or past `maxBytes`. */
+  readOutput(path: string, maxBytes: number): Promise<Buffer>;
 }

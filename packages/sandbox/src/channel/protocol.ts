@@ -49,6 +49,19 @@ export interface FoundCache {
   bytes: number;
 }
 
+/** A file that matches a check's `artifacts`. It is `old` if the check did not write it. */
+export interface Output {
+  path: string;
+  bytes: number;
+  state: "written" | "old" | "not-regular" | "unreadable";
+}
+
+export interface Outputs {
+  files: Output[];
+  /** How many more match than are listed. */
+  more: number;
+}
+
 /** Requests and replies that are one JSON document each. */
 export interface Calls {
   ready: Record<string, never>;
@@ -59,6 +72,9 @@ export interface Calls {
   removeFiles: { glob: string };
   readFiles: { glob: string; maxBytes: number };
   fingerprint: { paths: string[] };
+  watchOutputs: { globs: string[] };
+  listOutputs: { most: number };
+  readOutput: { path: string; maxBytes: number };
   makeRepository: GitFiles & { env: Record<string, string> };
   watchHistory: Record<string, never>;
   historyWasRead: Record<string, never>;

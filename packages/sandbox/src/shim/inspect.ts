@@ -8,7 +8,12 @@ import { WORKSPACE } from "../layout.ts";
 import { Refusal } from "./refusal.ts";
 
 /** File times move in steps of up to this. */
-const CLOCK_TICK_MS = 10;
+export const CLOCK_TICK_MS = 10;
+
+interface Match {
+  path: string;
+  regular: boolean;
+}
 
 export function removeFiles(glob: string, mounts: string[]): void {
   for (const path of find(glob, mounts)) refusing(path, () => rmSync(join(WORKSPACE, path), { force: true }));
@@ -40,21 +45,28 @@ function statsOf(path: string): BigIntStats | undefined {
   }
 }
 
-/** Regular files, reached through no link. A mounted file is not a check's output. */
+/** The regular files that match. */
 function find(glob: string, mounts: string[]): string[] {
+  return search(glob, mounts)
+    .flatMap(({ path, regular }) => (regular ? path : []))
+    .sort();
+}
+
+/** All that matches and is no folder, reached through no link. A mounted file is not a check's output. */
+export function search(glob: string, mounts: string[]): Match[] {
   const pattern = posix.relative(WORKSPACE, posix.resolve(WORKSPACE, glob));
   const matches = picomatch(pattern, { dot: true });
   const { base } = picomatch.scan(pattern, { unescape: true });
   const maxDepth = /\*\*|[{(]/.test(pattern) ? Number.POSITIVE_INFINITY : pattern.split("/").length;
-  const walk = (folder: string, depth: number): string[] =>
+  const walk = (folder: string, depth: number): Match[] =>
     entriesOf(folder).flatMap((entry) => {
       const path = posix.join(folder, entry.name);
       if (entry.name === "node_modules" || mounts.includes(path)) return [];
-      if (entry.isFile()) return matches(path) ? [path] : [];
+      if (!entry.isDirectory()) return matches(path) ? [{ path, regular: entry.isFile() }] : [];
       const mayHoldOne = depth < maxDepth && (base === "" || isWithin(path, base) || isWithin(base, path));
-      return entry.isDirectory() && mayHoldOne ? walk(path, depth + 1) : [];
+      return mayHoldOne ? walk(path, depth + 1) : [];
     });
-  return walk("", 1).sort();
+  return walk("", 1);
 }
 
 function entriesOf(folder: string): Dirent[] {

@@ -18,6 +18,7 @@ import { makeFolders, surveyCaches } from "./caches.ts";
 import { abort, exec } from "./exec.ts";
 import { listenForGateway, offer } from "./forward.ts";
 import { fingerprint, readFiles, removeFiles } from "./inspect.ts";
+import { listOutputs, readOutput, watchOutputs } from "./outputs.ts";
 import { accepting } from "./ports.ts";
 import { Refusal } from "./refusal.ts";
 import { historyWasRead, makeRepository, watchHistory } from "./repository.ts";
@@ -36,6 +37,9 @@ const calls: { [Name in keyof Calls]: (request: Calls[Name]) => unknown } = {
   removeFiles: ({ glob }) => removeFiles(glob, config.mounts),
   readFiles: ({ glob, maxBytes }) => readFiles(glob, maxBytes, config.mounts),
   fingerprint: ({ paths }) => fingerprint(paths),
+  watchOutputs: ({ globs }) => watchOutputs(globs, config.mounts),
+  listOutputs: ({ most }) => listOutputs(most, config.mounts),
+  readOutput: ({ path, maxBytes }) => readOutput(path, maxBytes),
   makeRepository,
   watchHistory,
   historyWasRead,

@@ -41,6 +41,7 @@ export async function observe(
   commit: string,
   wanted: Judged[],
   reuse: boolean,
+  keepsArtifacts = false,
 ): Promise<Map<string, Observation>> {
   const { runCache } = job;
   const tree = await runCache.repo.treeOf(commit);
@@ -57,12 +58,15 @@ export async function observe(
   for (const bound of wanted) {
     const key = keyOf(bound);
     const green = reuse ? (runCache.greens.get(key) ?? runCache.greens.get(keyOf(bound, tree))) : undefined;
-    if (green) seen.set(key, green);
-    if (green) continue;
     const { environment, check } = bound;
+    // A run at the gate has left nothing for a person to look at.
+    if (green && (green.artifacts || !check.artifacts || !keepsArtifacts)) {
+      seen.set(key, green);
+      continue;
+    }
     const hidden = check.kind === "command" ? check.hidden : undefined;
     const place = digest(environment, hidden && check);
-    const group = groups.get(place) ?? { environment, hidden, checks: new Map() };
+    const group = groups.get(place) ?? { environment, hidden, keepsArtifacts, checks: new Map() };
     groups.set(place, group);
     for (const link of chainOf(job, bound)) group.checks.set(keyOf(link), link);
   }

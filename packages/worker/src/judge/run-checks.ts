@@ -10,6 +10,7 @@ import {
 } from "@loopyard/core";
 import type { Judge } from "@loopyard/sandbox";
 import type { Job } from "../job.ts";
+import { watchArtifacts } from "./artifacts.ts";
 import { notRun, runCheck, runStart } from "./run-check.ts";
 
 /** Checks that share a judge. */
@@ -17,6 +18,8 @@ export interface CheckGroup {
   environment: Environment;
   hidden?: Attachment;
   checks: BoundCheck<JudgedCheck>[];
+  /** Whether the checks' `artifacts` are collected. */
+  keepsArtifacts?: boolean;
   /** Awaited before each sample of a score, so that two judges can take turns. */
   beforeSample?(): Promise<void>;
 }
@@ -24,7 +27,7 @@ export interface CheckGroup {
 export async function runChecks(
   job: Job,
   judge: Judge,
-  { environment, hidden, checks, beforeSample }: CheckGroup,
+  { environment, hidden, checks, keepsArtifacts, beforeSample }: CheckGroup,
   protectedFiles: string[],
 ): Promise<Observation[]> {
   const isReport = pathMatcher(checks.flatMap(({ check }) => (check.kind === "command" && check.report) || []));
@@ -36,7 +39,10 @@ export async function runChecks(
 
   const observations: Observation[] = [];
   for (const { check } of checks) {
+    const globs = keepsArtifacts && !hidden && !blocker ? check.artifacts : undefined;
+    const collect = globs && (await watchArtifacts(job, judge, globs));
     const observation = blocker ?? (await runCheck(judge, check, context));
+    if (collect) observation.artifacts = await collect();
     observations.push(observation);
     if (blocker) continue;
     // Code under test can write to the judge's copy of the tests before they are loaded.

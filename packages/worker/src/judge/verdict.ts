@@ -67,7 +67,7 @@ export async function examine<E extends Expectation>(
   };
   const run = async (due: E[]): Promise<(E & Finding)[]> => {
     const checks = due.map(({ bound }) => bound);
-    runs.push(await observe(job, judges, commit, checks, runs.length === 0));
+    runs.push(await observe(job, judges, commit, checks, runs.length === 0, job.uploadArtifact !== undefined));
     return expectations.map(find);
   };
   let findings = await run(expectations);

@@ -107,6 +107,11 @@ export class ControllerLink {
     return this.call("PUT", `${pathOf(attempt)}/prompt`, Buffer.from(prompt), FEW_TRIES);
   }
 
+  /** It belongs to the run, not to the attempt: a later attempt may reuse the check's result. */
+  artifact(runId: string, content: Buffer): Promise<unknown> {
+    return this.call("POST", `/runs/${runId}/artifacts`, content, FEW_TRIES);
+  }
+
   /** Says whether the report counted. */
   async report(attempt: AttemptRef, delivery: Delivery): Promise<boolean> {
     return (await this.call<{ counted: boolean }>("POST", `${pathOf(attempt)}/report`, delivery)).counted;

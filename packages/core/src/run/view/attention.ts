@@ -86,6 +86,7 @@ function loopAttention(run: RunFacts, loop: LoopFacts, step: Step): Attention[] 
     const commit = step.commit.slice(0, 10);
     const commands = [
       `loopyard diff ${name}`,
+      ...(loop.head?.checks.some(({ artifacts }) => artifacts) ? [`loopyard artifacts ${name}`] : []),
       `loopyard approve ${name} --commit ${commit}`,
       `loopyard reject ${name} --commit ${commit} "…"`,
     ];
