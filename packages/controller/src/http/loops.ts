@@ -21,6 +21,7 @@ import { z } from "zod";
 import type { Context } from "../context.ts";
 import { changesOf } from "../runs/changes.ts";
 import { approve, kill, pause, pick, reject, steer } from "../runs/control.ts";
+import { workPatch } from "../runs/landings.ts";
 import { resume } from "../runs/resume.ts";
 import type { LogSlice } from "../runs/run-files.ts";
 import { logOf } from "../work/claim.ts";
@@ -74,8 +75,9 @@ export function loopRoutes(app: App, context: Context): void {
     const run = runs.get(params.id);
     const loop = run.loop(params.name);
     const repo = await run.repo();
-    const to = query.pass === undefined ? loop.head?.commit : passOf(loop, query.pass)?.commit;
-    const from = query.pass === undefined ? loop.head?.base : to && (await repo.resolve(`${to}^`));
+    if (query.pass === undefined) return reply.type(TEXT).send(await workPatch(repo, loop, 5 * MB));
+    const to = passOf(loop, query.pass)?.commit;
+    const from = to && (await repo.resolve(`${to}^`));
     return reply.type(TEXT).send(from && to ? await repo.patch(from, to, 5 * MB) : "");
   });
 

@@ -92,7 +92,7 @@ export async function workPatch(repo: Repo, loop: LoopFacts, maxBytes: number): 
     const patch = await repo.patch(span.base, span.head, room);
     patches.push(patch);
     room -= Buffer.byteLength(patch);
-    if (room < 0) break;
+    if (/^\[The diff is cut/m.test(patch.slice(-100))) break;
   }
   return patches.join("");
 }

@@ -81,10 +81,8 @@ export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
     const here = within(report, "checks", index);
     vetCheck(check, here);
     if (check.agent) vetAgent(agentOf(check.agent, agent), here);
-    if (check.requireNewTest && plan?.land === "each-task")
-      here(["requireNewTest"], "cannot go with `land: each-task`, since a test is no longer new once it has landed");
     if (check.eachTask && !plan) here(["eachTask"], "needs the loop to have a `plan`");
-    if (check.requireNewTest && plan?.split)
+    if (check.requireNewTest && (plan?.split || plan?.land === "each-task"))
       here(
         ["requireNewTest"],
         "cannot go with a plan whose tasks land one by one, since their tests are then on the base",

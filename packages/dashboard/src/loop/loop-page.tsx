@@ -142,8 +142,9 @@ function Summary({ path, loop }: { path: string; loop: LoopDetail }): ReactNode 
 
 function WholeLoop({ path, loop, view }: { path: string; loop: LoopDetail; view: string }): ReactNode {
   if (view === "changes") {
+    const isPart = loop.landings?.length && !loop.landedCommit && loop.head !== loop.base;
     return (
-      <Card title="All changes">
+      <Card title={isPart ? "Changes that have yet to land" : "All changes"}>
         <Diff path={`${path}/diff`} commit={loop.head} />
       </Card>
     );
