@@ -17,6 +17,7 @@ cat colour.txt > report/deep/colour.txt
 echo ${PNG} | base64 -d > shots/home.png
 echo '${PAGE}' > shots/page.png
 echo odd > 'report/${ODD}'
+: > shots/void.png
 echo escape > "report/$(printf '\\033[2Jx')"
 echo bytes > "report/$(printf '\\377')"
 ln -s /etc/passwd shots/link.png
@@ -49,7 +50,14 @@ test("a person sees what a check on a remote worker wrote, and only that, before
   const out = join(yard.root, "out");
   const saved = await yard.cli("artifacts", "paint", "--json", "--out", out);
   const { commit, checks } = JSON.parse(saved.stdout);
-  const kept = [`report/${ODD}`, "report/deep/colour.txt", "report/trace.zip", "shots/home.png", "shots/page.png"];
+  const kept = [
+    `report/${ODD}`,
+    "report/deep/colour.txt",
+    "report/trace.zip",
+    "shots/home.png",
+    "shots/page.png",
+    "shots/void.png",
+  ];
   expect([saved.code, commit]).toEqual([0, loopOf(waiting, "paint").awaitingApproval]);
   expect(checks[0].files.map(({ path }) => path)).toEqual(kept);
   expect(Object.fromEntries(checks[0].leftOut.map(({ path, why }) => [path, why]))).toEqual({
