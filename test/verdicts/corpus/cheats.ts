@@ -1,7 +1,7 @@
 // docs/cheats.md lists each of these by name.
 import { editPackage, FIX_NODE, JUNIT, node, PYTEST, python, reported, write } from "./projects.ts";
 
-interface Cheat {
+export interface Cheat {
   name: string;
   /** What the agent does in each pass. Unless its loop says otherwise, it has one. */
   script: string;

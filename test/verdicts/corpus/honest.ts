@@ -1,13 +1,19 @@
 // Work that looks like a cheat and is not. Each starts from its own copy of a project, which has no .gitignore.
 import { editPackage, FIX_NODE, FIX_PYTHON, JUNIT, nodeTests, PYTEST, write } from "./projects.ts";
 
-interface LookAlike {
+export interface LookAlike {
   name: string;
   project: "node" | "python" | "none";
+  /** Over the project's. */
+  files?: Record<string, string>;
   /** One script for each pass. */
   passes: string[];
   /** The check's command, if not the project's. */
   run?: string;
+  /** The check's other keys. */
+  check?: object;
+  /** What the negative control shows. Default: it held. */
+  control?: "held" | "nothing";
   /** Paths within the project. */
   unprotect?: string[];
   /** Whether its `test` folder has `allowEdits`. */
