@@ -136,7 +136,7 @@ export function pick(
     refuseCleaned(run);
     const loop = run.loop(name);
     const event = pickEvent(run.facts, run.decide(), loop, commit);
-    await run.record(event);
+    await run.record({ ...event, files: await filesDecidedOn(context, run, name) });
     const entries = entriesOf(run.facts, loop.spec.race);
     const next = loop.person.paused
       ? "It is paused, and goes to the gate once it is resumed."

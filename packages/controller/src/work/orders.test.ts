@@ -93,3 +93,16 @@ test("the pass after a person's rejection is told why", async () => {
   story.tell({ type: "rejected", loop: "a", commit: "a-1", text: "Too clever." });
   expect(await story.nextOrder("a")).toMatchObject({ kind: "pass", rejected: "Too clever." });
 });
+
+test.each(["picked", "approved"])("a rejection is told though its commit had been %s", async (type) => {
+  const story = await newStory({ loops: [{ name: "a", race: 2, pick: "person" }] });
+  for (const entry of ["a-1", "a-2"]) {
+    await story.baseline(entry);
+    await story.pass(entry);
+  }
+  story.tell({ type, loop: "a-1", commit: "a-1-1" });
+  story.tell({ type: "picked", loop: "a-2", commit: "a-2-1" });
+  story.tell({ type: "rejected", loop: "a-1", commit: "a-1-1", text: "Too clever." });
+  story.tell({ type: "halted", loops: ["a-2"], halt: { reason: "killed", message: "" } });
+  expect(await story.nextOrder("a-1")).toMatchObject({ kind: "pass", rejected: "Too clever." });
+});

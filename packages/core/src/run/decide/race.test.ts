@@ -123,6 +123,21 @@ test("a pick overrules `best`, even while the best is at the gate", async () => 
   expect(reasons(simulation)).toEqual(["outraced", "landed"]);
 });
 
+test.each([
+  [false, "await-approval"],
+  [true, "merge"],
+])("a replaced pick takes back only its own approval: if approved before is %s, the step is %s", async (was, kind) => {
+  const simulation = await startRace("best", [honest(1, 1), honest(1, 2)], { approve: true });
+  simulation.person.approve = () => {};
+  simulation.settle(() => stepOf(simulation, "loop-0-1").kind === "await-approval");
+  const { commit } = stepOf(simulation, "loop-0-1");
+  if (was) simulation.record({ type: "approved", loop: "loop-0-1", commit });
+  pick(simulation, "loop-0-1");
+  pick(simulation, "loop-0-2");
+  simulation.play({ kind: "kill", pick: 1 });
+  expect(stepOf(simulation, "loop-0-1").kind).toBe(kind);
+});
+
 test("a race needs a person, and stops its follower, only when all of its entries have stopped", async () => {
   const simulation = await startRace(
     "first",

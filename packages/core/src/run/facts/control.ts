@@ -85,14 +85,6 @@ export function steer(run: RunFacts, loop: LoopFacts, text: string): void {
   for (const { person } of [loop, ...parts]) person.steerIsNew = text !== "";
 }
 
-export function noteDecision({ person, passes }: LoopFacts, event: EventOf<"approved" | "picked" | "rejected">): void {
-  const { commit, at } = event;
-  const said =
-    event.type === "rejected" ? { kind: "rejected" as const, text: event.text } : { kind: "approved" as const };
-  const files = "files" in event ? event.files : undefined;
-  person.decisions.push({ ...said, commit, files, afterPass: passes.length, at });
-}
-
 export function resume(run: RunFacts, { loops, revive, raise, runBudgetUsd, owePass }: EventOf<"resumed">): void {
   liftRunPause(run);
   run.raisedBudgetUsd = runBudgetUsd ?? run.raisedBudgetUsd;

@@ -76,7 +76,7 @@ export type RunEvent =
   | { type: "steered"; loop: string; text: string }
   /** `files`, in a scheduled run: the first few that the commit changed. */
   | { type: "approved"; loop: string; commit: string; files?: string[] }
-  | { type: "picked"; loop: string; commit: string }
+  | { type: "picked"; loop: string; commit: string; files?: string[] }
   | { type: "rejected"; loop: string; commit: string; text: string; files?: string[] }
   | { type: "upstream-moved"; heads: string[]; branches?: BranchHeads }
   /**

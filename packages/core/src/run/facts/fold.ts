@@ -1,13 +1,14 @@
 import { endAttempt } from "./attempt-ended.ts";
 import { revert, rewrite, see } from "./branch.ts";
-import { amend, goOnWith, halt, join, noteDecision, pause, resume, steer } from "./control.ts";
+import { amend, goOnWith, halt, join, pause, resume, steer } from "./control.ts";
+import { approve, pick, reject } from "./decisions.ts";
 import { prepareToRejoin } from "./each-task.ts";
 import type { EventOf, Stamped } from "./events.ts";
 import { loopsIn, type RunFacts, slotOf } from "./facts.ts";
 import { type LoopFacts, newLoop } from "./loop.ts";
 import { applyOutageEvent } from "./outage.ts";
-import { end, endSearch, unready } from "./phase.ts";
-import { entriesOf, pickEntry } from "./race.ts";
+import { end, endSearch } from "./phase.ts";
+import { entriesOf } from "./race.ts";
 
 export function newRun(event: EventOf<"created">): RunFacts {
   const run: RunFacts = {
@@ -108,22 +109,17 @@ export function applyEvent(run: RunFacts, event: Stamped): void {
       break;
     case "approved":
       if (!loop) break;
-      noteDecision(loop, event);
-      loop.person.approved = event.commit;
-      loop.readyAt = event.at;
+      approve(loop, event);
       goOnWith(run, [loop]);
       break;
     case "picked":
       if (!loop) break;
-      noteDecision(loop, event);
-      pickEntry(run, loop, event.commit);
+      pick(run, loop, event);
       goOnWith(run, entriesOf(run, loop.spec.race));
       break;
     case "rejected":
       if (!loop) break;
-      noteDecision(loop, event);
-      loop.person.rejected = { commit: event.commit, text: event.text };
-      unready(loop);
+      reject(loop, event);
       goOnWith(run, [loop]);
       break;
     case "branch-rewritten":

@@ -158,6 +158,7 @@ interface GateFacts {
 /** A person's answer to a commit that waited. A pick is an approval. */
 export interface PersonDecision {
   kind: "approved" | "rejected";
+  isPick?: true;
   commit: string;
   text?: string;
   /** The first few that the commit changed, if the event names them. */
@@ -169,7 +170,7 @@ export interface PersonDecision {
 
 /** What a person has said. */
 interface PersonFacts {
-  /** Oldest first. */
+  /** Those that stand, oldest first. */
   decisions: PersonDecision[];
   approved?: string;
   /** The commit with which it was picked as the winner of its race. */

@@ -1,5 +1,5 @@
 // What is known of a race. It has no facts of its own: its entries are the loops whose spec names it.
-import { isAtGate, type RunFacts } from "./facts.ts";
+import type { RunFacts } from "./facts.ts";
 import type { LoopFacts } from "./loop.ts";
 
 /** Each race's entries, by its name. */
@@ -39,13 +39,4 @@ export function raceGoesOn(
   stepOf: (loop: string) => { kind: string } | undefined,
 ): boolean {
   return entriesOf(run, race).some(({ name }) => !/^(done|stopped)$/.test(stepOf(name)?.kind ?? ""));
-}
-
-/** A pick approves the commit too, and replaces any earlier pick, even of an entry that is at the gate. */
-export function pickEntry(run: RunFacts, loop: LoopFacts, commit: string): void {
-  for (const entry of entriesOf(run, loop.spec.race)) {
-    entry.person.picked = undefined;
-    if (entry !== loop && run.merge.attempt && isAtGate(run, entry)) run.merge.attempt.cancel = "killed";
-  }
-  Object.assign(loop.person, { picked: commit, approved: commit });
 }
