@@ -138,6 +138,17 @@ test.each([
   expect(stepOf(simulation, "loop-0-1").kind).toBe(kind);
 });
 
+test("while a picked entry mends its work, the race says that a person picks again", async () => {
+  const simulation = await startRace("best", [honest(1, 1), { nature: "breaks", steps: 1, score: 2 }]);
+  simulation.settle(() => stepOf(simulation, "loop-0-1").kind === "merge");
+  pick(simulation, "loop-0-2");
+  simulation.settle(() => stepOf(simulation, "loop-0-2").kind === "pass");
+  expect(viewOf(simulation).races[0]).toMatchObject({
+    pick: "best",
+    detail: "Once every entry has finished, a person picks the winner.",
+  });
+});
+
 test("a race needs a person, and stops its follower, only when all of its entries have stopped", async () => {
   const simulation = await startRace(
     "first",

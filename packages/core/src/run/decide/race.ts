@@ -43,7 +43,7 @@ function outrace({ loop, step }: Entry, by: string): Entry {
 }
 
 /** Once a person has chosen, only a person chooses again, unless the chosen entry stops. */
-function ruleOf(entries: Entry[]): PickRule {
+export function ruleOf(entries: Entry[]): PickRule {
   const isChosen = entries.some(({ loop, step }) => loop.person.picked !== undefined && !hasEnded(step));
   return isChosen ? "person" : (entries[0]?.loop.spec.pick ?? "first");
 }

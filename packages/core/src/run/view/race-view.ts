@@ -4,7 +4,7 @@ import type { Attention, LoopView } from "../../api/views.ts";
 import { oneLine, plural } from "../../text.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { Step } from "../decide/next-step.ts";
-import { isReady, scoreOf } from "../decide/race.ts";
+import { type Entry, isReady, ruleOf, scoreOf } from "../decide/race.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import { hasWork, type LoopFacts, type Outraced } from "../facts/loop.ts";
 import { hasWon, racesOf } from "../facts/race.ts";
@@ -42,7 +42,7 @@ export function raceViews(run: RunFacts, decision: Decision, views: LoopView[]):
     return {
       name,
       pick,
-      ...standingOfRace(run, decision, loops, RULES[pick]),
+      ...standingOfRace(run, decision, loops),
       score: check ? { label: oneLine(check.run), better: check.better } : null,
       spendUsd: entries.reduce((sum, { spendUsd }) => sum + spendUsd, 0),
       budgetUsd: shown[0]?.budgetUsd ?? 0,
@@ -55,7 +55,6 @@ function standingOfRace(
   run: RunFacts,
   { steps }: Decision,
   loops: LoopFacts[],
-  rule: string,
 ): Pick<RaceView, "state" | "winner" | "detail"> {
   const inStep = (...kinds: Step["kind"][]): LoopFacts[] =>
     loops.filter(({ name }) => kinds.some((kind) => steps.get(name)?.kind === kind));
@@ -69,7 +68,9 @@ function standingOfRace(
     return undecided("no-winner", "Every entry has ended, and none has landed anything.");
   if (inStep("await-pick").length > 0) return undecided("awaiting-pick", "It waits for a person to pick the winner.");
   const [leader] = inStep("merge");
-  return undecided("running", leader ? `${leader.name} has its turn at the gate.` : rule);
+  if (leader) return undecided("running", `${leader.name} has its turn at the gate.`);
+  const entries = loops.map((loop): Entry => ({ loop, step: steps.get(loop.name) ?? { kind: "busy" } }));
+  return undecided("running", RULES[ruleOf(entries)]);
 }
 
 function entryView(
