@@ -93,3 +93,8 @@ function noTaskCanStart(open: number, parked: number): string {
   ];
   return `${plural(open, "task is", "tasks are")} left, and none can start: ${causes.join(", and ")}.`;
 }
+
+/** Whether only `run --passes` has stopped the loop, so that the next `run` goes on with it. */
+export function isTrialStop(loop: LoopFacts, { reason }: Stop): boolean {
+  return reason === "pass-limit" && loop.caps.passesUsed < passLimit(loop);
+}

@@ -149,6 +149,25 @@ test("while a picked entry mends its work, the race says that a person picks aga
   });
 });
 
+test.each(["best", "person"])("a trial does not settle a race under %s: the run rests, and goes on", async (rule) => {
+  const simulation = await startRace(rule, [honest(1, 9), honest(2, 1)], {}, [follower]);
+  simulation.record({ type: "attended", trialPasses: 1 });
+  simulation.settle(() => simulation.decide().state !== "running");
+  const message = "The race loop-0 is not decided, since --passes stopped loop-0-2.";
+  const resting = { atRest: true, landedCommit: null, attention: [{ message, commands: ["loopyard run"] }] };
+  expect(viewOf(simulation)).toMatchObject(resting);
+  simulation.record({ type: "suspended" });
+  expect(viewOf(simulation)).toMatchObject(resting);
+
+  simulation.record({ type: "attended" });
+  if (rule === "person") {
+    untilPickIsDue(simulation);
+    pick(simulation, "loop-0-2");
+  }
+  simulation.settle();
+  expect(reasons(simulation)).toEqual(["outraced", "landed", "landed"]);
+});
+
 test("a race needs a person, and stops its follower, only when all of its entries have stopped", async () => {
   const simulation = await startRace(
     "first",

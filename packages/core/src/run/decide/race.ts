@@ -5,6 +5,7 @@ import { oneLine } from "../../text.ts";
 import { isAtGate, type RunFacts } from "../facts/facts.ts";
 import { hasWork, type LoopFacts } from "../facts/loop.ts";
 import { hasWon, outracedBy } from "../facts/race.ts";
+import { isTrialStop } from "./breakers.ts";
 import type { Next, Step } from "./next-step.ts";
 
 /** A loop, and what it would do if it had no rivals. */
@@ -17,7 +18,7 @@ export function holdToRace(run: RunFacts, entries: Entry[]): Entry[] {
   if (winner) return entries.map((entry) => (hasWon(entry.loop) ? entry : outrace(entry, winner)));
 
   const rule = ruleOf(entries);
-  const unfinished = entries.filter((entry) => !isReady(entry) && !hasEnded(entry.step)).map(({ loop }) => loop.name);
+  const unfinished = entries.filter((entry) => !isReady(entry) && !isOut(entry)).map(({ loop }) => loop.name);
   const leader = leaderOf(run, entries, rule, unfinished.length === 0);
   const stepOf = (entry: Entry): Step => {
     const { loop, step } = entry;
@@ -44,7 +45,7 @@ function outrace({ loop, step }: Entry, by: string): Entry {
 
 /** Once a person has chosen, only a person chooses again, unless the chosen entry stops. */
 export function ruleOf(entries: Entry[]): PickRule {
-  const isChosen = entries.some(({ loop, step }) => loop.person.picked !== undefined && !hasEnded(step));
+  const isChosen = entries.some((entry) => entry.loop.person.picked !== undefined && !isOut(entry));
   return isChosen ? "person" : (entries[0]?.loop.spec.pick ?? "first");
 }
 
@@ -72,6 +73,11 @@ export function isReady({ loop, step, move }: Entry): boolean {
 
 function hasEnded(step: Step | undefined): boolean {
   return step?.kind === "done" || step?.kind === "stopped";
+}
+
+/** An entry that only a trial has stopped is still in the race. */
+function isOut({ loop, step }: Entry): boolean {
+  return step.kind === "done" || (step.kind === "stopped" && !isTrialStop(loop, step));
 }
 
 /** The first score check, and what it said of the loop's head. */

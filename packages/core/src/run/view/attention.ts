@@ -1,5 +1,6 @@
 import type { Attention, RunView } from "../../api/views.ts";
 import { oneLine, plural } from "../../text.ts";
+import { isTrialStop } from "../decide/breakers.ts";
 import type { Decision } from "../decide/decide.ts";
 import { landsPartway } from "../decide/next-phase.ts";
 import type { Step } from "../decide/next-step.ts";
@@ -11,9 +12,11 @@ import { finishedTasksPhrase } from "./landed-tasks.ts";
 import { isPublished } from "./landing.ts";
 import { outageMessages } from "./outages.ts";
 import { pickAttention, picksDue } from "./race-view.ts";
+import { runCommand } from "./run-command.ts";
 import { continueCommand, stopAdvice } from "./stop-advice.ts";
 
-export function pauseOf(run: RunFacts, { state, steps }: Decision): RunView["pause"] {
+export function pauseOf(run: RunFacts, decision: Decision): RunView["pause"] {
+  const { state, steps } = decision;
   if (state === "finished") return null;
   if (run.trouble) return { cause: run.trouble.cause, message: run.trouble.message };
   if (state !== "paused") return null;
@@ -22,9 +25,25 @@ export function pauseOf(run: RunFacts, { state, steps }: Decision): RunView["pau
   const pauses = new Set(
     [...run.loops.values()].map(({ name, person }) => steps.get(name)?.kind === "paused" && person.paused),
   );
+  const left = entryLeftByTrial(run, decision);
+  if (left && !pauses.has("by-name"))
+    return {
+      cause: "suspended",
+      message: `The race ${left.spec.race} is not decided, since --passes stopped ${left.name}.`,
+    };
   if (run.suspended || (pauses.has("with-run") && !pauses.has("by-name")))
     return { cause: "suspended", message: "The run was interrupted. Nothing is lost." };
   return { cause: "user", message: "The run is paused." };
+}
+
+/** An entry that `run --passes` has stopped, and that its race waits for. */
+function entryLeftByTrial(run: RunFacts, { steps }: Decision): LoopFacts | undefined {
+  return [...run.loops.values()].find((loop) => {
+    const step = steps.get(loop.name);
+    return (
+      step?.kind === "stopped" && isTrialStop(loop, step) && raceGoesOn(run, loop.spec.race, (name) => steps.get(name))
+    );
+  });
 }
 
 /** What needs a person, the most pressing first. */
@@ -36,11 +55,14 @@ export function attentionOf(run: RunFacts, decision: Decision): Attention[] {
     const selfHealing = pause.cause === "branch-red" && !run.suspended;
     // The gate's service may need an edit to the manifest, which `resume` would not read.
     const afterEdit = pause.message.startsWith(SERVICE_FAULT) ? [continueCommand(run)] : [];
+    // `resume` would lift a suspension, and leave the trial's cap.
+    const goOn =
+      pause.cause === "suspended" && entryLeftByTrial(run, decision) ? runCommand(run) : "loopyard resume --all";
     items.push({
       kind: "paused",
       loop: null,
       message: pause.message,
-      commands: selfHealing ? [] : [...(run.trouble?.commands ?? afterEdit), "loopyard resume --all"],
+      commands: selfHealing ? [] : [...(run.trouble?.commands ?? afterEdit), goOn],
     });
   }
   for (const { message } of outageMessages(run, decision))
