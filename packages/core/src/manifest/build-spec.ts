@@ -15,7 +15,8 @@ import type {
 import { overlap } from "./clashes.ts";
 import type { Manifest } from "./parse.ts";
 import type { Path, ReportProblem } from "./problems.ts";
-import { agentOf, within } from "./rules.ts";
+import type { ManifestLoop } from "./race.ts";
+import { agentOf, reviewerOf, within } from "./rules.ts";
 import type { CheckEntry, Defaults, FileEntry, LoopEntry } from "./schema.ts";
 
 /** Reads what a manifest names. Paths are as written. An InputError is reported against the key. */
@@ -37,9 +38,11 @@ const MINUTE = 60_000;
 export async function buildSpec(manifest: Manifest, origin: Origin, files: ManifestFiles): Promise<RunSpec> {
   const { parallel = 4, budgetUsd, tokensPerHour, schedule, prices = {}, merge = {}, notify = [] } = manifest.settings;
   const loops: LoopSpec[] = [];
-  for (const { entry, report, race } of manifest.loops)
-    loops.push({ ...(await loopOf(entry, files, report)), ...(race && { race, pick: entry.pick ?? "first" }) });
-  const checks = await checksOf(merge.checks, agentOf(undefined), files, within(manifest.report, "merge"));
+  for (const loop of manifest.loops) {
+    const { entry, race } = loop;
+    loops.push({ ...(await loopOf(loop, files)), ...(race && { race, pick: entry.pick ?? "first" }) });
+  }
+  const checks = await checksOf(merge.checks, ({ agent }) => agentOf(agent), files, within(manifest.report, "merge"));
   const environment = await environmentOf(
     { ...manifest.defaults, checks: merge.checks },
     files,
@@ -89,7 +92,7 @@ async function promptOf(
   return entry.promptFile ? attempt(files.prompt(entry.promptFile), report, "promptFile") : entry.prompt;
 }
 
-async function loopOf(entry: LoopEntry, files: ManifestFiles, report: ReportProblem): Promise<LoopSpec> {
+async function loopOf({ entry, report, raceAgent }: ManifestLoop, files: ManifestFiles): Promise<LoopSpec> {
   const { name, after = [], network = [], unprotect = [], ratchet = true, minPasses = 0, plan, planner } = entry;
   const agent = agentOf(entry.agent);
   await attempt(files.vetAgent(agent), report, "agent");
@@ -105,7 +108,7 @@ async function loopOf(entry: LoopEntry, files: ManifestFiles, report: ReportProb
     prompt: (await promptOf(entry, files, report)) ?? "",
     environment: await environmentOf(entry, files, report),
     limits: limitsOf(entry),
-    checks: await checksOf(entry.checks, agent, files, report),
+    checks: await checksOf(entry.checks, (check) => reviewerOf(check, agent, raceAgent), files, report),
     protect: entry.protect?.map(({ path, allowEdits, allowNew = allowEdits ?? false }) => ({
       path,
       allowNew,
@@ -213,19 +216,19 @@ async function untrackedOf(
 
 async function checksOf(
   entries: CheckEntry[] | undefined,
-  agent: AgentSpec,
+  reviewerFor: (check: CheckEntry) => AgentSpec,
   files: ManifestFiles,
   report: ReportProblem,
 ): Promise<Check[]> {
   const checks: Check[] = [];
   for (const [index, entry] of (entries ?? []).entries())
-    checks.push(await checkOf(entry, agent, files, within(report, "checks", index)));
+    checks.push(await checkOf(entry, reviewerFor(entry), files, within(report, "checks", index)));
   return checks;
 }
 
 async function checkOf(
   entry: CheckEntry,
-  loopAgent: AgentSpec,
+  agent: AgentSpec,
   files: ManifestFiles,
   report: ReportProblem,
 ): Promise<Check> {
@@ -266,7 +269,6 @@ async function checkOf(
     };
   }
   if (!entry.review) return { kind: "approve" };
-  const agent = agentOf(entry.agent, loopAgent);
   if (entry.agent) await attempt(files.vetAgent(agent), report, "agent");
   return { kind: "review", condition: entry.review, agent, eachTask: entry.eachTask ?? false };
 }

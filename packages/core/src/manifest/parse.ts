@@ -153,7 +153,8 @@ function expand(entries: unknown[], defaults: Raw, reportAtRoot: ReportProblem):
         "prompt" in loop || "promptFile" in loop || (entry ? entriesHavePrompts(entry) : "race" in loop);
       if (!hasPrompt) report([], "has no prompt; give `prompt` or `promptFile`");
       if (entry) vetRace(entry, report);
-      for (const each of entry ? entriesOfRace({ entry, report }) : []) vetLoop(each.entry, each.report);
+      for (const each of entry ? entriesOfRace({ entry, report }) : [])
+        vetLoop(each.entry, each.report, each.raceAgent);
       return {
         name: typeof filled.name === "string" ? filled.name : "",
         template: String(loop.name),

@@ -18,6 +18,22 @@ test("a race is a loop for each entry, which lays its agent, prompt and env over
   expect(loops[1].agent.model).toBeUndefined();
 });
 
+test("a reviewer that a check names is the same for all entries, and any other is the entry's own agent", async () => {
+  const race = [{ agent: { model: "big", args: ["--own"] } }, "codex"];
+  const checks = [
+    { review: "Tidy.", agent: "claude" },
+    { review: "Safe.", agent: { model: "picky" } },
+    { review: "Neat." },
+  ];
+  const { loops } = await specOf({ loops: [{ name: "fix", race, agent: { model: "small" }, checks }] });
+  for (const { checks, agent } of loops)
+    expect(checks.map((check) => check.agent)).toEqual([
+      { kind: "claude", model: "small", args: [] },
+      { kind: "claude", model: "picky", args: [] },
+      agent,
+    ]);
+});
+
 test("each combination of a matrix is a race of its own, and `after` names a race", async () => {
   const { loops } = await specOf({
     loops: [

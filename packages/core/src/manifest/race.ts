@@ -2,13 +2,15 @@
 import { Name } from "../spec/spec.ts";
 import type { ReportProblem } from "./problems.ts";
 import { agentOf } from "./rules.ts";
-import type { LoopEntry, RaceEntry } from "./schema.ts";
+import type { AgentEntry, LoopEntry, RaceEntry } from "./schema.ts";
 
 /** A loop of the run, and where to report its problems. `race` names the race that it is an entry of. */
 export interface ManifestLoop {
   entry: LoopEntry;
   report: ReportProblem;
   race?: string;
+  /** For an entry: the agent of the loop as it was written, which is the same for all of them. */
+  raceAgent?: AgentEntry;
 }
 
 /** How many loops a `race` makes as it is written, before it has been validated. */
@@ -26,6 +28,7 @@ export function entriesOfRace({ entry: loop, report }: ManifestLoop): ManifestLo
   if (!loop.race) return [{ entry: loop, report }];
   return loop.race.map((own, index) => ({
     race: loop.name,
+    raceAgent: agentOf(loop.agent),
     entry: {
       ...loop,
       ...((own.prompt ?? own.promptFile) && { prompt: own.prompt, promptFile: own.promptFile }),

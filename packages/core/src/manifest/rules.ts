@@ -22,6 +22,15 @@ export function agentOf(
   return { args: [], ...(kind === base.kind ? base : {}), ...entry, kind };
 }
 
+/** A reviewer that a check names takes nothing from an entry of a race, so that it is the same for all of them. */
+export function reviewerOf(
+  { agent }: CheckEntry,
+  loopAgent: AgentEntry,
+  raceAgent = loopAgent,
+): ReturnType<typeof agentOf> {
+  return agentOf(agent, agent ? raceAgent : loopAgent);
+}
+
 function vetAgent(agent: AgentEntry, report: ReportProblem): void {
   if (agent.kind === "command" && !agent.run) report(["agent"], "a command agent needs `run`");
   if (agent.kind === "command" && agent.model)
@@ -59,7 +68,7 @@ export function vetCheck(check: CheckEntry, report: ReportProblem): void {
     report(["atLeast"], "is above `atMost`, so no score is green");
 }
 
-export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
+export function vetLoop(loop: LoopEntry, report: ReportProblem, raceAgent?: AgentEntry): void {
   const agent = agentOf(loop.agent);
   const { checks = [], planner, plan } = loop;
   vetAgent(agent, report);
@@ -80,7 +89,7 @@ export function vetLoop(loop: LoopEntry, report: ReportProblem): void {
   checks.forEach((check, index) => {
     const here = within(report, "checks", index);
     vetCheck(check, here);
-    if (check.agent) vetAgent(agentOf(check.agent, agent), here);
+    if (check.agent) vetAgent(reviewerOf(check, agent, raceAgent), here);
     if (check.eachTask && !plan) here(["eachTask"], "needs the loop to have a `plan`");
     if (check.requireNewTest && (plan?.split || plan?.land === "each-task"))
       here(
