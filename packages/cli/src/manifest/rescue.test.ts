@@ -29,6 +29,13 @@ test("validate shows the rescues and the score, and warns of what would spoil th
   expect((await load({ onStuck, limits: { passes: 8 } })).warnings.join()).not.toContain("onStuck");
 });
 
+test("the default cap of passes may end before the last rescue too", async () => {
+  const onStuck = [{ prompt: "Again." }, { prompt: "And again." }];
+  const warnings = async (stuckAfter: number) => (await load({ onStuck, limits: { stuckAfter } })).warnings.join();
+  expect(await warnings(15)).toContain("would run out of passes");
+  expect(await warnings(14)).not.toContain("would run out of passes");
+});
+
 test.each([
   [/onStuck.*agent.*price/s, { agent: { model: "no-such-model" } }],
   [/onStuck.*promptFile.*MISSING\.md/s, { promptFile: "MISSING.md" }],

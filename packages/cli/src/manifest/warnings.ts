@@ -1,4 +1,5 @@
 import {
+  DEFAULT_PASSES,
   folderOf,
   InputError,
   LIMITS,
@@ -39,9 +40,14 @@ function raceWarnings(loops: LoopSpec[]): string[] {
   );
 }
 
+/** The default of a loop that works through a plan grows with its tasks, which are not known here. */
+function mostPasses({ limits, plan }: LoopSpec): number {
+  return limits.passes ?? (plan && !plan.split ? Number.POSITIVE_INFINITY : DEFAULT_PASSES);
+}
+
 function rescueWarning(all: LoopSpec[]): string[] {
   const loops = all.filter(
-    (loop) => loop.onStuck && (loop.limits.passes ?? Infinity) <= passesBeforeRescue(loop, loop.onStuck.length - 1),
+    (loop) => loop.onStuck && mostPasses(loop) <= passesBeforeRescue(loop, loop.onStuck.length - 1),
   );
   if (loops.length === 0) return [];
   return [

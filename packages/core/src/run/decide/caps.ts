@@ -4,7 +4,7 @@ import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
 import { budgetHolder, entriesOf } from "../facts/race.ts";
 
-const DEFAULT_PASSES = 30;
+export const DEFAULT_PASSES = 30;
 
 /** The default grows with the plan as it stood at the start, so that tasks an agent adds buy it no passes. */
 export function passLimit(loop: LoopFacts): number {
