@@ -20,6 +20,8 @@ export interface Character {
   stuckOn?: number;
   redAtFirst?: boolean;
   approve?: boolean;
+  /** Every pass that is judged passes its review. A baseline runs none. */
+  review?: boolean;
   /** How each entry of its race behaves. `score` is what its work scores, and lower is better. */
   race?: (Pick<Character, "nature" | "steps"> & { score?: number })[];
   pick?: "first" | "best" | "person";
@@ -34,7 +36,7 @@ export interface Character {
 export const nameOf = (index: number) => `loop-${index}`;
 
 export async function newRun(cast: Character[], parallel: number, passes = PASS_CAP) {
-  const loops = cast.map(({ after, plan, approve, race, pick, search, more }, index) => ({
+  const loops = cast.map(({ after, plan, approve, review, race, pick, search, more }, index) => ({
     name: nameOf(index),
     after: after === undefined ? [] : [nameOf(after)],
     plan: plan && { file: "PLAN.md", split: plan === "split", land: plan === "each-task" ? plan : undefined },
@@ -44,6 +46,7 @@ export async function newRun(cast: Character[], parallel: number, passes = PASS_
       "check",
       ...(race?.some(({ score }) => score) ? [{ score: "measure", atMost: 100 }] : []),
       ...(search ? [{ score: "measure", better: "lower", keepImproving: true }] : []),
+      ...(review ? [{ review: "Tidy." }] : []),
       ...(approve ? [{ approve: true }] : []),
     ],
     ...more,
@@ -109,12 +112,15 @@ export class World {
     return loop.changes + loop.waitsFor.filter((name) => run.loops.get(name).gate.inResult).length;
   }
 
-  private checks({ name, spec, head }, progress: number) {
+  private checks({ name, spec, head }, progress: number, reviewed = "pending") {
     const { steps, search, score = search && (head?.checks[1].score ?? 100) } = this.characterOf(name);
     const status = progress >= steps ? "green" : "red";
     const scored =
       score === undefined ? [] : [{ id: `${name}#2`, kind: "score", label: "measure", status: "green", score }];
-    return [{ id: `${spec.name}#1`, kind: "command", label: spec.checks[0].run, status }, ...scored];
+    const reviews = spec.checks.flatMap(({ kind, condition }, at) =>
+      kind === "review" ? { id: `${name}#${at + 1}`, kind, label: condition, status: reviewed } : [],
+    );
+    return [{ id: `${spec.name}#1`, kind: "command", label: spec.checks[0].run, status }, ...scored, ...reviews];
   }
 
   private baseline(run, loop) {
@@ -133,7 +139,8 @@ export class World {
     const score = isSearch ? search[loop.caps.passesUsed] : undefined;
     const works = nature !== "idle" && mode !== "plan" && worksIf?.(work, loop) !== false && !(isSearch && !score);
     const commit = works ? this.commit(this.historyOf(loop.head.commit)) : loop.head.commit;
-    const head = { ...loop.head, commit, checks: this.checks(loop, loop.changes + Number(works)) };
+    const reviewed = isSearch && !works ? loop.head.checks.find(({ kind }) => kind === "review")?.status : "green";
+    const head = { ...loop.head, commit, checks: this.checks(loop, loop.changes + Number(works), reviewed) };
     if (works && isSearch) head.checks[1].score = score;
     const result = {
       outcome: works ? "accepted" : "unchanged",

@@ -6,7 +6,7 @@ import { awaitsPlanner, hasWork, isDismissed, type LoopFacts, type OpenPhase } f
 import { type Stop, trippedBreaker } from "./breakers.ts";
 import { hasTaskToLand } from "./each-task.ts";
 import { cutShortTooOften } from "./provider-wait.ts";
-import { dueSearchEnd, isOpenEnded } from "./search.ts";
+import { dueSearchEnd, holdsForBest, isOpenEnded } from "./search.ts";
 
 /** The phase that a loop with nothing in hand moves to. Nothing if it stays where it is. */
 export function nextPhase(run: RunFacts, loop: LoopFacts, phase: OpenPhase): DecidedPhase | undefined {
@@ -82,6 +82,9 @@ export function goalMet(loop: LoopFacts): boolean {
   if (awaitsPlanner(loop)) return false;
   // An approval is of some work, so a loop that asks for one is never green before it has done any.
   const changesNeeded = loop.waitsFor.length > 0 ? 0 : Math.max(loop.spec.minPasses, needsApproval(loop) ? 1 : 0);
-  const green = head.checks.every(({ id, status }) => status === "green" || gate.tolerated.includes(id));
+  const green = head.checks.every(
+    (check) =>
+      (loop.searchEnd ? holdsForBest(loop, check) : check.status === "green") || gate.tolerated.includes(check.id),
+  );
   return loop.changes >= changesNeeded && green;
 }

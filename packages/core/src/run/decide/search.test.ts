@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Simulation } from "../../../test/simulation/simulation.ts";
-import { composePrompt, continuation, noticesDue, runView, searchOf } from "../index.ts";
+import { composePrompt, continuation, noticesDue, revivalOnContinue, runView, searchOf } from "../index.ts";
 
 const spend = { totalUsd: 0, byLoop: {} };
 const start = (search: number[], more = {}, passes = 20) =>
@@ -12,6 +12,19 @@ function ending(simulation) {
   simulation.settle();
   return runView(simulation.run, simulation.decide(), { now: 0, spend, activityOf: () => {} }).loops[0];
 }
+
+/** As `run --continue`, after an edit to the loop. It returns the notices about stopped loops. */
+function goOn(simulation, edit: (loop) => unknown) {
+  const spec = structuredClone(simulation.run.spec);
+  edit(spec.loops[0]);
+  const before = simulation.decide();
+  simulation.record(continuation(simulation.run, spec).event);
+  const { event, notices } = revivalOnContinue(simulation.run, before, spec);
+  simulation.record(event);
+  return notices;
+}
+const editCheck = ({ checks }) => Object.assign(checks[0], { run: "another check" });
+const rewriteBranch = (simulation) => simulation.person.drop(undefined, 0);
 
 test("a search goes on while it improves, and lands its best on a plateau", async () => {
   const simulation = await start([90, 95, 92, 80, 85, 80, 99, 1]);
@@ -109,6 +122,32 @@ test("after `run --continue` with another benchmark, the old scores are not show
   spec.loops[0].checks[1].run = "another";
   simulation.record(continuation(simulation.run, spec).event);
   expect(searchOf(loopOf(simulation)).tried.map(({ score }) => score)).toEqual([undefined, undefined]);
+});
+
+test.each([
+  ["a rewrite of the branch", rewriteBranch],
+  ["an edit to another check", (simulation) => goOn(simulation, editCheck)],
+])("a best that has passed its review is still the one to beat after %s, and lands at the cap", async (_, act) => {
+  const simulation = await start([90, 95], { review: true }, 3);
+  untilPass(simulation, 1);
+  act(simulation);
+  const { reason, score, passes } = ending(simulation);
+  expect(passes.map(({ outcome }) => outcome)).toEqual(["accepted", "dropped", "unchanged"]);
+  expect([reason, score.best, score.ended]).toEqual(["landed", 90, "pass-limit"]);
+});
+
+test("a reviewed best that waits at its cap lands after a rewrite of the branch", async () => {
+  const simulation = await start([90], { review: true }, 1);
+  simulation.settle(() => loopOf(simulation).searchEnd);
+  rewriteBranch(simulation);
+  expect(ending(simulation).reason).toBe("landed");
+});
+
+test("a best does not land on a review that has been reworded since", async () => {
+  const simulation = await start([90], { review: true }, 1);
+  untilPass(simulation, 1);
+  goOn(simulation, ({ checks }) => Object.assign(checks[2], { condition: "Safe." }));
+  expect(ending(simulation)).toMatchObject({ reason: "pass-limit", landedCommit: null });
 });
 
 test("the agent sees what was tried, the latest first to be kept when room is short", async () => {

@@ -29,7 +29,12 @@ export function isOpenEnded({ spec }: LoopFacts): boolean {
 export function isSearching(loop: LoopFacts): boolean {
   const { head, searchEnd } = loop;
   if (!isOpenEnded(loop) || searchEnd || !head || head.merging) return false;
-  return head.checks.every(({ status }) => status === "green" || (status === "pending" && !hasWork(loop)));
+  return head.checks.every((check) => holdsForBest(loop, check) || (check.status === "pending" && !hasWork(loop)));
+}
+
+/** Whether a check is green for a search's best. As at the gate, a review that it has passed holds on a new base. */
+export function holdsForBest(loop: LoopFacts, { kind, label, status }: CheckSummary): boolean {
+  return status === "green" || (status === "pending" && kind === "review" && loop.reviewsPassed.includes(label));
 }
 
 /** Why a loop that is searching has to settle for its best. Nothing if it may go on, or has to stop as any loop would. */

@@ -1,6 +1,6 @@
 // How the end of an attempt changes the facts.
 
-import { type BaselineReport, LOST_PASS, type PassReport, type PassResult } from "../work/reports.ts";
+import { type BaselineReport, type Head, LOST_PASS, type PassReport, type PassResult } from "../work/reports.ts";
 import { noteRejoined } from "./each-task.ts";
 import type { Consequences, EventOf } from "./events.ts";
 import { type RunFacts, slotOf } from "./facts.ts";
@@ -46,12 +46,22 @@ function endLoopAttempt(run: RunFacts, loop: LoopFacts, attempt: Attempt, event:
   for (const { host, message } of end.refusedHosts) loop.refusedHosts.set(host, message);
   if (end.head) {
     loop.unmirrored ||= end.head.commit !== (loop.head?.commit ?? end.head.base);
+    if (end.kind === "pass") noteReviews(loop, end.head);
     loop.head = { ...end.head, verdict: attempt.token };
     loop.plan.current = undefined;
     if (attempt.work.kind === "baseline") noteRejoined(loop, attempt.work);
   }
   if (end.kind === "pass") endPass(run, loop, attempt, end, event);
   else if (!attempt.superseded) endBaseline(loop, end);
+}
+
+/** Call it before the loop has its new head. A pass that changed nothing may have run no review. */
+function noteReviews(loop: LoopFacts, { commit, checks }: Head): void {
+  const before = commit === loop.head?.commit ? loop.reviewsPassed : [];
+  loop.reviewsPassed = checks
+    .filter(({ kind }) => kind === "review")
+    .filter(({ status, label }) => status === "green" || (status === "pending" && before.includes(label)))
+    .map(({ label }) => label);
 }
 
 function endBaseline(loop: LoopFacts, { head, halt }: BaselineReport): void {

@@ -1,5 +1,6 @@
 // How what the user does changes the facts.
-import type { RunSpec } from "../../spec/spec.ts";
+import type { Check, RunSpec } from "../../spec/spec.ts";
+import { same } from "../decide/amend-spec.ts";
 import { passLimit } from "../decide/caps.ts";
 import { HOST_REFUSED } from "../work/reports.ts";
 import type { EventOf } from "./events.ts";
@@ -17,8 +18,9 @@ export function amend(run: RunFacts, spec: RunSpec, at: number, changed?: string
   const specs = new Map(spec.loops.map((loop) => [loop.name, loop]));
 
   for (const loop of run.loops.values()) {
-    const before = loop.spec.limits;
+    const { limits: before, checks } = loop.spec;
     loop.spec = specs.get(loop.spec.name) ?? loop.spec;
+    if (!same(reviewsAmong(checks), reviewsAmong(loop.spec.checks))) loop.reviewsPassed = [];
     // Only `run --continue` names what has changed. A host that is still not allowed will be refused again.
     if (changed) loop.refusedHosts.clear();
     // A cap that the user has edited replaces what `resume` raised it to.
@@ -37,6 +39,10 @@ export function amend(run: RunFacts, spec: RunSpec, at: number, changed?: string
   run.merge.voided = [...new Set([...run.merge.voided, ...changed])];
   if (run.merge.attempt) run.merge.attempt.cancel = "killed";
   for (const { gate } of run.loops.values()) gate.redBranch = undefined;
+}
+
+function reviewsAmong(checks: Check[]): Check[] {
+  return checks.filter(({ kind }) => kind === "review");
 }
 
 function voidVerdicts(loop: LoopFacts): void {

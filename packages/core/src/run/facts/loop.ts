@@ -198,6 +198,8 @@ export interface LoopFacts extends Slot {
   passes: PassRecord[];
   /** Accepted passes that were not planning passes. */
   changes: number;
+  /** The labels of the reviews that its work has passed. A baseline runs none, and leaves these as they are. */
+  reviewsPassed: string[];
   /** With `keepImproving`: set once the loop has settled for its best. */
   searchEnd?: SearchEnd;
   plan: PlanFacts;
@@ -223,6 +225,7 @@ export function newLoop(name: string, role: Role, spec: LoopSpec, at: number): L
     faults: 0,
     passes: [],
     changes: 0,
+    reviewsPassed: [],
     plan: { parked: [], planned: false, taskDone: false, split: false },
     caps: {
       passesUsed: 0,
