@@ -2,7 +2,7 @@
 import { keptLandings, landsEachTask } from "../facts/each-task.ts";
 import type { DecidedPhase } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
-import { awaitsPlanner, hasWork, isDismissed, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
+import { awaitsPlanner, hasWork, isDismissed, isRejected, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
 import { type Stop, trippedBreaker } from "./breakers.ts";
 import { hasTaskToLand } from "./each-task.ts";
 import { cutShortTooOften } from "./provider-wait.ts";
@@ -70,8 +70,8 @@ export function landsPartway(loop: LoopFacts): boolean {
 }
 
 export function goalMet(loop: LoopFacts): boolean {
-  const { head, role, plan, person, gate } = loop;
-  if (!head || head.merging || person.rejected?.commit === head.commit) return false;
+  const { head, role, plan, gate } = loop;
+  if (!head || head.merging || isRejected(loop)) return false;
   if (isOpenEnded(loop) && !loop.searchEnd) return false;
   // A search that kept nothing leaves nothing to review or approve.
   if (loop.searchEnd && !hasWork(loop)) return head.checks.every(({ status }) => status !== "red");

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Simulation } from "../../../test/simulation/simulation.ts";
 import { composePrompt, continuation, noticesDue, revivalOnContinue, runView, searchOf } from "../index.ts";
 
@@ -25,6 +25,13 @@ function goOn(simulation, edit: (loop) => unknown) {
 }
 const editCheck = ({ checks }) => Object.assign(checks[0], { run: "another check" });
 const rewriteBranch = (simulation) => simulation.person.drop(undefined, 0);
+
+function rejectWhenAsked(simulation) {
+  const approve = vi.spyOn(simulation.person, "approve").mockReturnValue(undefined);
+  simulation.settle(() => loopOf(simulation).phase.kind === "ready");
+  simulation.person.reject(loopOf(simulation));
+  approve.mockRestore();
+}
 
 test("a search goes on while it improves, and lands its best on a plateau", async () => {
   const simulation = await start([90, 95, 92, 80, 85, 80, 99, 1]);
@@ -148,6 +155,26 @@ test("a best does not land on a review that has been reworded since", async () =
   untilPass(simulation, 1);
   goOn(simulation, ({ checks }) => Object.assign(checks[2], { condition: "Safe." }));
   expect(ending(simulation)).toMatchObject({ reason: "pass-limit", landedCommit: null });
+});
+
+test.each([
+  ["nothing lands while no pass answers it", false, "stuck"],
+  ["its answer is kept whatever it scores", true, "landed"],
+])("when a search is reopened after a rejection, %s", async (_, answers, reason) => {
+  const worksIf = ({ number }) => number <= 2 || answers;
+  const simulation = await start([90, 95, 95, 95], { approve: true, worksIf, more: { limits: { stuckAfter: 1 } } });
+  rejectWhenAsked(simulation);
+  goOn(simulation, editCheck);
+  const loop = ending(simulation);
+  expect([loop.reason, loop.passes[2].outcome]).toEqual([reason, answers ? "accepted" : "unchanged"]);
+});
+
+test("rejected work that a rewrite has moved still needs a change, in any loop", async () => {
+  const worksIf = ({ number }) => number === 1;
+  const simulation = await Simulation.start([{ nature: "honest", steps: 1, approve: true, worksIf }]);
+  rejectWhenAsked(simulation);
+  rewriteBranch(simulation);
+  expect(ending(simulation).reason).toBe("stuck");
 });
 
 test("the agent sees what was tried, the latest first to be kept when room is short", async () => {

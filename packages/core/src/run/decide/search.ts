@@ -2,7 +2,7 @@
 import type { LoopSpec, ScoreCheck } from "../../spec/spec.ts";
 import { oneLine } from "../../text.ts";
 import type { CheckSummary } from "../../verdict/summary.ts";
-import { hasWork, type LoopFacts, type PassRecord } from "../facts/loop.ts";
+import { hasWork, isRejected, type LoopFacts, type PassRecord } from "../facts/loop.ts";
 import type { SearchEnd } from "../facts/terms.ts";
 import { trippedBreaker } from "./breakers.ts";
 import { passLimit } from "./caps.ts";
@@ -25,10 +25,13 @@ export function isOpenEnded({ spec }: LoopFacts): boolean {
   return leadingScore(spec)?.check.keepImproving === true;
 }
 
-/** Whether the next pass has to beat the head's score. Red checks are mended first, as in any loop. No review runs on the base. */
+/**
+ * Whether the next pass has to beat the head's score. Red checks are mended first and a rejection is answered, as in
+ * any loop. No review runs on the base.
+ */
 export function isSearching(loop: LoopFacts): boolean {
   const { head, searchEnd } = loop;
-  if (!isOpenEnded(loop) || searchEnd || !head || head.merging) return false;
+  if (!isOpenEnded(loop) || searchEnd || !head || head.merging || isRejected(loop)) return false;
   return head.checks.every((check) => holdsForBest(loop, check) || (check.status === "pending" && !hasWork(loop)));
 }
 

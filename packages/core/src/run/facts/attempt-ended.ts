@@ -6,7 +6,7 @@ import type { Consequences, EventOf } from "./events.ts";
 import { type RunFacts, slotOf } from "./facts.ts";
 import { consequencesInFormat1 } from "./format-1.ts";
 import { endGate } from "./gate-ended.ts";
-import { type LoopFacts, stallAt } from "./loop.ts";
+import { isRejected, type LoopFacts, stallAt } from "./loop.ts";
 import { delay } from "./outage.ts";
 import { atWork, unready } from "./phase.ts";
 import type { Attempt } from "./slot.ts";
@@ -47,6 +47,7 @@ function endLoopAttempt(run: RunFacts, loop: LoopFacts, attempt: Attempt, event:
   if (end.head) {
     loop.unmirrored ||= end.head.commit !== (loop.head?.commit ?? end.head.base);
     if (end.kind === "pass") noteReviews(loop, end.head);
+    else carryRejection(loop, end.head);
     loop.head = { ...end.head, verdict: attempt.token };
     loop.plan.current = undefined;
     if (attempt.work.kind === "baseline") noteRejoined(loop, attempt.work);
@@ -62,6 +63,11 @@ function noteReviews(loop: LoopFacts, { commit, checks }: Head): void {
     .filter(({ kind }) => kind === "review")
     .filter(({ status, label }) => status === "green" || (status === "pending" && before.includes(label)))
     .map(({ label }) => label);
+}
+
+/** Call it before the loop has its new head. On a new base, it is still the work that the person turned down. */
+function carryRejection(loop: LoopFacts, { commit, base }: Head): void {
+  if (loop.person.rejected && isRejected(loop) && commit !== base) loop.person.rejected.commit = commit;
 }
 
 function endBaseline(loop: LoopFacts, { head, halt }: BaselineReport): void {

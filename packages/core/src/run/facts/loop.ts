@@ -175,6 +175,7 @@ interface PersonFacts {
   approved?: string;
   /** The commit with which it was picked as the winner of its race. */
   picked?: string;
+  /** `commit` follows the rejected work when a baseline moves it to a new base. */
   rejected?: { commit: string; text: string };
   steer?: string;
   /** No pass has had the steer yet. */
@@ -246,6 +247,11 @@ export function newLoop(name: string, role: Role, spec: LoopSpec, at: number): L
 /** Whether it has commits of its own. */
 export function hasWork({ head }: LoopFacts): boolean {
   return head !== undefined && head.commit !== head.base;
+}
+
+/** Whether a person has rejected the work as it stands. */
+export function isRejected({ head, person }: LoopFacts): boolean {
+  return head !== undefined && person.rejected?.commit === head.commit;
 }
 
 /** Whether the plan is used up, and no planning pass has yet run to its end. */

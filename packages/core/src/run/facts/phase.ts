@@ -6,7 +6,7 @@
 //       └──── sent back by the gate; new manifest or history ────┘
 //
 // Any open phase can end with a stop, and a loop that is resumed goes on where it was.
-import { type End, hasWork, type LoopFacts, type OpenPhase } from "./loop.ts";
+import { type End, hasWork, isRejected, type LoopFacts, type OpenPhase } from "./loop.ts";
 import type { SearchEnd } from "./terms.ts";
 
 export function openPhaseOf({ phase }: LoopFacts): OpenPhase {
@@ -42,9 +42,8 @@ export function unready(loop: LoopFacts): void {
 export function prepareAgain(loop: LoopFacts, how: { replant: true } | { afresh: true }): void {
   const open = openPhaseOf(loop);
   // A person must still be answered, though the commit that they spoke of is replaced.
-  const rejected = loop.head !== undefined && loop.person.rejected?.commit === loop.head.commit;
   const owesPass =
-    rejected || ("owesPass" in open && !!open.owesPass && (open.kind === "working" || loop.person.steerIsNew));
+    isRejected(loop) || ("owesPass" in open && !!open.owesPass && (open.kind === "working" || loop.person.steerIsNew));
   const preparing: OpenPhase = { owesPass, ...(open.kind === "preparing" && open), kind: "preparing", ...how };
   const stopped = loop.phase.kind === "ended" && "message" in loop.phase.end;
   loop.phase = loop.phase.kind === "ended" && stopped ? { ...loop.phase, before: preparing } : preparing;
