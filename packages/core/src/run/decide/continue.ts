@@ -5,6 +5,7 @@ import { plural } from "../../text.ts";
 import type { RunEvent } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
 import type { LoopFacts } from "../facts/loop.ts";
+import { openPhaseOf } from "../facts/phase.ts";
 import { outracedBy } from "../facts/race.ts";
 import { runCommand } from "../view/run-command.ts";
 import { namesOf, revivedWithRun, stoppedAmong } from "./actions.ts";
@@ -12,6 +13,7 @@ import { compareSpecs, listOf, same } from "./amend-spec.ts";
 import { passLimit } from "./caps.ts";
 import type { Decision } from "./decide.ts";
 import { goalMet } from "./next-phase.ts";
+import { canSettle } from "./search.ts";
 
 /** A change to one of these makes a loop's verdicts so far worthless. */
 const VERDICT_KEYS = ["environment", "checks", "protect", "unprotect", "plan", "minPasses"] as const;
@@ -78,7 +80,12 @@ export function revivalOnContinue(
   const wanted = revivedWithRun(open, stopped);
   const revived = wanted.filter(({ halt }) => halt?.reason !== "budget");
   // Only a person who resumes a loop accepts work that its agent has called unfinished.
-  const blocked = revived.filter(({ halt }) => halt?.reason === "blocked");
+  // A search is never finished, so it needs a pass only to hear a steer.
+  const owing = revived.filter(
+    (loop) => loop.halt?.reason === "blocked" && (!canSettle(loop) || loop.person.steerIsNew),
+  );
+  const needsPass = (loop: LoopFacts): boolean =>
+    owing.includes(loop) || owesPass(loop) || !(goalMet(loop) || canSettle(loop));
   const names = (loops: LoopFacts[]): string => listOf(namesOf(loops));
   const dismissed = stopped.filter((loop) => !wanted.includes(loop));
   const broke = wanted.filter((loop) => !revived.includes(loop));
@@ -89,7 +96,7 @@ export function revivalOnContinue(
     ...(unlisted.length > 0 ? [`Left stopped, since the manifest no longer has them: ${names(unlisted)}.`] : []),
     ...(broke.length > 0 ? [`Still out of money: ${names(broke)}. Raise \`budgetUsd\` in the manifest.`] : []),
     ...revived
-      .filter((loop) => loop.caps.passesUsed >= passLimit(loop) && (blocked.includes(loop) || !goalMet(loop)))
+      .filter((loop) => loop.caps.passesUsed >= passLimit(loop) && needsPass(loop))
       .map(
         (loop) =>
           `${loop.name} has used its ${plural(passLimit(loop), "pass", "passes")}. To allow more, raise \`limits.passes\`.`,
@@ -100,7 +107,12 @@ export function revivalOnContinue(
     raise: {},
     loops: namesOf(revived),
     revive: true,
-    owePass: namesOf(blocked),
+    owePass: namesOf(owing),
   };
   return { event: revived.length > 0 ? event : undefined, notices };
+}
+
+function owesPass(loop: LoopFacts): boolean {
+  const phase = openPhaseOf(loop);
+  return "owesPass" in phase && phase.owesPass === true;
 }

@@ -177,6 +177,20 @@ test("rejected work that a rewrite has moved still needs a change, in any loop",
   expect(ending(simulation).reason).toBe("stuck");
 });
 
+test.each([
+  ["blocked", "", "landed", 0],
+  ["killed", "", "landed", 0],
+  ["blocked", "Try a table.", "pass-limit", 1],
+])("a %s search with the steer %j, continued under a lower cap, ends as %s", async (halt, text, reason, notices) => {
+  const simulation = await start([90, 80]);
+  untilPass(simulation, 1);
+  simulation.record({ type: "halted", loops: ["loop-0"], halt: { reason: halt, message: "Halted." } });
+  simulation.settle();
+  simulation.record({ type: "steered", loop: "loop-0", text });
+  expect(goOn(simulation, ({ limits }) => Object.assign(limits, { passes: 1 }))).toHaveLength(notices);
+  expect(ending(simulation)).toMatchObject({ reason, score: { best: 90 } });
+});
+
 test("the agent sees what was tried, the latest first to be kept when room is short", async () => {
   const simulation = await start([90, 95]);
   untilPass(simulation, 3);

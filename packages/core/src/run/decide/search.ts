@@ -42,13 +42,17 @@ export function holdsForBest(loop: LoopFacts, { kind, label, status }: CheckSumm
 
 /** Why a loop that is searching has to settle for its best. Nothing if it may go on, or has to stop as any loop would. */
 export function dueSearchEnd(loop: LoopFacts): SearchEnd | undefined {
-  // If the agent never got to try, then nothing is known of whether the score can be beaten.
-  if (!isSearching(loop) || !(hasWork(loop) || loop.passes.some(wasTried))) return undefined;
+  if (!canSettle(loop)) return undefined;
   const reason = trippedBreaker(loop)?.reason;
   if (reason === "stuck") return "plateau";
   // `run --passes` is a look at the first passes, after which the search can go on.
   if (reason === "pass-limit") return loop.caps.passesUsed >= passLimit(loop) ? reason : undefined;
   return reason === "time-limit" || reason === "budget" ? reason : undefined;
+}
+
+/** Whether a cap would end the search, and not stop the loop. If the agent never got to try, the score may yet be beaten. */
+export function canSettle(loop: LoopFacts): boolean {
+  return isSearching(loop) && (hasWork(loop) || loop.passes.some(wasTried));
 }
 
 function wasTried({ outcome, ending }: PassRecord): boolean {
