@@ -106,3 +106,14 @@ test.each(["picked", "approved"])("a rejection is told though its commit had bee
   story.tell({ type: "halted", loops: ["a-2"], halt: { reason: "killed", message: "" } });
   expect(await story.nextOrder("a-1")).toMatchObject({ kind: "pass", rejected: "Too clever." });
 });
+
+test("a candidate whose checks were edited does not claim that its base was green", async () => {
+  const story = await newStory({ loops: [{ name: "a" }] });
+  const redAtBase = async () => (await story.nextOrder(null)).candidates[0].redAtBase;
+  await story.baseline("a");
+  await story.pass("a");
+  expect(await redAtBase()).toBe(true);
+  story.tell({ type: "amended", spec: story.run.facts.spec, changed: ["a"] });
+  await story.baseline("a", [resultOf("a#1", "green")], "a-1");
+  expect(await redAtBase()).toBe("unknown");
+});

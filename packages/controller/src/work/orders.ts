@@ -133,7 +133,7 @@ async function candidateOf(run: Run, loop: LoopFacts): Promise<Candidate> {
     promised: loop.gate.promised ? await run.files.verdict(loop.gate.promised) : [],
     heldToBranch: loop.role.kind === "task" && loop.gate.rebuilt === true,
     greenAtBase: (loop.baseChecks ?? []).filter(({ status }) => status === "green").map(({ id }) => id),
-    redAtBase: loop.baseChecks?.some(({ status }) => status === "red"),
+    redAtBase: loop.baseChecks?.length ? loop.baseChecks.some(({ status }) => status === "red") : "unknown",
     partial: landsPartway(loop),
     message: landingMessage(run.id, loop, loopSpendUsd(run.spend, loop.name)),
   };

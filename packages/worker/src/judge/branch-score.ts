@@ -1,14 +1,29 @@
 // A score with `keepImproving` has no target to miss. What lands is held instead to the score of the branch that it
 // lands on, as measured beside it: the loop's own best may have been lucky, or taken on a quieter machine.
 import { type BoundCheck, type CheckResult, formatScore } from "@loopyard/core";
+import { evaluateCheck } from "@loopyard/runners";
 import type { Job } from "../job.ts";
 import { headToHead, isOpenEnded } from "./head-to-head.ts";
 import type { Judges } from "./judges.ts";
+import { isJudged, observe } from "./observe.ts";
 
 /** The gate asks it of every such score. A loop asks it of those that the gate sent it back for. */
 function isHeld({ order }: Job, { id, owner }: BoundCheck): boolean {
   if (order.kind !== "gate") return order.inherited.includes(id);
-  return !order.candidates.some(({ specName, redAtBase }) => specName === owner && redAtBase);
+  return !order.candidates.some(({ specName, redAtBase }) => specName === owner && redAtBase === true);
+}
+
+/** Where no verdict tells whether the loop's base was red, the branch has to show that it passes the loop's checks. */
+async function provesBroken(job: Job, judges: Judges, { owner }: BoundCheck): Promise<boolean> {
+  const { order, runCache } = job;
+  const candidates = order.kind === "gate" ? order.candidates : [];
+  if (!candidates.some(({ specName, redAtBase }) => specName === owner && redAtBase === "unknown")) return false;
+  const checks = [...runCache.checks.values()].filter(isJudged).filter((bound) => bound.owner === owner);
+  const runs = await observe(job, judges, judges.base, checks, true);
+  return checks.some(({ id, check }) => {
+    const run = runs.get(id);
+    return run && evaluateCheck(check, [run], { id, editedPaths: [] }).summary.status === "red";
+  });
 }
 
 /** By check id: what replaces a green result on a commit that scores worse than the branch, by more than noise. */
@@ -27,6 +42,7 @@ export async function lossesToBranch(
     const outcome = await headToHead(job, judges, bound, contest);
     if (outcome.kind === "no-score" && outcome.side === "ours") losses.set(bound.id, outcome.result);
     if (outcome.kind !== "compared" || outcome.finding !== "worse") continue;
+    if (await provesBroken(job, judges, bound)) continue;
     const { ours, theirs } = outcome;
     const problem = `${formatScore(ours)} is worse than the branch's ${formatScore(theirs)}`;
     losses.set(bound.id, {

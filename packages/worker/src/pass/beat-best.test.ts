@@ -135,3 +135,18 @@ test.each([
   const job = run.gateJob([candidate], { required: await run.verdictOn("a", run.base) });
   expect((await judgeBatch(job, run.judgesOn(), candidate.head, [candidate])).kind).toBe(kind);
 });
+
+test.each([
+  [{ ok: null }, "green"],
+  [{}, "at-fault"],
+])(
+  "under edited checks, the gate finds out whether a faster branch is broken: with %j it is %s",
+  async (edits, kind) => {
+    const run = await loopWith();
+    const branch = await run.commit({ score: "1\n", ...edits });
+    const head = await run.commit({ score: "90\n", ok: "" }, branch);
+    const candidate = await run.candidate("a", {}, { head, redAtBase: "unknown" });
+    const job = run.gateJob([candidate], { tip: branch });
+    expect((await judgeBatch(job, run.judgesOn(branch), head, [candidate])).kind).toBe(kind);
+  },
+);

@@ -110,8 +110,11 @@ export interface Candidate {
   heldToBranch: boolean;
   /** Ids of its checks that were green before it began. */
   greenAtBase: string[];
-  /** Whether some of them were red then. A score of code that was broken is none to be held to. */
-  redAtBase?: boolean;
+  /**
+   * Whether some of them were red then. A score of code that was broken is none to be held to. `unknown`: they have
+   * been edited since, and never ran on the base.
+   */
+  redAtBase?: boolean | "unknown";
   /** It lands finished tasks, and has yet to meet its goal. */
   partial?: boolean;
   /** The message of its merge commit. */
