@@ -7,6 +7,8 @@ import { bare, chainOf, type Names, spanOf } from "./syntax.ts";
 export interface TestBody {
   /** The whole file. */
   text: string;
+  /** How often each word is in it. */
+  words: Map<string, number>;
   names: Names;
   typed: boolean;
   /** The test's own text, with its title. */
@@ -56,8 +58,7 @@ function leavesOf(wrapped: Node | null): Node[] {
 function writtenValues(body: TestBody, node: Node): Node[] {
   if (node.type !== "Identifier") return leavesOf(node);
   const value = body.names.valueOf(node.name);
-  const uses = body.text.split(/[^\w$]+/).filter((word) => word === node.name).length;
-  return value && uses === 2 && body.own.includes(textOf(body, value)) ? leavesOf(value) : [];
+  return value && body.words.get(node.name) === 2 && body.own.includes(textOf(body, value)) ? leavesOf(value) : [];
 }
 
 /** A type checker would refuse the whole file for one number out of place. */

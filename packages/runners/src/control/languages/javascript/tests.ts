@@ -103,10 +103,17 @@ function paramsOf({ params }: FunctionNode): string[] {
   return params.map((param) => (param.type === "Identifier" ? param.name : ""));
 }
 
+function countWords(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const word of text.split(/[^\w$]+/)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return counts;
+}
+
 function testsIn(text: string, path: string): DeclaredTest[] {
   const program = parseFile(text, path);
   if (!program || jumps(program, /^ReturnStatement$/)) return [];
   const names = new Names(program);
+  const words = countWords(text);
   const isBent = BENDS_ASSERTIONS.test(text);
   const around: { call: CallExpression; title: string[]; context?: string }[] = [];
   const tests: DeclaredTest[] = [];
@@ -137,7 +144,7 @@ function testsIn(text: string, path: string): DeclaredTest[] {
     const done = params.filter((name) => (hasTable ? name === "done" : name !== context));
     const parts = titleOf(title, call);
     if (isTest) {
-      const body = { text, names, typed: /\.[cm]?tsx?$/.test(path), own, context };
+      const body = { text, words, names, typed: /\.[cm]?tsx?$/.test(path), own, context };
       const span = spanOf(title);
       tests.push({
         assertions: isSound && !isBent && !READS_ITSELF.test(own) ? assertionsIn(body, callback.body, done) : [],
