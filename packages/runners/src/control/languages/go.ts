@@ -55,15 +55,36 @@ function assertionsIn(declaration: Syntax, hasTestify: boolean): Assertion[] {
   return found;
 }
 
+/** Where a function hands its test to other code, which may start subtests of its own. testify starts none. */
+function handovers(declaration: Syntax): Syntax[] {
+  const t = handleOf(declaration);
+  const nodes = descendants(declaration);
+  const harmless = new Set(
+    nodes.flatMap((node) => {
+      if (node.type === "SelectorExpr") return node.children[0]?.from ?? [];
+      const asserts = node.type === "CallExpr" && /^(assert|require)\.\w+$/.test(calleeOf(node));
+      return asserts ? (itemsOf(childOf(node, "Arguments"))[0]?.[0]?.from ?? []) : [];
+    }),
+  );
+  return nodes.filter(({ type, text, from }) => type === "VariableName" && text === t && !harmless.has(from));
+}
+
 /** The function behind every subtest, as in a table of cases. Each subtest that has passed has run it. */
 function onlySubtestOf(declaration: Syntax): Syntax | undefined {
-  const t = handleOf(declaration);
   const calls = descendants(declaration).filter(({ type }) => type === "CallExpr");
   const [run, another] = calls.filter((call) => calleeOf(call).endsWith(".Run"));
-  // A helper that is handed the test may start subtests of its own.
-  const helpers = calls.filter((call) => itemsOf(childOf(call, "Arguments")).some(([first]) => first?.text === t));
-  if (!run || another || helpers.some(({ from, to }) => from < run.from || to > run.to)) return undefined;
-  return childOf(childOf(run, "Arguments"), "FunctionLiteral");
+  const subtest = run && !another ? childOf(childOf(run, "Arguments"), "FunctionLiteral") : undefined;
+  if (!subtest) return undefined;
+  const isOfSubtest = ({ from, to }: Syntax): boolean =>
+    subtest.from <= from && to <= subtest.to && handleOf(subtest) === handleOf(declaration);
+  return handovers(declaration).every(isOfSubtest) ? subtest : undefined;
+}
+
+/** A slash in a case's name may be its own, or may mean that a helper started it, whatever became of its parent. */
+function subtestFit(parent: string, subtest: Syntax): DeclaredTest["fit"] {
+  const mayNest = handovers(subtest).length > 0;
+  return ({ name }) =>
+    name.startsWith(`${parent}/`) && !(mayNest && name.includes("/", parent.length + 1)) ? parent.length : 0;
 }
 
 function testsIn(text: string): DeclaredTest[] {
@@ -73,10 +94,7 @@ function testsIn(text: string): DeclaredTest[] {
     if (declaration.type !== "FunctionDecl" || !name?.text.startsWith("Test") || !isParsed(declaration)) return [];
     const rename = (tag: string): Edit => insert(name.to, `_${tag}`);
     const subtest = onlySubtestOf(declaration);
-    if (subtest) {
-      const fit: DeclaredTest["fit"] = (reported) => (reported.name.startsWith(`${name.text}/`) ? name.text.length : 0);
-      return { assertions: assertionsIn(subtest, hasTestify), fit, rename };
-    }
+    if (subtest) return { assertions: assertionsIn(subtest, hasTestify), fit: subtestFit(name.text, subtest), rename };
     return { assertions: assertionsIn(declaration, hasTestify), fit: functionFit(name.text), rename };
   });
 }

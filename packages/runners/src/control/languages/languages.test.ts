@@ -133,6 +133,19 @@ test("Go's checks are falsified where they are sure to run", async () => {
   expect(await go("if f() != 5 { t.Log() }\nif short { return }\nif f() != 5 { t.Error() }")).toEqual([]);
 });
 
+test.each([
+  ['t.Run(name, func(t *testing.T) { assert.Equal(t, 5, f()); t.Log("x") })', ["TestIt/a", "TestIt/a/b"]],
+  ["t.Run(name, func(t *testing.T) { runSuite(t, s); if s.Len() != 0 { t.Error() } })", ["TestIt/a"]],
+  ["t.Run(name, func(t *testing.T) { harness{t: t}.all(); if s.Len() != 0 { t.Error() } })", ["TestIt/a"]],
+  ["t.Run(name, func(u *testing.T) { runSuite(t, s); if s.Len() != 0 { u.Error() } })", ["TestIt"]],
+  ["runSuite(t, s)\nt.Run(name, func(t *testing.T) { if s.Len() != 0 { t.Error() } })", ["TestIt"]],
+])("in Go, %s speaks for no case that a helper may have started", async (body, claimed) => {
+  const text = `package a\nfunc TestIt(t *testing.T) {\n${body}\n}\n`;
+  const suite = new Suite({ paths: ["a_test.go"], read: async () => new Map([["a_test.go", text]]) });
+  const [{ fit }] = await suite.testsIn(["a_test.go"]);
+  expect(["TestIt", "TestIt/a", "TestIt/a/b"].filter((name) => fit({ name, id: name }) > 0)).toEqual(claimed);
+});
+
 test("Rust's assertions are falsified, unless the test is meant to panic", async () => {
   expect(await rust("assert_eq!(f(), Some(5));\nassert!(g());")).toEqual([
     "assert_eq!(f(), Some(#))",
