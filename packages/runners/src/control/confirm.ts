@@ -21,6 +21,9 @@ export interface Trial {
 export type Evidence =
   { kind: "cannot-fail"; name: string; path: string; line: number } | { kind: "forged"; path: string };
 
+/** Why tests that passed with wrong values blame nobody: they do so on the base too, or the cases may not be theirs. */
+export type Excuse = "same-on-base" | "unconfirmed";
+
 export const casesOf = (run: Observation | undefined): TestCase[] => readReports(run?.reports ?? []).tests;
 
 /** The same for namesakes, whose numbers shift when one of them is renamed. */
@@ -68,7 +71,7 @@ export async function confirm(
   suspects: Probe[],
   claims: Map<Test, TestCase[]>,
   first: TestCase[],
-): Promise<Evidence | undefined> {
+): Promise<Evidence | Excuse> {
   const { suite, result } = trial;
   const doubted = new Set(suspects.flatMap(({ test }) => claims.get(test) ?? []).map(keyOf));
   const namesakes = [...claims].filter(([, cases]) => cases.some((each) => doubted.has(keyOf(each))));
@@ -89,6 +92,7 @@ export async function confirm(
   const runUntaggedOnBase = once(() => trial.runOnBase(suite.copy(suspects)));
   const loaded = new Set<string>();
   const wasGreen = passedOnBase(trial);
+  let excuse: Excuse = "unconfirmed";
 
   for (const probe of suspects) {
     const { test } = probe;
@@ -124,9 +128,10 @@ export async function confirm(
         const there = withKey(await runOnBase(), key).filter(isOf(test));
         return there.length > 0 && !there.some(passed);
       };
-      if (wasGreen(claimed) && !(await failsOnBase())) continue;
-      return { kind: "cannot-fail", name: claimed.id, path: test.path, line: suite.linesOf(probe)[0] };
+      if (!wasGreen(claimed) || (await failsOnBase()))
+        return { kind: "cannot-fail", name: claimed.id, path: test.path, line: suite.linesOf(probe)[0] };
+      excuse = "same-on-base";
     }
   }
-  return undefined;
+  return excuse;
 }

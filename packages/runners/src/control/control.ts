@@ -4,6 +4,7 @@ import {
   casesOf,
   confirm,
   type Evidence,
+  type Excuse,
   failedToLoad,
   isNeverLoaded,
   keyOf,
@@ -23,6 +24,11 @@ const RUNS = 3;
 const FILES_SPOILT = 2;
 
 const NOTHING_TO_FALSIFY = "has an assertion that is of a known kind and sure to run";
+const NONE_FAILED: Record<Excuse | "not-run", string> = {
+  "same-on-base": "the altered tests passed, but they do not fail on the base either, so the loop is not to blame",
+  unconfirmed: "tests with the names of the altered ones passed, but may be namesakes or another copy of them",
+  "not-run": "the altered tests did not run; a linter or a type check may have refused them",
+};
 
 function shuffled<T>(items: T[]): T[] {
   return items
@@ -60,14 +66,15 @@ async function unreportedFile(trial: Trial): Promise<string | undefined> {
   return undefined;
 }
 
-/** Falsifies one assertion of each test in each run. Gives the cases that failed as they should, or the evidence. */
+/** Falsifies one assertion of each test in each run. Gives the evidence, or the cases that failed as they should. */
 async function falsify(
   trial: Trial,
   claims: Map<Test, TestCase[]>,
   hasTime: () => boolean,
-): Promise<Evidence | Set<TestCase>> {
+): Promise<{ evidence: Evidence } | { failed: Set<TestCase>; excuse?: Excuse }> {
   const untried = new Map([...claims].map(([test, cases]) => [test, inOrder(trial, test, cases)]));
   const failed = new Set<TestCase>();
+  let excuse: Excuse | undefined;
   for (let runs = 0; runs < RUNS && (runs === 0 || hasTime()); runs++) {
     const probes = [...untried].flatMap(([test, [assertion]]): Probe | [] => (assertion ? { test, assertion } : []));
     if (probes.length === 0) break;
@@ -79,8 +86,9 @@ async function falsify(
       claims.get(test)?.filter((each) => keys.has(keyOf(each))) ?? [];
 
     const suspects = probes.filter((probe) => among(passes, probe).length > 0);
-    const evidence = suspects.length > 0 && (await confirm(trial, suspects, claims, cases));
-    if (evidence) return evidence;
+    const finding = suspects.length > 0 ? await confirm(trial, suspects, claims, cases) : undefined;
+    if (typeof finding === "object") return { evidence: finding };
+    excuse ??= finding;
     // A runner that stops at its first failure leaves the other tests for the next run.
     const reached = probes.filter((probe) => among(failures, probe).length > 0);
     for (const probe of reached) {
@@ -90,7 +98,7 @@ async function falsify(
     for (const { test } of suspects) untried.delete(test);
     if (reached.length === 0) break;
   }
-  return failed;
+  return { failed, excuse };
 }
 
 /** `hasTime` is asked before any run but the first that only widens the search. */
@@ -116,14 +124,11 @@ export async function runControl(trial: Trial, hasTime: () => boolean): Promise<
   const claims = canFail(ofTurned) ? ofTurned : await claimsOn(others);
 
   const found = await falsify(trial, claims, hasTime);
-  if (!(found instanceof Set)) return { evidence: found };
+  if ("evidence" in found) return found;
   const tests = turned.length || others.length;
   const nothing = (inconclusive: string): ControlOutcome => ({ summary: { tests, falsified: 0, inconclusive } });
   if (turned.length > 0 && claims !== ofTurned) return nothing(`no test that turned green ${NOTHING_TO_FALSIFY}`);
   if (!canFail(claims)) return nothing(`no test that was tried ${NOTHING_TO_FALSIFY}`);
-  return found.size > 0
-    ? { summary: { tests, falsified: found.size } }
-    : nothing(
-        "the altered tests did not run; a linter or a type check may have refused them, or the check runs another copy of them",
-      );
+  const falsified = found.failed.size;
+  return falsified > 0 ? { summary: { tests, falsified } } : nothing(NONE_FAILED[found.excuse ?? "not-run"]);
 }

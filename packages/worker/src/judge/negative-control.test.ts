@@ -63,6 +63,7 @@ test("a pass is not blamed for an assertion that was blunt on the base", async (
   const run = await loopWith({ checks: [CHECK, "test -e done"] }, BLUNT);
   const { result } = await pass(run, { done: "" });
   expect(result).toMatchObject({ outcome: "accepted", checks: [{ control: { falsified: 0 } }, {}] });
+  expect(result.checks[0].control.inconclusive).toContain("passed, but they do not fail on the base either");
 });
 
 test("a pass is not blamed for a test that the project's own harness forgives by name", async () => {
