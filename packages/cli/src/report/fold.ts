@@ -1,5 +1,5 @@
 // A long run raises the same doubt many times, which would bury the others. Each is told in one line.
-import { oneLine, plural } from "@loopyard/core";
+import { type LoopView, oneLine, plural } from "@loopyard/core";
 import type { Flag } from "./report.ts";
 
 const PLACES_CHARACTERS = 300;
@@ -31,8 +31,24 @@ export function loopLines(said: { loop: string; text: string }[]): string[] {
   });
 }
 
+/** A loop's checks say what the control showed of its head alone, and other passes may have landed before that. */
+export function earlierControlsLine({ passes, head, checks }: LoopView): string | undefined {
+  const told = checks.some(({ control }) => control) ? head : undefined;
+  const unproven = passes
+    .filter(({ outcome, commit }) => outcome === "accepted" && commit !== told)
+    .flatMap(({ number, checks }) =>
+      checks.flatMap(({ label, control }) => (control?.inconclusive ? { pass: number, label, ...control } : [])),
+    );
+  if (unproven.length === 0) return undefined;
+  const alike = groupBy(unproven, ({ label, inconclusive }) => `${label}\n${inconclusive}`).map((group) => {
+    const [{ label, inconclusive }] = group;
+    return `for ${oneLine(label, 80)} in ${oneLine(passList(group), PLACES_CHARACTERS)}: ${inconclusive}`;
+  });
+  return `The negative control proved nothing ${alike.join("; and ")}.`;
+}
+
 /** Such as "passes 1–4, 7". */
-function passList(flags: Flag[]): string {
+function passList(flags: { pass: number }[]): string {
   const numbers = new Set(flags.map(({ pass }) => pass));
   const runs = [...numbers]
     .filter((number) => !numbers.has(number - 1))

@@ -16,7 +16,7 @@ import { checksOf, passLine, stateOf } from "../terminal/words.ts";
 import { artifactsSection } from "./artifacts.ts";
 import { changeDoubts, changesSection } from "./changes.ts";
 import { firstFew, type ReportedLoop, type ReportedPass } from "./failures.ts";
-import { flagLines, loopLines } from "./fold.ts";
+import { earlierControlsLine, flagLines, loopLines } from "./fold.ts";
 import { landingsSection } from "./landings.ts";
 import { fenced, inline, itemWithSnippets, list } from "./markdown.ts";
 import { raceSection } from "./races.ts";
@@ -75,6 +75,7 @@ function loopSection(loop: ReportedLoop, { id, into }: RunReport): string[] {
     loop.checks.length > 0 && `Checks: ${checksOf(loop)}.`,
     ...loop.checks.map(({ status, label, problem }) => status === "red" && `Red: ${label}: ${problem ?? "it failed"}`),
     ...loop.checks.map(({ label, control }) => control && controlLine(control, label)),
+    earlierControlsLine(loop),
     trend && `Tests passing: ${trend}`,
     scoreOverTime(loop),
     plan && `Tasks: ${plan.done} of ${plan.total} done${plan.parked.length ? `, ${plan.parked.length} parked` : ""}.`,

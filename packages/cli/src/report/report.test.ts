@@ -139,3 +139,21 @@ test("the report tells how a search went, and which agent was called in", () => 
   ];
   expect(told.filter((part) => !text.includes(part))).toEqual([]);
 });
+
+test("earlier passes of which the negative control proved nothing take one line", () => {
+  const checks = (inconclusive?: string) => [
+    { id: "a#1", kind: "command", label: "test", status: "green", control: { tests: 1, falsified: 0, inconclusive } },
+  ];
+  const passes = [1, 2, 3, 4, 5, 6].map((number) =>
+    aPass(number, {
+      commit: `commit-${number}`,
+      outcome: number === 5 ? "dropped" : "accepted",
+      checks: checks(number === 3 ? undefined : "no test ran"),
+    }),
+  );
+  const loops = [aLoop("a", { passes, head: "commit-6", checks: checks("no test ran") })];
+  expect(renderReport(reportOf(aRun(loops), loops)).match(/The negative control.*/g)).toEqual([
+    "The negative control proved nothing for test: no test ran.",
+    "The negative control proved nothing for test in passes 1–2, 4: no test ran.",
+  ]);
+});
