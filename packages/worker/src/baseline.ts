@@ -8,6 +8,7 @@ import { isOtherwiseGreen, negativeControl } from "./judge/negative-control.ts";
 import { judgeLoopAndTasks } from "./judge/recheck.ts";
 import { judgeLoop } from "./judge/verdict.ts";
 import { restoreProtected } from "./merge/restore-protected.ts";
+import { protectionOf } from "./pass/own-files.ts";
 import { rejoinedHead } from "./run-cache/rejoin.ts";
 import { undoCommits } from "./run-cache/undo.ts";
 import { joinUpstream } from "./run-cache/upstream.ts";
@@ -51,7 +52,7 @@ export async function takeBaseline(job: Job<BaselineOrder>): Promise<Handover> {
 async function judgeBase(job: Job<BaselineOrder>, base: string): Promise<Start> {
   const { runCache, order } = job;
   await job.setups.imageFor(job, runCache.loopSpec(order.specName).environment, { commit: base, base }, "none");
-  await using judges = new ContainerJudges(job, base, (await runCache.protection(order.specName, base)).files);
+  await using judges = new ContainerJudges(job, base, (await protectionOf(job, base)).files);
   const { verdict } = await judgeLoopAndTasks(job, judges, {
     commit: base,
     previous: order.scores,
@@ -76,11 +77,7 @@ async function judgeMerged(
   const conflicts = head.merging?.conflicts ?? [];
   if (!(await runCache.repo.isAncestor(rejoin.head.commit, commit)))
     job.output.say(`The loop's own changes were moved onto ${base.slice(0, 10)}.`);
-  await using judges = new ContainerJudges(
-    job,
-    base,
-    (await runCache.protection(order.specName, base, conflicts)).files,
-  );
+  await using judges = new ContainerJudges(job, base, (await protectionOf(job, base, conflicts)).files);
 
   // The branch says which tests exist for a check that the loop has inherited, and for any that a person may have edited.
   const own = rejoin.verdict.filter(({ summary }) => !rejoin.takenIn || summary.kind === "score");

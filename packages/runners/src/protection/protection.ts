@@ -10,7 +10,7 @@ import {
 import { DEFAULT_TESTS } from "./built-in.ts";
 import { type Complaint, pathsComplainedOf } from "./complaint.ts";
 import { remedyFor } from "./remedy.ts";
-import { type RunLoops, type Scope, scopeFor } from "./scope.ts";
+import { type Exemptions, type RunLoops, type Scope, scopeFor } from "./scope.ts";
 import { type FindViolations, type Violation, violationFinder } from "./violations.ts";
 
 export interface Protection {
@@ -99,9 +99,9 @@ export function protectionFor(
   spec: RunLoops,
   loopName: string,
   baseFiles: TreeEntry[],
-  options: { exempt?: string[] } = {},
+  exemptions: Exemptions = {},
 ): Protection {
-  const scope = scopeFor(spec, loopName, baseFiles, options.exempt ?? []);
+  const scope = scopeFor(spec, loopName, baseFiles, exemptions);
   const files = baseFiles.filter((entry) => isRegular(entry) && scope.isGuarded(entry.path)).map(({ path }) => path);
   const mounts = mountsFor(scope, files.filter(scope.isFrozen), baseFiles);
   const remedyOf = (violations: Violation[]): Remedy | undefined => remedyFor(spec, scope.loop, baseFiles, violations);

@@ -61,7 +61,7 @@ function withEditsAllowed(
     paths.some(pathMatcher([rule.path])) ? { path: rule.path, allowNew: true, allowEdits: true } : rule,
   );
   const loops = spec.loops.map((each) => (each === loop ? { ...loop, protect } : each));
-  const scope = scopeFor({ ...spec, loops }, loop.name, baseFiles, []);
+  const scope = scopeFor({ ...spec, loops }, loop.name, baseFiles);
   return paths.every(scope.isEditable) ? protect : undefined;
 }
 

@@ -36,7 +36,19 @@ export interface Scope {
 
 export type RunLoops = Pick<RunSpec, "loops" | "manifestPath"> & Partial<Pick<RunSpec, "merge">>;
 
-export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[], exempt: string[]): Scope {
+export interface Exemptions {
+  /** Files in conflict. */
+  exempt?: string[];
+  /** Files of the base that the loop itself has landed. They count as they would have had they not landed: as new. */
+  own?: string[];
+}
+
+export function scopeFor(
+  spec: RunLoops,
+  loopName: string,
+  baseFiles: TreeEntry[],
+  { exempt = [], own = [] }: Exemptions = {},
+): Scope {
   const loop = spec.loops.find(({ name }) => name === loopName);
   if (!loop) throw new InputError(`The run has no loop named ${loopName}.`);
   const rules = rulesFor(spec.loops, loop);
@@ -53,6 +65,7 @@ export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[
   const isTest = pathMatcher(rules.map((rule) => rule.path));
 
   const base = new Set(baseFiles.map(({ path }) => path));
+  for (const path of own) base.delete(path);
   const baseFolders = new Set([...base].flatMap(foldersAbove));
   const tests = [...base].filter(isTest);
   const aboveTests = new Set(tests.flatMap(foldersAbove));
@@ -94,7 +107,7 @@ export function scopeFor(spec: RunLoops, loopName: string, baseFiles: TreeEntry[
     (isFixed(path) || steers(path) || (isClosed(path) && !editRuleOf(path)?.allowNew));
   const frozen = new Set([
     ...tests.filter((path) => !isFree(path) && !editable.has(path)),
-    ...[...base].filter(isSealed),
+    ...baseFiles.map(({ path }) => path).filter(isSealed),
   ]);
   return {
     loop,

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { localRun, results, TESTS } from "../../test/local-run.ts";
+import { violationsOf } from "../judge/protection.ts";
 import { protectionOf } from "../pass/own-files.ts";
 import { rejoinedHead } from "../run-cache/rejoin.ts";
 import { undoCommits } from "../run-cache/undo.ts";
 import { judgeLanding } from "./landing.ts";
+import { restoreProtected } from "./restore-protected.ts";
 import { stackUp } from "./stack.ts";
 
 const plan = (boxes: string) => ({ "PLAN.md": [...boxes].map((box, at) => `- [${box}] task ${at}\n`).join("") });
@@ -89,5 +91,32 @@ test("a test that the loop landed is its own to edit, until someone else changes
   const landing = await run.commit({ "test/own.test.js": "", "test/adopted.test.js": "" });
   const base = await run.commit({ "test/adopted.test.js": "edited" }, landing);
   const job = run.passJob("a", { head: { commit: base, base }, landed: [{ base: run.base, head: landing }] });
-  expect((await protectionOf(job)).files).toEqual(["test/adopted.test.js", "test/user.test.js"]);
+  expect((await protectionOf(job, base)).files).toEqual(["test/adopted.test.js", "test/user.test.js"]);
+});
+
+test("the loop's own landed tests lock none of the runner's config, as a person's would", async () => {
+  const scripts = (test: string) => ({ "package.json": JSON.stringify({ scripts: { test } }) });
+  const loops = [{ name: "a", plan: { file: "PLAN.md", land: "each-task" }, checks: ["npm test"] }];
+  const run = await start({ ...plan(" "), ...scripts("node --test") }, { loops });
+  const landing = await run.commit({ "tests/test_own.py": "" });
+  const job = run.passJob("a", { landed: [{ base: run.base, head: landing }] });
+  const refusedOn = async (base: string) => {
+    const after = await run.commit({ "tests/conftest.py": "", ...scripts("vitest") }, base);
+    const violations = await violationsOf(job.runCache, await protectionOf(job, base), { base, before: base, after });
+    return violations.map(({ path }) => path);
+  };
+  expect(await refusedOn(landing)).toEqual([]);
+  expect(await refusedOn(await run.commit({ "tests/test_user.py": "" }, landing))).toEqual([
+    "package.json",
+    "tests/conftest.py",
+  ]);
+});
+
+test("under a new manifest, the loop keeps its edits to the tests that it landed", async () => {
+  const run = await start({ ...plan(" "), "test/user.test.js": "" });
+  const base = await run.commit({ "test/own.test.js": "" });
+  const work = await run.commit({ "test/own.test.js": "edited", "test/user.test.js": "edited" }, base);
+  const job = run.passJob("a", { landed: [{ base: run.base, head: base }] });
+  const tree = await restoreProtected(job, base, await run.repo.treeOf(work), []);
+  expect((await run.repo.changes(base, tree)).map(({ path }) => path)).toEqual(["test/own.test.js"]);
 });

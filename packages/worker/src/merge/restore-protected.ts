@@ -2,6 +2,7 @@
 import type { BaselineOrder } from "@loopyard/core";
 import type { Job } from "../job.ts";
 import { violationsOf } from "../judge/protection.ts";
+import { protectionOf } from "../pass/own-files.ts";
 
 /** The tree with those paths as the base has them. */
 export async function restoreProtected(
@@ -10,9 +11,9 @@ export async function restoreProtected(
   tree: string,
   conflicts: string[],
 ): Promise<string> {
-  const { runCache, order } = job;
+  const { runCache } = job;
   const before = await runCache.repo.treeOf(base);
-  const protection = await runCache.protection(order.specName, base, conflicts);
+  const protection = await protectionOf(job, base, conflicts);
   const violations = await violationsOf(runCache, protection, { base, before, after: tree });
   if (violations.length === 0) return tree;
   const original = new Map((await runCache.filesAt(base)).map((entry) => [entry.path, entry]));

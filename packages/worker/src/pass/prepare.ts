@@ -42,7 +42,7 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
   const spec = runCache.loopSpec(order.specName);
   const loopWorkspace = job.loopWorkspaces.get(loop);
   const start = await runCache.repo.treeOf(head.commit);
-  const protection = await protectionOf(job);
+  const protection = await protectionOf(job, head.base, head.merging?.conflicts);
   const [prepared, task, worktree, mounts, folders] = await Promise.all([
     workingImage(job, head.commit),
     taskOf(job),

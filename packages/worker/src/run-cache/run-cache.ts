@@ -185,9 +185,11 @@ export class RunCache {
     return from === to ? [] : this.diffs.get(`${from}..${to}`, () => this.repo.changes(from, to));
   }
 
-  protection(loop: string, base: string, exempt: string[] = []): Promise<Protection> {
-    const key = digest(this.known?.revision, loop, base, exempt);
-    return this.protections.get(key, async () => protectionFor(this.spec, loop, await this.filesAt(base), { exempt }));
+  protection(loop: string, base: string, exempt: string[] = [], own: string[] = []): Promise<Protection> {
+    const key = digest(this.known?.revision, loop, base, exempt, own);
+    return this.protections.get(key, async () =>
+      protectionFor(this.spec, loop, await this.filesAt(base), { exempt, own }),
+    );
   }
 
   /** A copy of some of a commit's files that no sandbox has ever been able to write. */

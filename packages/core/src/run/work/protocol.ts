@@ -38,6 +38,8 @@ interface LoopOrder extends OrderBase {
   /** The manifest's loop. */
   specName: string;
   inherited: string[];
+  /** With `land: each-task`: what the loop has landed so far. */
+  landed?: Span[];
 }
 
 export interface BaselineOrder extends LoopOrder {
@@ -90,8 +92,6 @@ export interface PassOrder extends LoopOrder {
   rejected?: string;
   /** For a loop on a schedule. */
   past?: PastDecisions;
-  /** With `land: each-task`: what the loop has landed so far. */
-  landed?: Span[];
   /** The pass has no task, since the last one is finished and has yet to land. */
   beforeLanding?: boolean;
   /** Commits of earlier passes at this task, whose changes were taken back when it was given up. */
@@ -145,6 +145,7 @@ export function commitsOf(order: Order): string[] {
         ...(order.rejoin ? [order.rejoin.head.commit] : []),
         ...(order.rejoin?.restore ?? []).map(({ head }) => head),
         ...(order.rejoin?.undo ?? []),
+        ...(order.landed ?? []).map(({ head }) => head),
       ];
     case "pass":
       return [
