@@ -41,8 +41,8 @@ test("a person sees what a check on a remote worker wrote, and only that, before
     files: { "shoot.sh": SHOOT, "colour.txt": "red\n" },
   });
   const { url, token } = await serve(yard);
-  const env = { LOOPYARD_SERVER: url, LOOPYARD_TOKEN: token, LOOPYARD_HOME: join(yard.root, "far") };
-  yard.start(["worker"], { env });
+  const env = { LOOPYARD_SERVER: url, LOOPYARD_TOKEN: token, LOOPYARD_REDIS_URL: join(yard.home, "redis/redis.sock") };
+  yard.start(["worker"], { env: { ...env, LOOPYARD_HOME: join(yard.root, "far") } });
   expect(await yard.cli("run", "--detach")).toMatchObject({ code: 0 });
   const waiting = await yard.untilLoop("paint", ({ awaitingApproval }) => awaitingApproval);
   expect(waiting.attention[0].commands).toContain("loopyard artifacts paint");
