@@ -103,6 +103,6 @@ test("a green result of the gate is not reused for a person, since it has no art
     return { observations: [{ exit: { kind: "exit", code: 0 }, output: "", stdout: "", reports: [], artifacts }] };
   }
   for (const keeps of [false, false, true, true, false])
-    await observe(job, { runGroup }, run.base, [job.runCache.checks.get("a#1")], true, keeps);
+    await observe(job, { runGroup }, run.base, [job.runCache.checks.get("a#1")], true, { keepsArtifacts: keeps });
   expect(asked).toEqual([false, true]);
 });

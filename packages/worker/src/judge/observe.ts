@@ -41,7 +41,7 @@ export async function observe(
   commit: string,
   wanted: Judged[],
   reuse: boolean,
-  keepsArtifacts = false,
+  { keepsArtifacts = false, stopsAtTimeout }: Pick<CheckGroup, "keepsArtifacts" | "stopsAtTimeout"> = {},
 ): Promise<Map<string, Observation>> {
   const { runCache } = job;
   const tree = await runCache.repo.treeOf(commit);
@@ -66,7 +66,7 @@ export async function observe(
     }
     const hidden = check.kind === "command" ? check.hidden : undefined;
     const place = digest(environment, hidden && check);
-    const group = groups.get(place) ?? { environment, hidden, keepsArtifacts, checks: new Map() };
+    const group = groups.get(place) ?? { environment, hidden, keepsArtifacts, stopsAtTimeout, checks: new Map() };
     groups.set(place, group);
     for (const link of chainOf(job, bound)) group.checks.set(keyOf(link), link);
   }

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { failsOnce, localRun } from "../../test/local-run.ts";
 import { judgeLanding } from "../merge/landing.ts";
 import { stackUp } from "../merge/stack.ts";
-import { judgeLoopAndTasks } from "./recheck.ts";
+import { judgeLoopAndTasks, recheck } from "./recheck.ts";
+import { runChecks } from "./run-checks.ts";
 
 const task = (box: string, title: string, check = `test -e ${title}`) => `- [${box}] ${title}\n  check: \`${check}\`\n`;
 const PLAN = task("x", "old") + task(" ", "new");
@@ -73,6 +74,63 @@ test("nobody is blamed for a flaky check, or for checks that trip over each othe
   const pass = await passes({ "PLAN.md": "- [ ] none\n" });
   await pass({ "PLAN.md": clashing + task("x", "flaky", failsOnce()) });
   expect(await pass({ more: "" })).toMatchObject({ regressions: [], tasks: { summary: { status: "green" } } });
+});
+
+test("a pass that is rejected anyway runs no task's check", async () => {
+  const loop = { ...loops()[0], checks: ["test -e kept"] };
+  const pass = await passes({ "PLAN.md": PLAN, old: "", kept: "" }, { loops: [loop] });
+  await pass({ more: "" });
+  expect((await pass({ kept: null })).ran.flat()).not.toContain("test -e old");
+});
+
+/** Rechecks a commit of a plan with five finished tasks, whose checks t1 to t5 time out where `hangs` says. */
+async function withHangs(hangs: (check: string, onBase: boolean, before: string[]) => boolean) {
+  const plan = [1, 2, 3, 4, 5].map((at) => task("x", `t${at}`, `t${at}`)).join("");
+  const run = await localRun({ loops: loops() }, { "PLAN.md": plan });
+  const [job, commit] = [run.passJob("a"), await run.commit({ more: "" })];
+  const ran: string[] = [];
+  const runGroup = async (group, at: string) => {
+    const exec = async ({ argv: [, , check] }) => {
+      const isHung = hangs(check, at === run.base, ran);
+      ran.push(at === run.base ? `base:${check}` : check);
+      return isHung ? { kind: "aborted" } : { kind: "exit", code: 0 };
+    };
+    return { observations: await runChecks(job, { exec }, group, []) };
+  };
+  const judges = { base: run.base, runGroup, stopGuessing: () => false };
+  const found = await recheck(job, judges, job.runCache.loopSpec("a"), { commit, planAt: commit });
+  return { ...found, ran: ran.join(" ") };
+}
+
+test("a hang in shared code costs one check's timeout and its retry", async () => {
+  expect(await withHangs((check, onBase) => check !== "t1" && !onBase)).toMatchObject({
+    ran: "t1 t2 t2 base:t2",
+    regression: 'it breaks the check of the finished task "t2" (t2)',
+  });
+});
+
+test("the checks behind a timeout that is nobody's fault still run, up to a second one", async () => {
+  const once = await withHangs((check, _onBase, before) => check === "t2" && !before.includes("t2"));
+  expect([once.ran, once.regression, once.result.summary.warning]).toEqual(["t1 t2 t2 t3 t4 t5", undefined, undefined]);
+  const always = await withHangs(() => true);
+  expect([always.ran, always.regression]).toEqual(["t1 t1 base:t1 base:t1 t2 t2 base:t2 base:t2", undefined]);
+  expect(always.result.summary.warning).toMatch(/Not run, because an earlier one timed out: .* 3 finished tasks: "t3"/);
+});
+
+const UNCHECKED = { loops: [{ name: "a", plan: { file: "PLAN.md", land: "each-task" } }] };
+
+test("without recheck, a ticked task is held to its check until it has landed, and no longer", async () => {
+  const pass = await passes({ "PLAN.md": PLAN, old: "" }, UNCHECKED);
+  await pass({ "PLAN.md": DONE, new: "" });
+  expect((await pass({ old: null })).regressions).toEqual([]);
+  expect((await pass({ new: null })).regressions.join()).toContain('"new"');
+});
+
+test("without recheck, the gate runs the check of the task that is landing", async () => {
+  const run = await localRun(UNCHECKED, { "PLAN.md": PLAN });
+  const landing = async (edits) => gate(run, [await run.candidate("a", { "PLAN.md": DONE, ...edits })]);
+  expect((await landing({ new: "" })).kind).toBe("green");
+  expect(await landing({})).toMatchObject({ kind: "at-fault", failures: [{ id: "a#tasks" }] });
 });
 
 async function gate(run, batch, { branch = run.base, ...order } = {}) {

@@ -5,23 +5,33 @@ import {
   clip,
   type KnownTest,
   type LoopSpec,
+  landsEachTask,
   oneLine,
   type PassOrder,
   plural,
 } from "@loopyard/core";
+import type { Task } from "@loopyard/plans";
 import type { Job } from "../job.ts";
 import { tasksAt } from "../run-cache/plans.ts";
 import type { Judges } from "./judges.ts";
 import type { Judged } from "./observe.ts";
-import { examine, isGreen, type Judgement, judgeLoop } from "./verdict.ts";
+import { AFTER_TIMEOUT } from "./run-checks.ts";
+import { examine, isGreen, isRegressed, type Judgement, judgeLoop } from "./verdict.ts";
 
 const TASK_CHECK_TIMEOUT_MS = 10 * 60_000;
+/** After this many checks have timed out through no fault of the work's, the rest are not run. */
+const TIMEOUTS_BORNE = 2;
 const TASKS_NAMED = 3;
 const FAILURES_KEPT = 20;
 const OUTPUT_BYTES = 2_000;
 
 export function taskCheck(id: string, { environment }: LoopSpec, run: string): Judged {
   return { id, environment, check: { kind: "command", run, timeoutMs: TASK_CHECK_TIMEOUT_MS } };
+}
+
+/** Without `recheck`, a task that lands by itself is still held to its check until it has landed. */
+export function hasRechecks(loop: LoopSpec): boolean {
+  return Boolean(loop.plan?.recheck || loop.plan?.split || landsEachTask(loop));
 }
 
 function recheckId({ name }: LoopSpec): string {
@@ -38,9 +48,10 @@ export async function judgeLoopAndTasks(
   const { commit, ratchet } = subject;
   const judgement = await judgeLoop(job, judges, subject);
   for (const loop of runCache.spec.loops) {
+    if (isRegressed(job, judgement)) break;
     const id = recheckId(loop);
     const isOwn = loop.name === order.specName && order.role.kind !== "planner";
-    if (!loop.plan?.recheck || !(isOwn || order.inherited.includes(id))) continue;
+    if (!hasRechecks(loop) || !(isOwn || order.inherited.includes(id))) continue;
     const start =
       order.kind === "pass"
         ? { planAt: order.head.commit, previous: order.verdict.find(({ summary }) => summary.id === id) }
@@ -78,41 +89,90 @@ export async function recheck(
 ): Promise<Recheck | undefined> {
   const { commit, planAt, previous } = subject;
   const before = new Map(previous?.known?.map((task) => [task.id, task]));
-  const onBase = await finishedAt(job, loop, judges.base);
+  const { onBase, since } = await finishedTasks(job, loop, judges.base, planAt);
   // A planner may have replaced the plan since, which takes no check away.
   const remembered = [...before.values()].map(({ id, name }) => [id, name] as const);
-  const tasks: Tasks = new Map([...remembered, ...onBase, ...(await finishedAt(job, loop, planAt))]);
+  const tasks: Tasks = new Map([...remembered, ...onBase, ...since]);
   if (tasks.size === 0) return undefined;
 
   const wasRed = (run: string): boolean => before.has(run) && before.get(run)?.outcome !== "passed";
-  const redAt = async (at: string, runs: string[]): Promise<Map<string, CheckResult>> => {
-    if (runs.length === 0) return new Map();
-    const checks = runs.map((run, index) => ({ run, bound: taskCheck(`@task-${index + 1}`, loop, run) }));
-    const shortfallOf = ({ run }: (typeof checks)[number], result: CheckResult): string | undefined =>
-      isGreen(result) || wasRed(run) ? undefined : "red";
-    const findings = await examine(job, judges, checks, { commit: at, editedPaths: [], shortfallOf });
-    return new Map(findings.flatMap(({ run, result }) => (isGreen(result) ? [] : [[run, result] as const])));
-  };
-  const red = await redAt(commit, [...tasks.keys()]);
-  const inDoubt = [...red.keys()].filter((run) => onBase.has(run) && !before.has(run));
-  const excused = new Set(commit === judges.base ? inDoubt : (await redAt(judges.base, inDoubt)).keys());
-  for (const run of red.keys()) if (before.get(run)?.outcome === "skipped") excused.add(run);
+  const runAt = (at: string, runs: string[]): Promise<Round> => runRound(job, judges, loop, at, runs, wasRed);
+  const red = new Map<string, CheckResult>();
+  const excused = new Set([...tasks.keys()].filter((run) => before.get(run)?.outcome === "skipped"));
+  const broken = (): string[] => [...red.keys()].filter((run) => !excused.has(run) && !wasRed(run));
+  // Those that are known to be red come last, since they may hang.
+  let due = [...tasks.keys()].sort((a, b) => Number(wasRed(a)) - Number(wasRed(b)));
+  for (let rounds = 0; rounds < TIMEOUTS_BORNE && due.length > 0 && broken().length === 0; rounds++) {
+    const round = await runAt(commit, due);
+    due = round.notRun;
+    for (const [run, result] of round.red) red.set(run, result);
+    const inDoubt = [...round.red.keys()].filter((run) => onBase.has(run) && !before.has(run));
+    const there = commit === judges.base ? undefined : await runAt(judges.base, inDoubt);
+    for (const run of there ? [...there.red.keys(), ...there.notRun] : inDoubt) excused.add(run);
 
-  // The checks share a judge, where one may trip over what another left behind. Each was written to run alone.
-  const suspects = [...red.keys()].filter((run) => !excused.has(run) && !wasRed(run));
-  for (const run of red.size > 1 ? suspects : []) {
-    if ((await redAt(commit, [run])).size > 0) break;
-    red.delete(run);
+    // The checks share a judge, where one may trip over what another left behind. Each was written to run alone.
+    for (const run of round.red.size > 1 ? broken() : []) {
+      if ((await runAt(commit, [run])).red.size > 0) break;
+      red.delete(run);
+    }
   }
 
-  const result = resultOf(loop, tasks, red, excused);
-  const broken = suspects.filter((run) => red.has(run));
-  return { result, regression: broken.length > 0 ? `it breaks ${describe(tasks, broken)}` : undefined };
+  const outcomeOf = (run: string): KnownTest["outcome"] | undefined => {
+    if (due.includes(run)) return before.get(run)?.outcome;
+    return !red.has(run) ? "passed" : excused.has(run) ? "skipped" : "failed";
+  };
+  const known = [...tasks].flatMap(([id, name]): KnownTest | [] => {
+    const outcome = outcomeOf(id);
+    return outcome ? { id, name, origin: loop.plan?.file ?? "", outcome } : [];
+  });
+  const regression = broken().length > 0 ? `it breaks ${describe(tasks, broken())}` : undefined;
+  return { result: resultOf(loop, tasks, known, { red, notRun: due }), regression };
 }
 
-async function finishedAt({ runCache }: Job, { plan }: LoopSpec, commit: string): Promise<Tasks> {
-  const tasks = await tasksAt(runCache.repo, commit, plan?.file ?? "");
-  return new Map(tasks.flatMap(({ done, check, title }) => (done && check ? [[check, oneLine(title, 80)]] : [])));
+/** By command, the checks that are red, and those that a timeout kept from running. */
+interface Round {
+  red: Map<string, CheckResult>;
+  notRun: string[];
+}
+
+/** A hang in code that the tasks share would cost each its whole timeout, so a round ends at the first. */
+async function runRound(
+  job: Job,
+  judges: Judges,
+  loop: LoopSpec,
+  commit: string,
+  runs: string[],
+  wasRed: (run: string) => boolean,
+): Promise<Round> {
+  const round: Round = { red: new Map(), notRun: [] };
+  if (runs.length === 0) return round;
+  const checks = runs.map((run, index) => ({ run, bound: taskCheck(`@task-${index + 1}`, loop, run) }));
+  const hasRun = ({ summary }: CheckResult): boolean => summary.problem !== AFTER_TIMEOUT;
+  const shortfallOf = ({ run }: (typeof checks)[number], result: CheckResult): string | undefined =>
+    isGreen(result) || !hasRun(result) || wasRed(run) ? undefined : "red";
+  const trial = { commit, editedPaths: [], stopsAtTimeout: true, shortfallOf };
+  for (const { run, result } of await examine(job, judges, checks, trial)) {
+    if (!hasRun(result)) round.notRun.push(run);
+    else if (!isGreen(result)) round.red.set(run, result);
+  }
+  return round;
+}
+
+/** The tasks whose checks are due: those that the base has finished, and those that `commit` has. */
+async function finishedTasks(
+  { runCache }: Job,
+  { plan }: LoopSpec,
+  base: string,
+  commit: string,
+): Promise<{ onBase: Tasks; since: Tasks }> {
+  const doneAt = async (at: string): Promise<Task[]> =>
+    (await tasksAt(runCache.repo, at, plan?.file ?? "")).filter(({ done }) => done);
+  const checksOf = (tasks: Task[]): Tasks =>
+    new Map(tasks.flatMap(({ check, title }) => (check ? [[check, oneLine(title, 80)]] : [])));
+  const [then, now] = [await doneAt(base), await doneAt(commit)];
+  if (plan?.recheck) return { onBase: checksOf(then), since: checksOf(now) };
+  const landed = new Set(then.map(({ id }) => id));
+  return { onBase: new Map(), since: checksOf(now.filter(({ id }) => !landed.has(id))) };
 }
 
 function describe(tasks: Tasks, runs: string[]): string {
@@ -123,15 +183,20 @@ function describe(tasks: Tasks, runs: string[]): string {
   return `${which} ${named.join(", ")}${more}`;
 }
 
-function resultOf(loop: LoopSpec, tasks: Tasks, red: Map<string, CheckResult>, excused: Set<string>): CheckResult {
-  const broken = [...red.keys()].filter((run) => !excused.has(run));
-  const known = [...tasks].map(([id, name]): KnownTest => {
-    const outcome = excused.has(id) ? "skipped" : red.has(id) ? "failed" : "passed";
-    return { id, name, origin: loop.plan?.file ?? "", outcome };
-  });
+function resultOf(loop: LoopSpec, tasks: Tasks, known: KnownTest[], { red, notRun }: Round): CheckResult {
+  const withOutcome = (wanted: KnownTest["outcome"]): string[] =>
+    known.flatMap(({ id, outcome }) => (outcome === wanted ? id : []));
+  const [broken, excused] = [withOutcome("failed"), withOutcome("skipped")];
+  const warning = [
+    excused.length > 0 && `Red on the branch already, and so not held against any pass: ${describe(tasks, excused)}.`,
+    notRun.length > 0 && `Not run, because an earlier one timed out: ${describe(tasks, notRun)}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
   const failures = broken.slice(0, FAILURES_KEPT).map((run) => {
     const { summary, output = "" } = red.get(run) ?? {};
-    const message = `${oneLine(run, 300)}: ${summary?.problem}\n${clip(output.trim(), OUTPUT_BYTES, "end")}`.trim();
+    const message =
+      `${oneLine(run, 300)}: ${summary?.problem ?? AFTER_TIMEOUT}\n${clip(output.trim(), OUTPUT_BYTES, "end")}`.trim();
     return { test: tasks.get(run) ?? "", message, stack: "" };
   });
   return {
@@ -141,9 +206,7 @@ function resultOf(loop: LoopSpec, tasks: Tasks, red: Map<string, CheckResult>, e
       label: `the finished tasks of ${oneLine(loop.plan?.file ?? "")}`,
       status: broken.length > 0 ? "red" : "green",
       ...(broken.length > 0 && { problem: `the work breaks ${describe(tasks, broken)}` }),
-      ...(excused.size > 0 && {
-        warning: `Red on the branch already, and so not held against any pass: ${describe(tasks, [...excused])}.`,
-      }),
+      ...(warning && { warning }),
     },
     output: "",
     known,

@@ -20,14 +20,18 @@ export interface CheckGroup {
   checks: BoundCheck<JudgedCheck>[];
   /** Whether the checks' `artifacts` are collected. */
   keepsArtifacts?: boolean;
+  /** Whether a check that times out is the last to run. */
+  stopsAtTimeout?: boolean;
   /** Awaited before each sample of a score, so that two judges can take turns. */
   beforeSample?(): Promise<void>;
 }
 
+export const AFTER_TIMEOUT = "not run, because an earlier check timed out";
+
 export async function runChecks(
   job: Job,
   judge: Judge,
-  { environment, hidden, checks, keepsArtifacts, beforeSample }: CheckGroup,
+  { environment, hidden, checks, keepsArtifacts, stopsAtTimeout, beforeSample }: CheckGroup,
   protectedFiles: string[],
 ): Promise<Observation[]> {
   const isReport = pathMatcher(checks.flatMap(({ check }) => (check.kind === "command" && check.report) || []));
@@ -58,6 +62,7 @@ export async function runChecks(
     if (touched || observation.exit.kind === "signal" || observation.exit.kind === "out-of-memory") {
       blocker = touched || !after ? notRun("not run, because an earlier check broke the judge", "") : undefined;
     }
+    if (stopsAtTimeout && observation.exit.kind === "timeout") blocker ??= notRun(AFTER_TIMEOUT, "");
   }
   return observations;
 }

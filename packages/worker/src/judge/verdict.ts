@@ -34,6 +34,7 @@ export interface Finding extends Expectation {
 interface Trial<E extends Expectation> {
   commit: string;
   editedPaths: string[];
+  stopsAtTimeout?: boolean;
   shortfallOf(expectation: E, result: CheckResult): string | undefined;
 }
 
@@ -48,7 +49,7 @@ export async function examine<E extends Expectation>(
   expectations: E[],
   trial: Trial<E>,
 ): Promise<(E & Finding)[]> {
-  const { commit, editedPaths, shortfallOf } = trial;
+  const { commit, editedPaths, stopsAtTimeout, shortfallOf } = trial;
   const tree = await job.runCache.repo.treeOf(commit);
   const sources = await readSources(job, judges.base, { tree, editedPaths }, expectations);
   const context = { editedPaths, sources, mayRemoveFrom: mayRemoveFrom(job) };
@@ -67,7 +68,8 @@ export async function examine<E extends Expectation>(
   };
   const run = async (due: E[]): Promise<(E & Finding)[]> => {
     const checks = due.map(({ bound }) => bound);
-    runs.push(await observe(job, judges, commit, checks, runs.length === 0, job.uploadArtifact !== undefined));
+    const options = { keepsArtifacts: job.uploadArtifact !== undefined, stopsAtTimeout };
+    runs.push(await observe(job, judges, commit, checks, runs.length === 0, options));
     return expectations.map(find);
   };
   let findings = await run(expectations);
@@ -111,6 +113,12 @@ export interface Judgement {
   regressions: string[];
   /** Whether an edit to a test hides a failure that it did not hide in `previous`. */
   masksFailure?: boolean;
+}
+
+/** Whether a pass is rejected for what it broke. */
+export function isRegressed({ runCache, order }: Job<BaselineOrder | PassOrder>, judgement: Judgement): boolean {
+  const isHeld = runCache.loopSpec(order.specName).ratchet || order.role.kind === "task" || judgement.masksFailure;
+  return judgement.regressions.length > 0 && Boolean(isHeld);
 }
 
 /** A loop's command and score checks, the hidden ones only once the others are green. Reviews are left pending. */

@@ -2,7 +2,7 @@
 import { type Candidate, type GateOrder, oneLine } from "@loopyard/core";
 import type { Job } from "../job.ts";
 import type { Judges } from "../judge/judges.ts";
-import { type Recheck, recheck } from "../judge/recheck.ts";
+import { hasRechecks, type Recheck, recheck } from "../judge/recheck.ts";
 import type { BatchResult } from "./blame.ts";
 
 /** What becomes of the result of the batch's other checks. Nothing more is run if that is not green. */
@@ -19,7 +19,7 @@ export async function withRechecks(
     const hasSay =
       batch.some(({ specName }) => specName === loop.name) ||
       job.order.required.some(({ summary }) => summary.id.startsWith(`${loop.name}#`));
-    const found = loop.plan?.recheck && hasSay && (await recheck(job, judges, loop, { commit, planAt: commit }));
+    const found = hasRechecks(loop) && hasSay && (await recheck(job, judges, loop, { commit, planAt: commit }));
     if (found) rechecks.push(found);
   }
   const broken = rechecks.filter(({ regression }) => regression);

@@ -1,6 +1,7 @@
 import { type Head, InputError, LIMITS, type PassOrder, plural } from "@loopyard/core";
 import { openTasks, parseDraft, type Task, vetPlanEdit, vetResolution } from "@loopyard/plans";
 import type { Job } from "../job.ts";
+import { hasRechecks } from "../judge/recheck.ts";
 
 /** A snapshot with only the allowed edits to the plan. */
 export interface VettedSnapshot {
@@ -115,7 +116,7 @@ export async function vetPlan(job: Job<PassOrder>, snapshot: string): Promise<Ve
     before,
     after,
     planning,
-    recheck: runCache.loopSpec(order.specName).plan?.recheck,
+    recheck: hasRechecks(runCache.loopSpec(order.specName)),
     taskId: order.mode === "build" ? order.task?.id : undefined,
   });
   remarks.push(...edit.undone);
