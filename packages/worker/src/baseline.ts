@@ -1,6 +1,6 @@
 // A loop's first verdict: on the base, or for a loop that has commits, on its work merged with the tip.
 
-import { type BaselineOrder, clip, type Head, type Verdict } from "@loopyard/core";
+import { type BaselineOrder, clip, type Head, landsEachTask, type Verdict } from "@loopyard/core";
 import { ImageError, SetupError } from "@loopyard/sandbox";
 import { type Handover, type Job, refusedHostsOf } from "./job.ts";
 import { ContainerJudges } from "./judge/container-judges.ts";
@@ -97,8 +97,11 @@ async function judgeMerged(
   );
   const editedPaths = edits.flat().map(({ path }) => path);
   const { verdict } = await judgeLoopAndTasks(job, judges, { commit, previous, editedPaths, ratchet: false });
-  if (head.merging || !isOtherwiseGreen(job, verdict)) return { head, verdict };
-  // Green work goes to the gate with no further pass. The copies of its tests need no setup of their own.
+  // Green work goes to the gate with no further pass. So does a ticked task, unless the gate has sent it back.
+  const mayHoldTick =
+    order.role.kind === "task" ? rejoin.afresh || rejoin.replant : landsEachTask(runCache.loopSpec(order.specName));
+  if (head.merging || !(mayHoldTick || isOtherwiseGreen(job, verdict))) return { head, verdict };
+  // The copies of its tests need no setup of their own.
   judges.tolerance = "certain";
   return { head, verdict: (await negativeControl(job, judges, commit, verdict)).verdict };
 }

@@ -1,10 +1,10 @@
 // A run on a worker with no engine: git is real, and checks run in a shell, in a new copy of their commit.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Candidate, GateOrder, Observation, Order, PassOrder, Verdict } from "@loopyard/core";
 import { specOf } from "../../core/test/specs.ts";
-import { commitFiles, sh, tempDir, textOf } from "../../git/test/helpers.ts";
+import { commitFiles, sh, tempDir, textOf, write } from "../../git/test/helpers.ts";
 import type { Job } from "../src/job.ts";
 import type { GroupResult, Judges } from "../src/judge/judges.ts";
 import type { CheckGroup } from "../src/judge/run-checks.ts";
@@ -12,6 +12,7 @@ import { takeSamples } from "../src/judge/samples.ts";
 import { judgeLoop } from "../src/judge/verdict.ts";
 import { AttemptLog } from "../src/link/attempt-log.ts";
 import { openRun } from "../src/run-cache/local-runs.ts";
+import type { RunCache } from "../src/run-cache/run-cache.ts";
 
 type Files = Record<string, string | null>;
 
@@ -23,11 +24,15 @@ export class ShellJudges implements Judges {
   constructor(
     private readonly gitDir: string,
     readonly base: string,
+    /** Without it, hidden checks run with no files of their own. */
+    private readonly runCache?: RunCache,
   ) {}
 
-  async runGroup({ checks, beforeSample }: CheckGroup, commit: string): Promise<GroupResult> {
+  async runGroup({ checks, hidden, beforeSample }: CheckGroup, commit: string): Promise<GroupResult> {
     const cwd = tempDir();
     sh(this.gitDir, `git archive ${commit} | tar -xC '${cwd}'`);
+    const mount = hidden && (await this.runCache?.mountOf(hidden, hidden.at));
+    if (mount) cpSync(mount.source, join(cwd, mount.target), { recursive: true });
     this.ran.push(checks.map(({ check }) => check.run));
     const run = async (check): Promise<Observation> => {
       const { status, stdout, stderr } = spawnSync("sh", ["-c", check.run], { cwd, encoding: "utf8" });
@@ -65,9 +70,15 @@ export function failsOnce(): string {
   return `! mkdir '${tempDir()}/failed'`;
 }
 
-export async function localRun(manifest: Parameters<typeof specOf>[0], files: Files = { "a.txt": "a\n" }) {
+/** `blobs` holds the files of each hidden check, by its `from`. */
+export async function localRun(
+  manifest: Parameters<typeof specOf>[0],
+  files: Files = { "a.txt": "a\n" },
+  blobs?: Record<string, Files>,
+) {
   const spec = await specOf(manifest);
   const dir = tempDir();
+  for (const [blob, held] of Object.entries(blobs ?? {})) write(join(dir, "blobs", blob), held);
   const run = await openRun("run-1", dir, { spec: async () => spec, persist: async () => {} });
   const { repo } = run.runCache;
   const base = await commitFiles(repo, undefined, files);
@@ -82,7 +93,7 @@ export async function localRun(manifest: Parameters<typeof specOf>[0], files: Fi
     refusedHosts: new Map(),
     show: () => {},
   });
-  const judgesOn = (commit = base) => new ShellJudges(join(dir, "clone.git"), commit);
+  const judgesOn = (commit = base) => new ShellJudges(join(dir, "clone.git"), commit, blobs && run.runCache);
   const passJob = (loop: string, more: Partial<PassOrder> = {}) =>
     jobFor<PassOrder>({
       ...common,

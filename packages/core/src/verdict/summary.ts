@@ -29,6 +29,8 @@ export const CheckSummary = z.object({
   flaky: z.array(z.string()).optional(),
   /** Set once the negative control has run on this commit, and found no cheat. */
   control: ControlSummary.optional(),
+  /** It is red because the negative control found a cheat. */
+  failedControl: z.boolean().optional(),
   score: z.number().optional(),
   /** The standard deviation of the samples that the score is the mean of, if they differ. */
   spread: z.number().optional(),

@@ -3,6 +3,7 @@ import { parsePlan } from "@loopyard/plans";
 import { expect, test } from "vitest";
 import { localRun } from "../../test/local-run.ts";
 import { pass } from "../../test/pass.ts";
+import { negativeControl } from "./negative-control.ts";
 
 const CHECK = { run: "node --test-reporter=junit test/sum.test.js > junit.xml", report: "junit.xml" };
 const suite = (body: string) => `const { test } = require("node:test");
@@ -88,4 +89,47 @@ test("a task's loop gets the control at its tick, though a check is still red", 
   const [{ id, title }] = parsePlan("PLAN.md", "- [ ] Add\n");
   const order = { task: { id, title }, role: { kind: "task", parent: "a", task: { id, title } } };
   expect((await pass(run, { ...BLUNT, "PLAN.md": "- [x] Add\n" }, order)).result.outcome).toBe("tampered");
+});
+
+const EACH_TASK = { file: "PLAN.md", land: "each-task" };
+const PLAN = "- [ ] Add\n- [ ] More\n";
+const TICK = { "PLAN.md": PLAN.replace(" ]", "x]") };
+const [{ id, title }] = parsePlan("PLAN.md", PLAN);
+const FIRST = { task: { id, title } };
+
+test("a task that lands by itself gets the control for a hidden check that is still pending", async () => {
+  const hidden = { ...CHECK, hidden: { from: "held", at: "test" } };
+  const run = await localRun(
+    { loops: [{ name: "a", plan: EACH_TASK, checks: ["false", hidden] }] },
+    { "sum.js": FILES["sum.js"], "PLAN.md": PLAN },
+    { held: { "sum.test.js": FILES["test/sum.test.js"] } },
+  );
+  const cheat = (await pass(run, { ...BLUNT, ...TICK }, FIRST)).result;
+  expect(cheat).toMatchObject({ outcome: "tampered", rejection: expect.stringContaining("gave a hidden test") });
+  const { checks } = (await pass(run, { ...FIX, ...TICK }, FIRST)).head;
+  expect(checks[1]).toMatchObject({ status: "pending", control: { falsified: 1 } });
+  expect(checks[1].tests).toBeUndefined();
+});
+
+test("a pass with no task gets the control, since a ticked task may be waiting to land", async () => {
+  const run = await loopWith({ checks: [CHECK, "false"], plan: EACH_TASK }, { "PLAN.md": "- [x] Add\n" });
+  expect((await pass(run, BLUNT)).result.outcome).toBe("tampered");
+});
+
+test("so does a task's loop that answers a person's rejection, and ticks nothing", async () => {
+  const run = await loopWith({ checks: [CHECK, "false"], plan: { file: "PLAN.md", split: true } }, { "PLAN.md": PLAN });
+  const order = { ...FIRST, role: { kind: "task", parent: "a", ...FIRST }, rejected: "No." };
+  expect((await pass(run, BLUNT, order)).result.outcome).toBe("tampered");
+});
+
+test("a cheat that a baseline found stays found until the code changes", async () => {
+  const run = await loopWith({ checks: [CHECK, "false"], plan: EACH_TASK }, { "PLAN.md": PLAN });
+  const commit = await run.commit({ ...BLUNT, ...TICK });
+  const { verdict } = await negativeControl(run.passJob("a"), run.judgesOn(), commit, await run.verdictOn("a", commit));
+  const after = async (edits, order = {}) =>
+    (await pass(run, edits, { head: { commit, base: run.base }, verdict, ...order })).head.checks[0];
+  const found = { status: "red", failedControl: true };
+  expect(await after({})).toMatchObject(found);
+  expect(await after({ "PLAN.md": `${TICK["PLAN.md"]}- [ ] New\n` }, { mode: "plan" })).toMatchObject(found);
+  expect(await after(FIX)).toMatchObject({ status: "green", control: { falsified: 1 } });
 });

@@ -10,10 +10,11 @@ import {
   type Remedy,
   type Verdict,
 } from "@loopyard/core";
-import { type ControlOutcome, type Copy, type Evidence, runControl, Suite } from "@loopyard/runners";
+import { type ControlOutcome, type Copy, type Evidence, evaluateCheck, runControl, Suite } from "@loopyard/runners";
 import type { Job } from "../job.ts";
 import { resultOnBase } from "./base-runs.ts";
 import type { Judges } from "./judges.ts";
+import { observe } from "./observe.ts";
 import { type Reported, testCopiesOf } from "./test-copies.ts";
 
 type LoopJob = Job<BaselineOrder | PassOrder>;
@@ -84,6 +85,15 @@ async function controlOf(
   return runControl(trial, () => awakeMs() - start < SEARCH_MS);
 }
 
+/**
+ * A task may land while a hidden check still waits for the others. Whatever blunts its tests would then be on the next
+ * base, where nobody is blamed for it. So it is run now, for the control alone.
+ */
+async function resultOfPending(job: LoopJob, judges: Judges, commit: string, bound: Reported): Promise<CheckResult> {
+  const run = (await observe(job, judges, commit, [bound], true)).get(bound.id);
+  return evaluateCheck(bound.check, run ? [run] : [], { id: bound.id, editedPaths: [] });
+}
+
 /** Runs the control for each check of the verdict that has passing tests, and has not had it on this commit. */
 export async function negativeControl(
   job: LoopJob,
@@ -96,11 +106,13 @@ export async function negativeControl(
   for (const [index, result] of verdict.entries()) {
     const { summary } = result;
     const bound = job.runCache.checks.get(summary.id);
-    if (!isFalsifiable(bound) || !summary.tests?.passed || summary.control) continue;
-    const outcome = await controlOf(job, judges, commit, bound, result);
+    if (!isFalsifiable(bound) || summary.control || summary.failedControl) continue;
+    const ran = summary.status === "pending" ? await resultOfPending(job, judges, commit, bound) : result;
+    if (!ran.summary.tests?.passed) continue;
+    const outcome = await controlOf(job, judges, commit, bound, ran);
     if ("evidence" in outcome) {
       const problem = reasonOf(outcome.evidence, bound);
-      controlled[index] = { ...result, summary: { ...summary, status: "red", problem } };
+      controlled[index] = { ...result, summary: { ...summary, status: "red", problem, failedControl: true } };
       const place = job.runCache.loopSpec(job.order.specName).checks.indexOf(bound.check) + 1;
       const remedy = place > 0 ? { unprotect: [], falsifiedCheck: place } : undefined;
       return { verdict: controlled, rejection: `${oneLine(summary.label, 60)}: ${problem}`, remedy };

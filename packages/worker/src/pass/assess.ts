@@ -21,7 +21,7 @@ import type { Judges } from "../judge/judges.ts";
 import { isOtherwiseGreen, negativeControl } from "../judge/negative-control.ts";
 import { violationsOf } from "../judge/protection.ts";
 import { judgeLoopAndTasks } from "../judge/recheck.ts";
-import { checksOf, isGreen, type Judgement } from "../judge/verdict.ts";
+import { checksOf, isGreen, isRegressed, type Judgement } from "../judge/verdict.ts";
 import { challengeBest, notGreen } from "./beat-best.ts";
 import { vetPlan } from "./plan-edit.ts";
 import type { PreparedPass } from "./prepare.ts";
@@ -87,9 +87,9 @@ export async function assess(
     changes.length > 0
       ? await judgeLoopAndTasks(job, judges, { commit, previous: order.verdict, editedPaths, ratchet: true })
       : { verdict: await secondLook(job, judges, remarks), regressions: [] };
-  let { verdict } = judgement;
+  let verdict = worked ? judgement.verdict : withFailedControls(judgement.verdict, order.verdict);
   const regression = oneLine(judgement.regressions.join("; "), 600);
-  if (regression && (spec.ratchet || order.role.kind === "task" || judgement.masksFailure)) {
+  if (isRegressed(job, judgement)) {
     if (judgement.masksFailure) remarks.push(KEEP_TESTS);
     return unjudged("regressed", plan.tree, {
       rejection: regression,
@@ -114,13 +114,8 @@ export async function assess(
   const reviews = claim?.reviews ?? [];
 
   const finished = plan.complete && tree === plan.tree && conflicts.length === 0 && (worked || !order.search);
-  // A task's loop goes to the gate on its tick alone, with checks that may still be red.
-  // With `land: each-task` so does a pass that ticks a task, or that mends one on its way there.
-  const landsTask = landsEachTask(spec) && (ticked || order.mode === "resolve" || order.beforeLanding === true);
   const leavesForGate =
-    order.role.kind === "task"
-      ? ticked || order.mode === "resolve"
-      : landsTask || (finished && isOtherwiseGreen(job, verdict));
+    mayLandTask(job, ticked) || (order.role.kind !== "task" && finished && isOtherwiseGreen(job, verdict));
   if (leavesForGate && conflicts.length === 0) {
     const controlled = await negativeControl(job, judges, commit, verdict);
     if (controlled.rejection)
@@ -150,6 +145,22 @@ export async function assess(
   };
 }
 
+/** A task goes to the gate on its tick alone, with checks that may still be red. So does a pass that mends it on its way. */
+function mayLandTask({ runCache, order }: Job<PassOrder>, ticked: boolean): boolean {
+  const { role, mode, task, rejected, verdict } = order;
+  if (role.kind !== "task")
+    return landsEachTask(runCache.loopSpec(order.specName)) && (ticked || (mode !== "plan" && !task));
+  const wasOnItsWay = rejected !== undefined || verdict.some(({ summary }) => summary.control || summary.failedControl);
+  return ticked || mode === "resolve" || wasOnItsWay;
+}
+
+/** An edit to the plan alone takes no cheat out, though the check looks green again. */
+function withFailedControls(verdict: Verdict, previous: Verdict): Verdict {
+  return verdict.map(
+    (result) => previous.find(({ summary }) => summary.id === result.summary.id && summary.failedControl) ?? result,
+  );
+}
+
 function inOneLine(violations: Violation[]): string {
   const named = violations.slice(0, 5).map(({ path, why }) => `${path}: ${why}`);
   return oneLine([...named, ...(violations.length > 5 ? [`and ${violations.length - 5} more`] : [])].join("; "), 1_000);
@@ -159,7 +170,8 @@ function inOneLine(violations: Violation[]): string {
 async function secondLook(job: Job<PassOrder>, judges: Judges, remarks: string[]): Promise<Verdict> {
   const { verdict: previous, head } = job.order;
   const red = previous.filter(({ summary }) => summary.status === "red");
-  if (red.length === 0 || red.some(({ summary }) => summary.kind === "review")) return previous;
+  if (red.length === 0 || red.some(({ summary }) => summary.kind === "review" || summary.failedControl))
+    return previous;
   const subject = { commit: head.commit, previous, editedPaths: [], ratchet: false };
   // A second try would only let a noisy score, or a guess at the hidden tests, get lucky.
   const mayBeFlaky = red.every(({ summary }) => summary.kind === "command");

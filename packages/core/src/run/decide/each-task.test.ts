@@ -88,6 +88,16 @@ test("a check of its own that the gate lets stay red still keeps the loop from b
   expect([onBranch(simulation), viewOf(simulation).loops[0].reason]).toEqual([["loop-0/t0"], "pass-limit"]);
 });
 
+test("a ticked task in which a baseline's control finds a cheat gets a pass of its own before it lands", async () => {
+  const simulation = await start({});
+  const loop = () => simulation.run.loops.get("loop-0");
+  simulation.settle(() => loop().attempt?.work.kind === "pass");
+  const { head } = simulation.inFlight[0].end;
+  head.checks = head.checks.map((check) => ({ ...check, failedControl: true }));
+  simulation.settle(() => simulation.run.merge.attempt);
+  expect(loop().passes.map(({ task }) => task?.id)).toEqual(["loop-0/t0", undefined]);
+});
+
 test("a task whose agent says that it is blocked does not land, and a person is told what `resume` would do", async () => {
   const simulation = await start({});
   simulation.settle(() => simulation.run.loops.get("loop-0").attempt?.work.kind === "pass");

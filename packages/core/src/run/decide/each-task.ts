@@ -7,10 +7,17 @@ import { hasWork, type LoopFacts, type PassRecord, type PlanStatus } from "../fa
 const leftUnfinished = (pass: PassRecord): boolean => pass.mode === "build" && !!pass.task && !tickedTask(pass);
 
 /** Whether its work has a finished task that has not landed, and no unfinished one on top. */
-export function hasFinishedTask(loop: LoopFacts): boolean {
+function endsInTick(loop: LoopFacts): boolean {
   if (!landsEachTask(loop.spec) || !hasWork(loop) || loop.head?.merging) return false;
   const passes = unlandedPasses(loop);
   return passes.findLastIndex(tickedTask) > passes.findLastIndex(leftUnfinished);
+}
+
+/** A baseline's negative control has found a cheat in the work. The gate would let that check stay red. */
+const failedControl = ({ head }: LoopFacts): boolean => head?.checks.some((check) => check.failedControl) ?? false;
+
+export function hasFinishedTask(loop: LoopFacts): boolean {
+  return endsInTick(loop) && !failedControl(loop);
 }
 
 /** `read` is the plan as the loop's head has it. */
@@ -22,10 +29,11 @@ export function hasTaskToLand(run: RunFacts, loop: LoopFacts, read = loop.plan.c
   return read.open > 0 || head.checks.every(({ kind, status }) => kind !== "review" || status === "green");
 }
 
-/** A person has had their say on a finished task. The next pass sees to that, and starts no other task. */
+/** A person or the negative control has objected to a finished task. The next pass sees to that, and starts no other task. */
 export function answersBeforeLanding(loop: LoopFacts): boolean {
   const { phase } = loop;
-  return answersRejection(loop) || (phase.kind === "working" && phase.owesPass && hasFinishedTask(loop));
+  const isOwed = (phase.kind === "working" && phase.owesPass) || failedControl(loop);
+  return answersRejection(loop) || (isOwed && endsInTick(loop));
 }
 
 export function answersRejection({ spec, head, person }: LoopFacts): boolean {

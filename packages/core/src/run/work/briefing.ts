@@ -117,7 +117,7 @@ function assignment(
   }
   if (search) return searchAssignment(search);
   if (beforeLanding)
-    return "Your last task is ticked, but has not landed yet. Do what the user asks of that work, and start no other task.";
+    return "Your last task is ticked, but has not landed yet. Do what the user or the negative control asks of that work, and start no other task.";
   if (!task) return planFile ? `Every task of ${planFile} is done. Do what the checks or the user still ask for.` : "";
   const allowed =
     role.kind === "task"
