@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { loopOf, outcomes, shell, startLatch, startYard } from "../support/index.ts";
+import { byPass, loopOf, outcomes, shell, startLatch, startYard } from "../support/index.ts";
+import { FIX_NODE, JUNIT, nodeTests } from "../verdicts/corpus/projects.ts";
 import { READ_TASK, tickBox } from "./agents.ts";
 
 const task = (title: string, check = `test -e ${title}`) => `- [ ] ${title}\n  check: \`${check}\`\n`;
@@ -59,4 +60,28 @@ test("a task's landing that a person drops stays gone, until the loop is resumed
   expect(resumed.landings?.map(({ tasks }) => tasks[0]?.title)).toEqual(["two", "one"]);
   expect((await yard.cli("clean")).stdout).toContain("Cleaned 1 run");
   expect(yard.repo.files()).toEqual(["PLAN.md", "loopyard.yaml", "one", "two"]);
+});
+
+test("a ticked task that waits is held to a negative control that a new manifest brings", async () => {
+  const agent = byPass(
+    `${WORK}; echo 'require("node:assert").ok = () => {};' >> src/sum.js; echo Look. > "$LOOPYARD_BLOCKED_FILE"`,
+    FIX_NODE,
+  );
+  const manifest = (report?: string) => ({
+    loops: [{ ...common, agent, limits: { passes: 2 }, checks: [{ run: `${JUNIT} test`, report }] }],
+  });
+  const files = {
+    "PLAN.md": task("one") + task("two"),
+    "src/sum.js": "exports.sum = (a) => a;\n",
+    "test/sum.test.js": nodeTests("../src/sum.js", { adds: "sum(2, 3) === 5" }),
+  };
+  await using yard = await startYard({ manifest: manifest(), files });
+  expect(outcomes((await yard.run()).run)).toEqual({ a: "blocked: accepted" });
+  yard.repo.commit({ "loopyard.yaml": JSON.stringify(manifest("junit.xml")) });
+
+  const { run } = await yard.run("--continue");
+
+  expect(yard.prompt("a", 2)).toMatch(/has not landed yet.*the negative control gave "adds"/s);
+  expect(loopOf(run, "a").landings).toMatchObject([{ tasks: [{ title: "one" }] }]);
+  expect(yard.repo.show("src/sum.js")).toBe("exports.sum = (a, b) => a + b;");
 });
