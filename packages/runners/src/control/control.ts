@@ -89,10 +89,13 @@ async function falsify(
     const finding = suspects.length > 0 ? await confirm(trial, suspects, claims, cases) : undefined;
     if (typeof finding === "object") return { evidence: finding };
     excuse ??= finding;
+    // No test was renamed in this run, so namesakes still have their numbers.
+    const failedIds = new Set(cases.flatMap(({ id, outcome }) => (outcome === "failed" ? id : [])));
+    const hasFailed = (each: TestCase): boolean => failedIds.has(each.id) || !passes.has(keyOf(each));
     // A runner that stops at its first failure leaves the other tests for the next run.
     const reached = probes.filter((probe) => among(failures, probe).length > 0);
     for (const probe of reached) {
-      for (const each of among(failures, probe)) if (!passes.has(keyOf(each))) failed.add(each);
+      for (const each of among(failures, probe)) if (hasFailed(each)) failed.add(each);
       untried.get(probe.test)?.shift();
     }
     for (const { test } of suspects) untried.delete(test);

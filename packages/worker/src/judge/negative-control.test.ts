@@ -60,6 +60,12 @@ test("where no assertion is sure to run, it says that it proved nothing, and run
   });
 });
 
+test("a test that fails as it should counts, though its namesake passes", async () => {
+  const tests = `${FILES["test/sum.test.js"]}test("adds", () => { if (sum(1, 1) !== 2) throw new Error(); });\n`;
+  const { result } = await pass(await loopWith({}, { "test/sum.test.js": tests }), FIX);
+  expect(result.checks[0].control).toEqual({ tests: 2, falsified: 1 });
+});
+
 test("a pass is not blamed for an assertion that was blunt on the base", async () => {
   const run = await loopWith({ checks: [CHECK, "test -e done"] }, BLUNT);
   const { result } = await pass(run, { done: "" });
