@@ -30,6 +30,12 @@ test("a pass gets no more time than its loop has left", async () => {
   expect((await story.nextOrder("a")).timeoutMs).toBe(60_000);
 });
 
+test("a baseline is told what its loop has landed, since those files stay the loop's own", async () => {
+  const story = await newStory({ loops: [{ name: "a", plan: { file: "PLAN.md", land: "each-task" } }] });
+  story.run.loop("a").plan.landings = [{ commit: "one", onto: "base", tip: "one", tasks: [], afterPass: 0 }];
+  expect(await story.nextOrder("a")).toMatchObject({ kind: "baseline", landed: [{ base: "base", head: "one" }] });
+});
+
 test("a candidate brings its verdict, and which of its checks were green before it began", async () => {
   const story = await newStory({ loops: [{ name: "a", checks: ["build", "test"] }] });
   await story.baseline("a", [resultOf("a#1", "green"), resultOf("a#2", "red")]);

@@ -51,6 +51,7 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
     role: loop.role,
     specName: loop.spec.name,
     inherited: loop.gate.inherited,
+    landed: loop.plan.landings && spansOf(keptLandings(loop)),
   };
   if (work.kind === "baseline") {
     const rejoin = await rejoinOf(run, loop, work);
@@ -84,7 +85,6 @@ export async function orderFor(run: Run, name: string | null, work: Work, token:
     },
     gateFailure: loop.gate.failure,
     unfinished: unfinishedPasses(loop).slice(-UNFINISHED_TOLD),
-    landed: loop.plan.landings && spansOf(keptLandings(loop)),
     beforeLanding: !task && answersBeforeLanding(loop),
     takenBack: loop.passes
       .flatMap((pass) => (pass.undone && pass.task?.id === task?.id && pass.commit) || [])

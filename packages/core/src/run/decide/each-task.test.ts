@@ -98,6 +98,16 @@ test("a ticked task in which a baseline's control finds a cheat gets a pass of i
   expect(loop().passes.map(({ task }) => task?.id)).toEqual(["loop-0/t0", undefined]);
 });
 
+test("nor does the task of a split plan go to the gate with a cheat that the control has found", async () => {
+  const simulation = await start({ plan: "split", steps: 1 });
+  const task = () => [...simulation.run.loops.values()].find(({ role }) => role.kind === "task");
+  simulation.settle(() => task()?.attempt?.work.kind === "pass");
+  const { head } = simulation.inFlight.at(-1).end;
+  head.checks = head.checks.map((check) => ({ ...check, failedControl: true }));
+  simulation.settle(() => simulation.run.merge.attempt);
+  expect(task().passes).toHaveLength(2);
+});
+
 test("a task whose agent says that it is blocked does not land, and a person is told what `resume` would do", async () => {
   const simulation = await start({});
   simulation.settle(() => simulation.run.loops.get("loop-0").attempt?.work.kind === "pass");

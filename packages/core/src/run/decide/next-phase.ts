@@ -77,7 +77,7 @@ export function goalMet(loop: LoopFacts): boolean {
   if (loop.searchEnd && !hasWork(loop)) return head.checks.every(({ status }) => status !== "red");
   if (role.kind === "planner") return plan.planned && plan.current?.exists === true;
   // The ratchet has seen to it that nothing which was green is red.
-  if (role.kind === "task") return plan.taskDone;
+  if (role.kind === "task") return plan.taskDone && !head.checks.some(({ failedControl }) => failedControl);
   if (followsPlan(loop) && !(plan.current?.exists && plan.current.open === 0)) return false;
   if (awaitsPlanner(loop)) return false;
   // An approval is of some work, so a loop that asks for one is never green before it has done any.
