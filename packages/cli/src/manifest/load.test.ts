@@ -79,6 +79,8 @@ test("validate --json keeps its shape", async () => {
         after: [],
         agent: { kind: "command", model: null },
         plan: null,
+        race: null,
+        onStuck: [],
         budgetUsd: 25,
         files: [],
         services: [],
