@@ -13,6 +13,11 @@ export class MissingError extends Error {
   override name = "MissingError";
 }
 
+/** For `catch`: bad input gives nothing, and any other failure is thrown on. */
+export function ignoreBadInput(error: unknown): undefined {
+  if (!(error instanceof InputError)) throw error;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

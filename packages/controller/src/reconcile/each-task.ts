@@ -14,7 +14,7 @@ import {
 } from "@loopyard/core";
 import { type Repo, replant } from "@loopyard/git";
 import { openTasks, parseDraft } from "@loopyard/plans";
-import { readPlan, textAt } from "./plans.ts";
+import { draftAt, readPlan, textAt } from "./plans.ts";
 
 export async function readPlanAsItLands(repo: Repo, run: RunFacts, loop: LoopFacts, file: string): Promise<RunEvent> {
   const { name, plan } = loop;
@@ -28,7 +28,7 @@ export async function readPlanAsItLands(repo: Repo, run: RunFacts, loop: LoopFac
   if (edit === "edited") return { type: "rejoin-decided", loop: name, head, state };
   if (read instanceof InputError) throw read;
 
-  const tasks = parseDraft(file, (await textAt(repo, head, file)) ?? "");
+  const tasks = await draftAt(repo, head, file);
   const open = new Set(openTasks(tasks).map(({ id }) => id));
   const reverted = await revertedLandings(repo, loop, file, open);
   if (reverted.length > 0) return { type: "landings-reverted", loop: name, commits: reverted };

@@ -25,7 +25,7 @@ async function tasksAt(repo: Repo, commit: string, file: string): Promise<Task[]
 }
 
 /** What a planner starts from: the file may be missing or have no tasks, but it may not be broken. */
-async function draftAt(repo: Repo, commit: string, file: string): Promise<Task[]> {
+export async function draftAt(repo: Repo, commit: string, file: string): Promise<Task[]> {
   return parseDraft(file, (await textAt(repo, commit, file)) ?? "");
 }
 

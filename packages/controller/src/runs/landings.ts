@@ -2,17 +2,16 @@
 import {
   type FileChange,
   hasWork,
-  InputError,
+  ignoreBadInput,
   isLandingSeen,
   keptLandings,
-  LIMITS,
   type LoopFacts,
   type RunFacts,
   spansOf,
   type TaskRef,
 } from "@loopyard/core";
 import { diffstat, type Repo } from "@loopyard/git";
-import { parseDraft } from "@loopyard/plans";
+import { draftAt } from "../reconcile/plans.ts";
 
 interface Ticks {
   file: string;
@@ -48,13 +47,8 @@ export function landingsOf(run: RunFacts): Landed[] {
 export function tickFinder(repo: Repo, head: string): (ticks: Ticks) => Promise<boolean | undefined> {
   const plans = new Map<string, Map<string, boolean>>();
   const doneIn = async (file: string): Promise<Map<string, boolean>> => {
-    try {
-      const text = (await repo.readFile(head, file, LIMITS.planBytes))?.toString("utf8");
-      return new Map(parseDraft(file, text ?? "").map(({ id, done }) => [id, done]));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return new Map();
-    }
+    const tasks = await draftAt(repo, head, file).catch(ignoreBadInput);
+    return new Map(tasks?.map(({ id, done }) => [id, done]));
   };
   return async ({ file, tasks }) => {
     if (!plans.has(file)) plans.set(file, await doneIn(file));

@@ -1,6 +1,6 @@
 // The packages of one commit, read as they are asked for.
 import { posix } from "node:path";
-import { fieldsOf, folderOf, foldersAbove, InputError, nameOf, parseJson, tidyPath } from "@loopyard/core";
+import { fieldsOf, folderOf, foldersAbove, ignoreBadInput, nameOf, parseJson, tidyPath } from "@loopyard/core";
 import picomatch from "picomatch";
 import { parseDocument } from "yaml";
 
@@ -15,10 +15,6 @@ export const inFolder = (folder: string, path: string): string =>
 const packagesAmong = (paths: string[]): string[] =>
   paths.filter((path) => nameOf(path) === "package.json").map(folderOf);
 const strings = (list: unknown): string[] => (Array.isArray(list) ? list.map(String) : []);
-
-function unlessTooLarge(error: unknown): undefined {
-  if (!(error instanceof InputError)) throw error;
-}
 
 export class Project {
   readonly paths: Set<string>;
@@ -40,7 +36,7 @@ export class Project {
 
   async read(path: string): Promise<string | undefined> {
     if (!this.paths.has(path)) return undefined;
-    if (!this.texts.has(path)) this.texts.set(path, this.readFile(path).catch(unlessTooLarge));
+    if (!this.texts.has(path)) this.texts.set(path, this.readFile(path).catch(ignoreBadInput));
     return this.texts.get(path);
   }
 

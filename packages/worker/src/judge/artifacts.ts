@@ -4,7 +4,7 @@ import {
   type ArtifactIndex,
   type ArtifactSummary,
   formatBytes,
-  InputError,
+  ignoreBadInput,
   imageTypeOf,
   isArtifactPath,
   LIMITS,
@@ -28,9 +28,10 @@ const hashOf = (content: Buffer): string => createHash("sha256").update(content)
 
 /** Call it before the check runs, and what it returns afterwards. */
 export async function watchArtifacts(job: Job, judge: Judge, globs: string[]): Promise<() => Promise<ArtifactSummary>> {
-  const list = await judge.watchOutputs(globs).catch(unlessWrecked);
+  // What ran in the judge may have wrecked it or its files. Any other failure is the machine's.
+  const list = await judge.watchOutputs(globs).catch(ignoreBadInput);
   return async () => {
-    const outputs = await list?.(FILES_LISTED).catch(unlessWrecked);
+    const outputs = await list?.(FILES_LISTED).catch(ignoreBadInput);
     const index: ArtifactIndex = { files: [], leftOut: [], moreLeftOut: outputs?.more ?? 0 };
     if (!outputs) index.problem = "The judge ended before its files could be collected.";
     let room: number = LIMITS.artifactBytes;
@@ -38,7 +39,7 @@ export async function watchArtifacts(job: Job, judge: Judge, globs: string[]): P
 
     /** Returns why the file is left out, if it is. */
     async function keep({ path }: Output): Promise<string | undefined> {
-      const content = await judge.readOutput(path, room).catch(unlessWrecked);
+      const content = await judge.readOutput(path, room).catch(ignoreBadInput);
       if (!content || content.length > room) return NOT_WRITTEN.unreadable;
       isStoreDown ||= !(await upload(job, content));
       if (isStoreDown) return "the controller could not store it";
@@ -82,9 +83,4 @@ async function upload({ uploadArtifact, log }: Job, content: Buffer): Promise<bo
     log.warn({ error: messageOf(error) }, "an artifact was lost");
     return false;
   }
-}
-
-/** What ran in the judge may have wrecked it or its files. Any other failure is the machine's. */
-function unlessWrecked(error: unknown): undefined {
-  if (!(error instanceof InputError)) throw error;
 }

@@ -1,6 +1,6 @@
 import { InputError, LIMITS } from "@loopyard/core";
-import { parseDraft } from "@loopyard/plans";
 import type { Protection, Violation } from "@loopyard/runners";
+import { tasksAt } from "../run-cache/plans.ts";
 import type { RunCache } from "../run-cache/run-cache.ts";
 
 /** The changes from `before` to `after` that no agent may make. */
@@ -31,15 +31,8 @@ export async function violationsOf(
 async function taskChecksIn(runCache: RunCache, trees: string[]): Promise<string[]> {
   const checks: string[] = [];
   for (const file of new Set(runCache.spec.loops.flatMap(({ plan }) => plan?.file ?? []))) {
-    for (const tree of trees) {
-      try {
-        const tasks = parseDraft(file, (await runCache.textAt(tree, file, LIMITS.planBytes)) ?? "");
-        checks.push(...tasks.flatMap(({ check }) => check ?? []));
-      } catch (error) {
-        // No check of a plan that cannot be read is ever run.
-        if (!(error instanceof InputError)) throw error;
-      }
-    }
+    // No check of a plan that cannot be read is ever run.
+    for (const tree of trees) checks.push(...(await tasksAt(runCache, tree, file)).flatMap(({ check }) => check ?? []));
   }
   return checks;
 }

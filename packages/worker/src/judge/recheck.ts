@@ -166,7 +166,7 @@ async function finishedTasks(
   commit: string,
 ): Promise<{ onBase: Tasks; since: Tasks }> {
   const doneAt = async (at: string): Promise<Task[]> =>
-    (await tasksAt(runCache.repo, at, plan?.file ?? "")).filter(({ done }) => done);
+    (await tasksAt(runCache, at, plan?.file ?? "")).filter(({ done }) => done);
   const checksOf = (tasks: Task[]): Tasks =>
     new Map(tasks.flatMap(({ check, title }) => (check ? [[check, oneLine(title, 80)]] : [])));
   const [then, now] = [await doneAt(base), await doneAt(commit)];

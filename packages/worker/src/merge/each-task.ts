@@ -22,7 +22,7 @@ export async function withLoopsThatGoOn(
   const going = new Set<string>();
   for (const { specName, partial } of batch) {
     const loop = runCache.loopSpec(specName);
-    const tasks = landsEachTask(loop) && !partial ? await tasksAt(runCache.repo, commit, loop.plan?.file ?? "") : [];
+    const tasks = landsEachTask(loop) && !partial ? await tasksAt(runCache, commit, loop.plan?.file ?? "") : [];
     if (partial || openTasks(tasks).length > 0) going.add(specName);
   }
   // A person who adds a task may well add its failing test, so the loop's earlier landings then say nothing of its checks.

@@ -1,24 +1,16 @@
 // Reading and merging the run's plans, as some commit has them.
-import { InputError, LIMITS, landsEachTask } from "@loopyard/core";
+import { ignoreBadInput, LIMITS, landsEachTask } from "@loopyard/core";
 import { type Repo, replant } from "@loopyard/git";
 import { mergeTicks, parseDraft, type Task } from "@loopyard/plans";
 import type { RunCache } from "./run-cache.ts";
 
 type Merged = Awaited<ReturnType<Repo["merge"]>>;
-type Source = Pick<RunCache, "repo" | "spec">;
-
-function unlessBadInput(error: unknown): undefined {
-  if (!(error instanceof InputError)) throw error;
-}
-
-async function planText(repo: Repo, treeish: string, file: string): Promise<string | undefined> {
-  return (await repo.readFile(treeish, file, LIMITS.planBytes).catch(unlessBadInput))?.toString("utf8");
-}
+type Source = Pick<RunCache, "repo" | "spec" | "textAt">;
 
 /** None if the plan is missing or cannot be read. */
-export async function tasksAt(repo: Repo, treeish: string, file: string): Promise<Task[]> {
-  const tasks = planText(repo, treeish, file).then((text) => parseDraft(file, text ?? ""));
-  return (await tasks.catch(unlessBadInput)) ?? [];
+export async function tasksAt(source: Source, treeish: string, file: string): Promise<Task[]> {
+  const tasks = source.textAt(treeish, file, LIMITS.planBytes).then((text) => parseDraft(file, text ?? ""));
+  return (await tasks.catch(ignoreBadInput)) ?? [];
 }
 
 /** A merge in which a plan that lands each task does not conflict just because it was edited beside a tick. */
@@ -35,11 +27,12 @@ export async function moveChanges(source: Source, span: { base: string; head: st
   return withTicksMerged(source, moved, [span.base, span.head, onto]);
 }
 
-async function withTicksMerged({ repo, spec }: Source, merged: Merged, sides: string[]): Promise<Merged> {
+async function withTicksMerged(source: Source, merged: Merged, sides: string[]): Promise<Merged> {
+  const { repo, spec } = source;
   let { tree, conflicts } = merged;
   for (const file of spec.loops.flatMap((loop) => (landsEachTask(loop) && loop.plan?.file) || [])) {
     if (!conflicts.includes(file)) continue;
-    const [base, ours, theirs] = await Promise.all(sides.map((side) => planText(repo, side, file)));
+    const [base, ours, theirs] = await Promise.all(sides.map((side) => source.textAt(side, file, LIMITS.planBytes)));
     const content = base && ours && theirs && mergeTicks(file, { base, ours, theirs });
     if (!content) continue;
     tree = await repo.editTree(tree, [{ path: file, content }]);

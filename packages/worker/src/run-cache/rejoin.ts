@@ -14,7 +14,7 @@ type Rejoining = Pick<BaselineOrder, "runId" | "loop"> & {
  * `edit` may change the tree before it is committed.
  */
 export async function rejoinedHead(
-  runCache: Pick<RunCache, "repo" | "spec" | "commit">,
+  runCache: Pick<RunCache, "repo" | "spec" | "commit" | "textAt">,
   { runId, loop, head, replant: rewritten, restore = [] }: Rejoining,
   base: string,
   edit: (tree: string, conflicts: string[]) => Promise<string> = async (tree) => tree,

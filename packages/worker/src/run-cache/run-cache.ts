@@ -7,7 +7,7 @@ import {
   bindChecks,
   type Change,
   commitsOf,
-  InputError,
+  ignoreBadInput,
   type LoopSpec,
   type Observation,
   type Order,
@@ -175,10 +175,7 @@ export class RunCache {
 
   /** A file's text. There is none if the file is missing, or too large. */
   async textAt(treeish: string, path: string, maxBytes: number): Promise<string | undefined> {
-    const bytes = await this.repo.readFile(treeish, path, maxBytes).catch((error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
-    });
-    return bytes?.toString("utf8");
+    return (await this.repo.readFile(treeish, path, maxBytes).catch(ignoreBadInput))?.toString("utf8");
   }
 
   async changes(from: string, to: string): Promise<Change[]> {
