@@ -2,6 +2,7 @@ import {
   DEFAULT_PASSES,
   folderOf,
   InputError,
+  isOpenEnded,
   LIMITS,
   type LoopSpec,
   passesBeforeRescue,
@@ -31,9 +32,7 @@ function exitCodeWarning(all: LoopSpec[]): string[] {
 }
 
 function raceWarnings(loops: LoopSpec[]): string[] {
-  const hasty = loops.filter(
-    ({ pick, checks }) => pick === "first" && checks.some((check) => check.kind === "score" && check.keepImproving),
-  );
+  const hasty = loops.filter((loop) => loop.pick === "first" && isOpenEnded(loop));
   return [...new Set(hasty.map(({ race }) => race))].map(
     (race) =>
       `The race ${race} has \`keepImproving\`, so the first entry to stop improving would win. Add \`pick: best\`.`,

@@ -1,4 +1,4 @@
-import type { Check, LoopSpec, RunSpec } from "@loopyard/core";
+import { type Check, isOpenEnded, type LoopSpec, type RunSpec } from "@loopyard/core";
 
 /** Loops that would get the same baseline, and so are tried once. */
 export interface Group {
@@ -44,9 +44,9 @@ function isJudged({ kind }: Check): boolean {
   return kind === "command" || kind === "score";
 }
 
-function isDoneWhenGreen({ after, plan, minPasses, checks }: LoopSpec): boolean {
-  const isOpenEnded = checks.some((check) => check.kind === "score" && check.keepImproving);
-  return after.length === 0 && !plan && minPasses === 0 && checks.every(isJudged) && !isOpenEnded;
+function isDoneWhenGreen(loop: LoopSpec): boolean {
+  const { after, plan, minPasses, checks } = loop;
+  return after.length === 0 && !plan && minPasses === 0 && checks.every(isJudged) && !isOpenEnded(loop);
 }
 
 export function namesOf(names: string[]): string {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { LIMITS, Sha256 } from "@loopyard/core";
 import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
+import { absent } from "./run-files.ts";
 
 const hashOf = (content: Buffer): string => createHash("sha256").update(content).digest("hex");
 
@@ -50,8 +51,4 @@ export class ArtifactStore {
     }
     this.bytesSinceTrim = 0;
   }
-}
-
-function absent(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== "ENOENT") throw error;
 }

@@ -4,6 +4,7 @@ import {
   awaitedPick,
   entriesOf,
   InputError,
+  isCommitSeen,
   keepOthersPaused,
   type LoopFacts,
   MissingError,
@@ -154,7 +155,7 @@ function awaitedCommit(run: Run, name: string, seen: string | undefined, verb: "
     throw new InputError(`${name} is not waiting for approval. \`loopyard pick ${name}\` makes it its race's winner.`);
   const commit = step?.kind === "await-approval" ? step.commit : toPick;
   if (!commit) throw new InputError(`${name} is not waiting for approval.`);
-  if (seen === undefined || (seen.length >= 4 && commit.startsWith(seen.toLowerCase()))) return commit;
+  if (isCommitSeen(commit, seen)) return commit;
   const answer = toPick ? "a pick" : "approval";
   throw new InputError(`${name} waits for ${answer} of ${commit.slice(0, 10)}, not of ${seen}. Nothing was ${verb}.`);
 }

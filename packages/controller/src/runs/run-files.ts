@@ -103,6 +103,6 @@ async function save(path: string, text: string, fsync = false): Promise<void> {
   await writeFileAtomic(path, text, { fsync });
 }
 
-function absent(error: NodeJS.ErrnoException): undefined {
+export function absent(error: NodeJS.ErrnoException): undefined {
   if (error.code !== "ENOENT") throw error;
 }

@@ -29,9 +29,9 @@ function Patch({ patch, url }: { patch: string; url: string }): ReactNode {
       </p>
       {isCut && <p className="notice amber">This patch is cut at 5 MB. The rest is in git.</p>}
       {files.slice(0, shown).map((file) => {
-        // A patch of several landings may have one file more than once.
         const open = lines < OPEN_LINES;
         lines += Math.min(LINES, file.additions + file.deletions);
+        // A patch of several landings may have one file more than once.
         return <FileDiff key={`${file.from} ${file.to} ${file.index}`} file={file} startsOpen={open} />;
       })}
       {files.length > shown && (

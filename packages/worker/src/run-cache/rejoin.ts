@@ -1,5 +1,5 @@
 // Bringing a loop's work onto a newer base.
-import type { BaselineOrder, Head, Span } from "@loopyard/core";
+import { type BaselineOrder, type Head, type Span, upkeepMessage } from "@loopyard/core";
 import { mergeCommits, moveChanges } from "./plans.ts";
 import type { RunCache } from "./run-cache.ts";
 
@@ -21,8 +21,7 @@ export async function rejoinedHead(
 ): Promise<Omit<Head, "checks">> {
   const { repo } = runCache;
   const { into } = runCache.spec.merge;
-  const message = (subject: string): string =>
-    `${loop}: ${subject}\n\nLoopyard-Run: ${runId}\nLoopyard-Loop: ${loop}\n`;
+  const message = (subject: string): string => upkeepMessage(runId, loop, subject);
   if (head.commit === head.base && restore.length === 0) return { commit: base, base };
 
   // A head with conflict markers is no parent for a merge: the markers would be in the branch's history.

@@ -1,5 +1,5 @@
 // Taking the work of a task that was given up off a loop's branch, so that it does not land with the next task.
-import type { BaselineOrder } from "@loopyard/core";
+import { type BaselineOrder, upkeepMessage } from "@loopyard/core";
 import { replant } from "@loopyard/git";
 import type { Job } from "../job.ts";
 
@@ -11,7 +11,7 @@ export async function undoCommits(job: Job<BaselineOrder>, head: string, commits
   const { runCache, order } = job;
   const { repo } = runCache;
   const planFile = runCache.loopSpec(order.specName).plan?.file ?? [];
-  const message = `${order.loop}: take back the work of an unfinished task\n\nLoopyard-Run: ${order.runId}\nLoopyard-Loop: ${order.loop}\n`;
+  const message = upkeepMessage(order.runId, order.loop, "take back the work of an unfinished task");
   let current = head;
   for (const commit of commits.toReversed()) {
     const parent = (await repo.resolve(`${commit}^`)) ?? commit;

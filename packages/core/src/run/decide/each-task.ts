@@ -1,7 +1,7 @@
 // When a loop with `land: each-task` goes to the gate before it has met its goal, and what may not go with it.
 import { landsEachTask, tickedTask, unlandedPasses } from "../facts/each-task.ts";
 import { branchState, type RunFacts } from "../facts/facts.ts";
-import { hasWork, type LoopFacts, type PassRecord, type PlanStatus } from "../facts/loop.ts";
+import { failedControl, hasWork, isRejected, type LoopFacts, type PassRecord, type PlanStatus } from "../facts/loop.ts";
 
 /** A pass that began a task and did not finish it. */
 const leftUnfinished = (pass: PassRecord): boolean => pass.mode === "build" && !!pass.task && !tickedTask(pass);
@@ -12,9 +12,6 @@ function endsInTick(loop: LoopFacts): boolean {
   const passes = unlandedPasses(loop);
   return passes.findLastIndex(tickedTask) > passes.findLastIndex(leftUnfinished);
 }
-
-/** A baseline's negative control has found a cheat in the work. The gate would let that check stay red. */
-const failedControl = ({ head }: LoopFacts): boolean => head?.checks.some((check) => check.failedControl) ?? false;
 
 export function hasFinishedTask(loop: LoopFacts): boolean {
   return endsInTick(loop) && !failedControl(loop);
@@ -36,8 +33,8 @@ export function answersBeforeLanding(loop: LoopFacts): boolean {
   return answersRejection(loop) || (isOwed && endsInTick(loop));
 }
 
-export function answersRejection({ spec, head, person }: LoopFacts): boolean {
-  return landsEachTask(spec) && head !== undefined && person.rejected?.commit === head.commit;
+export function answersRejection(loop: LoopFacts): boolean {
+  return landsEachTask(loop.spec) && isRejected(loop);
 }
 
 /**

@@ -2,7 +2,15 @@
 import { keptLandings, landsEachTask } from "../facts/each-task.ts";
 import type { DecidedPhase } from "../facts/events.ts";
 import type { RunFacts } from "../facts/facts.ts";
-import { awaitsPlanner, hasWork, isDismissed, isRejected, type LoopFacts, type OpenPhase } from "../facts/loop.ts";
+import {
+  awaitsPlanner,
+  failedControl,
+  hasWork,
+  isDismissed,
+  isRejected,
+  type LoopFacts,
+  type OpenPhase,
+} from "../facts/loop.ts";
 import { type Stop, trippedBreaker } from "./breakers.ts";
 import { hasTaskToLand } from "./each-task.ts";
 import { cutShortTooOften } from "./provider-wait.ts";
@@ -72,12 +80,12 @@ export function landsPartway(loop: LoopFacts): boolean {
 export function goalMet(loop: LoopFacts): boolean {
   const { head, role, plan, gate } = loop;
   if (!head || head.merging || isRejected(loop)) return false;
-  if (isOpenEnded(loop) && !loop.searchEnd) return false;
+  if (isOpenEnded(loop.spec) && !loop.searchEnd) return false;
   // A search that kept nothing leaves nothing to review or approve.
   if (loop.searchEnd && !hasWork(loop)) return head.checks.every(({ status }) => status !== "red");
   if (role.kind === "planner") return plan.planned && plan.current?.exists === true;
   // The ratchet has seen to it that nothing which was green is red.
-  if (role.kind === "task") return plan.taskDone && !head.checks.some(({ failedControl }) => failedControl);
+  if (role.kind === "task") return plan.taskDone && !failedControl(loop);
   if (followsPlan(loop) && !(plan.current?.exists && plan.current.open === 0)) return false;
   if (awaitsPlanner(loop)) return false;
   // An approval is of some work, so a loop that asks for one is never green before it has done any.

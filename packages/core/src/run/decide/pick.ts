@@ -7,7 +7,12 @@ import { entriesOf, hasWon, outracedBy } from "../facts/race.ts";
 import type { Decision } from "./decide.ts";
 import { isReady } from "./race.ts";
 
-/** `seen` is the commit that the person was looking at, if they said. Throws an InputError if the entry cannot win. */
+/** `seen` is the commit that a person was looking at, if they said. It may be abbreviated, as in git. */
+export function isCommitSeen(commit: string, seen: string | undefined): boolean {
+  return seen === undefined || (seen.length >= 4 && commit.startsWith(seen.toLowerCase()));
+}
+
+/** Throws an InputError if the entry cannot win. */
 export function pickEvent(
   run: RunFacts,
   { steps, moves }: Decision,
@@ -25,7 +30,7 @@ export function pickEvent(
     const why = step?.kind === "stopped" ? `has stopped (${step.reason})` : "has no green work to land";
     throw new InputError(`${name} ${why}, so it cannot be picked.`);
   }
-  if (seen !== undefined && !(seen.length >= 4 && head.commit.startsWith(seen.toLowerCase())))
+  if (!isCommitSeen(head.commit, seen))
     throw new InputError(`${name} is at ${head.commit.slice(0, 10)}, not at ${seen}. Nothing was picked.`);
   return { type: "picked", loop: name, commit: head.commit };
 }

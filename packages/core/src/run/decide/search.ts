@@ -21,7 +21,7 @@ export function leadingScoreIn(spec: LoopSpec, checks: CheckSummary[] = []): Che
   return leading && checks.find(({ id, label }) => id === leading.id && label === oneLine(leading.check.run));
 }
 
-export function isOpenEnded({ spec }: LoopFacts): boolean {
+export function isOpenEnded(spec: LoopSpec): boolean {
   return leadingScore(spec)?.check.keepImproving === true;
 }
 
@@ -31,7 +31,7 @@ export function isOpenEnded({ spec }: LoopFacts): boolean {
  */
 export function isSearching(loop: LoopFacts): boolean {
   const { head, searchEnd } = loop;
-  if (!isOpenEnded(loop) || searchEnd || !head || head.merging || isRejected(loop)) return false;
+  if (!isOpenEnded(loop.spec) || searchEnd || !head || head.merging || isRejected(loop)) return false;
   return head.checks.every((check) => holdsForBest(loop, check) || (check.status === "pending" && !hasWork(loop)));
 }
 

@@ -254,6 +254,11 @@ export function isRejected({ head, person }: LoopFacts): boolean {
   return head !== undefined && person.rejected?.commit === head.commit;
 }
 
+/** A baseline's negative control has found a cheat in the work. The gate would let that check stay red. */
+export function failedControl({ head }: LoopFacts): boolean {
+  return head?.checks.some((check) => check.failedControl) ?? false;
+}
+
 /** Whether the plan is used up, and no planning pass has yet run to its end. */
 export function awaitsPlanner({ plan, passes, spec }: LoopFacts): boolean {
   if (!plan.current?.usedUp || spec.planner?.when !== "start") return false;

@@ -17,8 +17,11 @@ function countTasks(landings: Landing[]): number {
 
 export function landingViews(run: RunFacts, loop: LoopFacts): LoopView["landings"] {
   if (!loop.plan.landings && !landsEachTask(loop.spec)) return undefined;
-  const unseen = new Set(run.unseen.map(({ tip }) => tip));
-  return keptLandings(loop).map(({ commit, tasks, tip }) => ({ commit, tasks, published: !unseen.has(tip) }));
+  return keptLandings(loop).map((landing) => ({
+    commit: landing.commit,
+    tasks: landing.tasks,
+    published: isLandingSeen(run, landing),
+  }));
 }
 
 /** Such as "3 tasks have landed on main." Empty if the loop has landed none. */
@@ -26,8 +29,7 @@ export function landedTasksSentence(run: RunFacts, loop: LoopFacts): string {
   const landings = keptLandings(loop);
   const all = countTasks(landings);
   if (all === 0) return "";
-  const unseen = new Set(run.unseen.map(({ tip }) => tip));
-  const seen = countTasks(landings.filter(({ tip }) => !unseen.has(tip)));
+  const seen = countTasks(landings.filter((landing) => isLandingSeen(run, landing)));
   const { into } = run.spec.merge;
   const tasks = plural(all, "task has", "tasks have");
   if (seen === all) return `${tasks} landed on ${into}.`;

@@ -83,11 +83,11 @@ function entryView(
   const { name, spec, head, passes } = loop;
   const step = decision.steps.get(name) ?? { kind: "busy" };
   const move = decision.moves.find((each) => each.name === name)?.phase;
-  const { kind, model = run.spec.defaultModels?.[spec.agent.kind] } = spec.agent;
+  const { model = run.spec.defaultModels?.[spec.agent.kind] } = spec.agent;
   const stoppedBefore = step.kind === "done" && step.reason === "outraced" ? step.stopped : undefined;
   return {
     loop: name,
-    agent: model ? `${kind} (${model})` : kind,
+    agent: agentName({ ...spec.agent, model }),
     differences: [...differencesOf(loop, all), ...otherAgentsOf(loop)],
     standing: standingOfEntry(loop, step) ?? (isReady({ loop, step, move }) ? "ready" : "working"),
     stopReason: step.kind === "stopped" ? step.reason : (stoppedBefore ?? null),

@@ -51,3 +51,8 @@ function describeChecks(checks: CheckSummary[]): string {
   if (checks.length === 0) return "not run";
   return `${checks.filter(({ status }) => status === "green").length}/${checks.length} green`;
 }
+
+/** For a commit that Loopyard makes on a loop's branch between its passes. */
+export function upkeepMessage(runId: string, loop: string, subject: string): string {
+  return `${loop}: ${subject}\n\nLoopyard-Run: ${runId}\nLoopyard-Loop: ${loop}\n`;
+}
