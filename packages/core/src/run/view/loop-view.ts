@@ -148,9 +148,9 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
 }
 
 function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity): Pick<LoopView, "state" | "detail"> {
-  const search = searchSentence(loopScore(loop));
   switch (step.kind) {
-    case "done":
+    case "done": {
+      const search = searchSentence(loopScore(loop));
       if (step.reason === "outraced") return { state: "done", detail: outracedSentence(loop, step) };
       if (step.reason === "landed")
         return { state: "done", detail: `${landingSentence(run, loop, "It")}${search ? ` ${search}` : ""}` };
@@ -159,6 +159,7 @@ function status(run: RunFacts, loop: LoopFacts, step: Step, activity?: Activity)
         state: "done",
         detail: `Its checks were already green${loop.passes.length > 0 ? "." : ", so nothing was spent."}`,
       };
+    }
     case "stopped":
       return { state: "stopped", detail: step.message };
     case "paused":
