@@ -183,6 +183,7 @@ test("every manifest in the manual, whole or in part, is valid", () => {
 
 test("every example's manifest is valid", () => {
   const files = below("examples").filter((path) => path.endsWith("/loopyard.yaml"));
+  expect(files).toHaveLength(5);
   expect(files).toContain("examples/faster/loopyard.yaml");
   for (const file of files) parseManifest(file, read(file));
 });

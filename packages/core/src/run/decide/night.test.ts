@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { ACTIONS } from "../../../test/simulation/person.ts";
 import { MOVES, Simulation } from "../../../test/simulation/simulation.ts";
 import { NATURES } from "../../../test/simulation/world.ts";
-import { foldEvents, runView } from "../index.ts";
+import { foldEvents, runView, searchSentence } from "../index.ts";
 
 const PASS_CAP = 9;
 const WEIGHTS = { claim: 40, deliver: 40, tick: 25, approve: 8, repeat: 5, resume: 3, commit: 2, drop: 2, pause: 2 };
@@ -82,9 +82,9 @@ test("whatever a person does, and when, their word stands and the run ends", asy
     const { run, log, world } = simulation;
     const decision = simulation.decide();
     const view = runView(run, decision, { now: 0, spend: { totalUsd: 0, byLoop: {} }, activityOf: () => undefined });
-    for (const { name, reason, detail, landedCommit } of view.loops) {
-      if (landedCommit)
-        expect(detail.startsWith("It landed on main.")).toBe(world.historyOf(world.branch).includes(name));
+    for (const { name, reason, detail, landedCommit, score } of view.loops) {
+      const landed = ["It landed on main.", searchSentence(score)].join(" ").trim();
+      if (landedCommit) expect(detail === landed).toBe(world.historyOf(world.branch).includes(name));
       // Each ending is stored, so that no later policy can start the loop again.
       if (reason !== "dependency") expect(run.loops.get(name).phase).toMatchObject({ kind: "ended", end: { reason } });
     }

@@ -374,6 +374,6 @@ test("whatever happens, at most one entry lands, and then all of its rivals are 
     }
     expect(foldEvents(simulation.log)).toEqual(simulation.run);
   });
-  await fc.assert(property, { seed: 16, numRuns: Number(process.env.RUNS ?? 80) });
+  await fc.assert(property, { seed: 16, numRuns: 80 });
   expect([...seen]).toEqual(expect.arrayContaining(["cancelled", "removed", "picked", "rejected", "amended"]));
 });
