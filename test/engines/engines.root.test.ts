@@ -13,17 +13,24 @@ const ENGINES = [
   { kind: "podman", rootless: true, title: /Podman \S+, rootless\n/ },
 ] as const;
 
+/** Its node_modules is large enough to be shared, on an engine that can. */
+const SETUP = `mkdir -p deps node_modules/a && cp seed deps/seed &&
+  node -e 'fs.writeFileSync("node_modules/a/large", Buffer.alloc(17e6))'`;
+const REINSTALL = "test -s node_modules/a/large && rm -rf node_modules && mkdir -p node_modules/b";
+const NOTE_MOUNTS = 'grep -c /opt/loopyard/workspace /proc/mounts > "shared-$LOOPYARD_LOOP.txt"; true';
+
 /** Its first pass leaves files that only their owner can read or remove, and its second has to see a new prompt. */
 const LOOP = {
   name: "a",
   prompt: "Make done.txt.",
-  setup: "mkdir deps && cp seed deps/seed",
+  setup: SETUP,
   protect: ["check.sh"],
-  checks: ["sh check.sh", `node -e 'fetch("http://localhost:8080")'`],
+  checks: [`sh check.sh && ${REINSTALL}`, `node -e 'fetch("http://localhost:8080")'`],
   agent: byPass(
-    `! touch check.sh && touch deps/mine && umask 077 && mkdir own && cp deps/seed own/half.txt &&
+    `! touch check.sh && ${REINSTALL} && touch deps/mine && umask 077 && mkdir own && cp deps/seed own/half.txt &&
      git add own && git commit -qm "Half way" && echo "a note from pass 1" > "$LOOPYARD_NOTES_FILE"`,
-    `grep -q "a note from pass 1" "$LOOPYARD_PROMPT_FILE" && git diff --quiet && mv own/half.txt done.txt`,
+    `grep -q "a note from pass 1" "$LOOPYARD_PROMPT_FILE" && git diff --quiet &&
+     test "$(ls node_modules)" = b && mv own/half.txt done.txt; ${NOTE_MOUNTS}`,
   ),
 };
 const FILES = { seed: "seed\n", ".gitignore": "deps\n", "check.sh": 'test "$(cat done.txt)" = "$(cat deps/seed)"\n' };
@@ -68,9 +75,10 @@ describe.each(ENGINES)("$kind, rootless: $rootless", ({ kind, rootless, title })
     const hasGvisor = kind === "docker-28" && !rootless;
     // gVisor always gives this made-up version.
     const underGvisor = "grep -q '4.4.0 #1 SMP Sun Jan 10' /proc/version";
-    const gvisorLoop = fileLoop("gvisor", `${underGvisor} || exit`, {
+    const gvisorLoop = fileLoop("gvisor", `${underGvisor} && ${REINSTALL} || exit; ${NOTE_MOUNTS}`, {
+      setup: `${SETUP} && ${underGvisor}`,
       runtime: "runsc",
-      checks: [`${underGvisor} && test -f gvisor.txt -a -f seed`],
+      checks: [`${underGvisor} && test -f gvisor.txt -a -f seed -a -s node_modules/a/large`],
     });
     const gvisorLoops = hasGvisor ? [gvisorLoop, fileLoop("hidden", ":", { runtime: "runsc-overlay" })] : [];
     const command = ["node", "-e", "http.createServer((_, reply) => reply.end()).listen(8080)"];
@@ -89,6 +97,9 @@ describe.each(ENGINES)("$kind, rootless: $rootless", ({ kind, rootless, title })
       ...(hasGvisor && { gvisor: "landed: accepted", hidden: "setup-failed:" }),
     });
     expect(yard.repo.show("done.txt")).toBe("seed");
+    // A rootless engine cannot mount an overlay, and copies.
+    expect(yard.repo.show("shared-a.txt")).toBe(rootless ? "0" : "1");
+    if (hasGvisor) expect(yard.repo.show("shared-gvisor.txt")).toBe("1");
     if (hasGvisor) expect(stderr).toContain("runsc-overlay hides what a container writes");
     if (engine.user) expect(run("find", [yard.home, "!", "-uid", String(engine.user.uid)])).toBe("");
   });

@@ -1,5 +1,5 @@
 // Private engines of today's kinds, each with one small image.
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { acquire } from "../../scripts/setup/lock.mjs";
@@ -22,7 +22,10 @@ export async function startTestEngine(kind: "docker-28" | "podman", rootless: bo
   try {
     await startEngine(engine);
     const image = await ensureSmallImage(engine.host);
-    return { host: engine.host, image, user: rootless ? await installFor(scratch) : undefined, stop };
+    const user = rootless || kind === "docker-28" ? await installFor(scratch) : undefined;
+    // Root's Docker is used as most people use it: by an ordinary member of its socket's group.
+    if (user && !rootless) user.gid = statSync(new URL(engine.host).pathname).gid;
+    return { host: engine.host, image, user, stop };
   } catch (error) {
     await stop();
     throw error;

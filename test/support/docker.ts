@@ -20,3 +20,12 @@ export function containersOf(
   const filters = encodeURIComponent(JSON.stringify({ label: [`loopyard.installation=${installation}`] }));
   return docker(`/containers/json?all=true&filters=${filters}`, host);
 }
+
+/** Removes the images and volumes in which an installation keeps its setups. */
+export async function removeResultsOf(installation: string, host?: string) {
+  const filters = (more = {}) =>
+    encodeURIComponent(JSON.stringify({ label: [`loopyard.installation=${installation}`], ...more }));
+  await docker(`/images/prune?filters=${filters({ dangling: ["false"] })}`, host, "POST");
+  const { Volumes } = await docker(`/volumes?filters=${filters()}`, host);
+  for (const { Name } of Volumes ?? []) await docker(`/volumes/${Name}`, host, "DELETE");
+}

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { type Script, type ScriptedModel, startScriptedModel } from "@loopyard/scripted-model";
 import { onTestFailed, onTestFinished } from "vitest";
 import type { LoopView, RunView } from "../../packages/core/src/index.ts";
-import { containersOf, docker } from "./docker.ts";
+import { containersOf, removeResultsOf } from "./docker.ts";
 import { type Ended, Process } from "./process.ts";
 import { type Files, TestRepo } from "./repo.ts";
 
@@ -216,8 +216,7 @@ export class Yard {
       await this.start(["status"], { env: { LOOPYARD_SERVER: undefined, LOOPYARD_REDIS_URL: undefined } }).ended;
     }
     const id = this.workerId();
-    const filters = encodeURIComponent(JSON.stringify({ label: [`loopyard.installation=${id}`], dangling: ["false"] }));
-    if (id) await docker(`/images/prune?filters=${filters}`, this.env.DOCKER_HOST, "POST").catch(() => {});
+    if (id) await removeResultsOf(id, this.env.DOCKER_HOST).catch(() => {});
     await this.model?.close();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }

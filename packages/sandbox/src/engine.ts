@@ -1,4 +1,5 @@
 import type { Duplex } from "node:stream";
+import type { BoxSpec } from "./box/container-spec.ts";
 import { defaultsFor, parseEnv } from "./box/environment.ts";
 import { type BoxOptions, Launcher, type Layer } from "./box/launcher.ts";
 import { ShimBox } from "./box/shim-box.ts";
@@ -13,8 +14,10 @@ import { ensurePulled } from "./images/fetch.ts";
 import { type Image, type ImageSource, Images } from "./images/images.ts";
 import { type AgentPackage, ToolVolumes } from "./images/tool-volumes.ts";
 import { WORKSPACE } from "./layout.ts";
+import { Scratch } from "./overlay/scratch.ts";
 import { serviceImage } from "./services/image.ts";
 import { Services, type WantedService } from "./services/services.ts";
+import { judgeOverlay, sandboxOverlay } from "./setup/kept-volume.ts";
 import type { PreparedImage } from "./setup/prepared-image.ts";
 import { forgetRemovedWorktrees, restoreSetup } from "./setup/restore-setup.ts";
 import { Results, type StoredResult } from "./setup/results.ts";
@@ -42,6 +45,7 @@ export class Engine {
   readonly #results: Results;
   readonly #caches: Caches;
   readonly #launcher: Launcher;
+  readonly #scratch: Scratch;
   readonly #spares = new Spares((spec) => this.#launcher.open(spec));
 
   constructor(options: DockerContextOptions) {
@@ -50,7 +54,8 @@ export class Engine {
     this.#images = new Images(this.#context, toolVolumes);
     this.#results = new Results(this.#context);
     this.#caches = new Caches(this.#context);
-    this.#launcher = new Launcher(this.#context, toolVolumes, this.#results, this.#caches);
+    this.#scratch = new Scratch(this.#context);
+    this.#launcher = new Launcher(this.#context, toolVolumes, this.#results, this.#caches, this.#scratch);
   }
 
   check(): Promise<Host> {
@@ -77,8 +82,8 @@ export class Engine {
     if (!setup) return bare;
     const result = await this.#results.obtain(["setup", image.id, setup.key], setup.owner.runId, async (commit) => {
       const tools = { context: this.#context, launcher: this.#launcher, caches: this.#caches, commit };
-      const made = await runSetup(tools, bare, setup);
-      return { image: made.image, setup: { ...made.footprint, commit: setup.commit } };
+      const { footprint, ...kept } = await runSetup(tools, bare, setup);
+      return { ...kept, setup: { ...footprint, commit: setup.commit } };
     });
     return this.#preparedOf(bare, result);
   }
@@ -96,10 +101,12 @@ export class Engine {
 
   async openSandbox(options: SandboxOptions): Promise<Box> {
     const launcher = this.#launcher;
-    const mounts = [{ source: options.workspace, target: WORKSPACE, readOnly: false }, ...options.mounts];
-    const plain = await launcher.spec("sandbox", options.prepared, { ...options, mounts }, options.agentPackage);
-    const spec = await launcher.withCache(plain, options.caches, "checks");
-    const box = (await this.#spares.take(spec, options.workspace)) ?? (await launcher.open(spec));
+    const { prepared, workspace } = options;
+    const plain = await launcher.spec("sandbox", startOf(prepared), options, options.agentPackage);
+    const overlay = prepared.volume && sandboxOverlay(prepared.volume, workspace);
+    const mounts = [...(overlay ? [] : [{ source: workspace, target: WORKSPACE, readOnly: false }]), ...options.mounts];
+    const spec = { ...(await launcher.withCache(plain, options.caches, "checks")), overlay, mounts };
+    const box = (await this.#spares.take(spec, workspace)) ?? (await launcher.open(spec));
     return box.serve(options.onConnection);
   }
 
@@ -110,10 +117,11 @@ export class Engine {
     return this.#spares.after({ spec: { ...spec, mounts }, ended }, workspace);
   }
 
-  /** A judge's workspace is a disposable copy of the prepared image's workspace, with the layer on top. */
+  /** A judge's workspace is a disposable copy of the workspace that setup left, with the layer on top. */
   async openJudge(options: PreparedOptions & { layer?: Layer }): Promise<Judge> {
     const launcher = this.#launcher;
-    const layered = await launcher.withLayer(await launcher.spec("judge", options.prepared, options), options.layer);
+    const plain = await launcher.spec("judge", startOf(options.prepared), options);
+    const layered = await launcher.withLayer(plain, options.layer);
     return launcher.open(await launcher.withCache(layered, options.caches, "checks"));
   }
 
@@ -135,7 +143,7 @@ export class Engine {
     return this.#caches.empty();
   }
 
-  /** Removes this installation's containers, running or not, except its Redis, and the volumes of its setups. */
+  /** Removes this installation's containers, running or not, except its Redis, and the volumes of no result. */
   async reap(): Promise<void> {
     const { docker, options } = this.#context;
     const label = [`${INSTALLATION}=${options.installation}`];
@@ -146,7 +154,9 @@ export class Engine {
     for (const batch of [services, ours.filter((each) => !services.includes(each))])
       await Promise.all(batch.map(({ Id }) => removeContainer(docker.getContainer(Id))));
     const { Volumes } = await docker.listVolumes({ filters: { label: [...label, `${ROLE}=setup`] } });
-    await Promise.all((Volumes ?? []).map(({ Name }) => removeVolume(docker, Name)));
+    const kept = await this.#results.volumes();
+    await Promise.all((Volumes ?? []).map(({ Name }) => kept.includes(Name) || removeVolume(docker, Name)));
+    await this.#scratch.clear();
   }
 
   /** Removes the setup results and layers that none of these runs used. */
@@ -180,16 +190,22 @@ export class Engine {
   }
 
   #preparedOf(bare: PreparedImage, result: StoredResult): PreparedImage {
-    const { key, image, setup } = result;
+    const { key, image, setup, volume } = result;
     const outputs = { image, outputs: setup?.outputs ?? [], original: () => unpackWorkspace(this.#context, result) };
     return {
       ...bare,
       key,
       image,
       setup,
+      volume,
       restoreSetup: (dir) => restoreSetup(this.#context.options.stateDir, dir, outputs),
     };
   }
+}
+
+/** What a container starts from. Every bake on one result starts from the same, so judges and sandboxes share bakes. */
+function startOf({ image, imageEnv, volume }: PreparedImage): Pick<BoxSpec, "image" | "imageEnv" | "overlay"> {
+  return { image, imageEnv, overlay: volume && judgeOverlay(volume) };
 }
 
 function own(box: Box): ShimBox {

@@ -11,6 +11,8 @@ export const EXCHANGE = "/loopyard";
 export const GATEWAY_PORT = 17_717;
 export const GATEWAY_URL = `http://127.0.0.1:${GATEWAY_PORT}`;
 
+/** Where the volume in which a setup ran is mounted afterwards. */
+export const SETUP_VOLUME = "/opt/loopyard/workspace";
 export const RUNTIME_VOLUME = "/opt/loopyard/runtime";
 export const AGENT_VOLUME = "/opt/loopyard/agent";
 /** A volume's content appears under this name all at once, by a rename. */

@@ -1,3 +1,5 @@
+import { lchown, mkdir } from "node:fs/promises";
+
 export interface User {
   uid: number;
   gid: number;
@@ -11,3 +13,10 @@ export const sandboxUser: User = uid ? { uid, gid: process.getgid?.() ?? uid } :
 
 /** The owner to give the files that this process makes for a sandbox. Set only if this process runs as root. */
 export const newOwner: User | undefined = uid === 0 ? sandboxUser : undefined;
+
+/** Makes a folder that belongs to the sandbox's user. */
+export async function makeOwnedFolder(folder: string): Promise<string> {
+  await mkdir(folder);
+  if (newOwner) await lchown(folder, newOwner.uid, newOwner.gid);
+  return folder;
+}

@@ -75,17 +75,18 @@ class Yard {
     }
   }
 
-  /** The images that hold this home's setup results and base layers. */
-  async images() {
+  /** The images or volumes that hold this home's setup results and base layers. */
+  async #owned(kind) {
     const id = this.read("worker/id");
-    const list = id && (await docker("images", "-q", "--filter", `label=loopyard.installation=${id}`));
+    const list = id && (await docker(kind, "ls", "-q", "--filter", `label=loopyard.installation=${id}`));
     return list ? [...new Set(list.split("\n"))] : [];
   }
 
   async close() {
     if (this.isRunning) this.#running.child.kill("SIGINT");
     await this.#running?.catch(() => {});
-    for (const image of await this.images()) await docker("rmi", image).catch(() => {});
+    for (const kind of ["image", "volume"])
+      for (const name of await this.#owned(kind)) await docker(kind, "rm", name).catch(() => {});
   }
 
   #controller() {

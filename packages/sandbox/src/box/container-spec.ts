@@ -5,6 +5,7 @@ import { type Host, pathOnHost } from "../docker/host.ts";
 import { labelsFor, type Role } from "../docker/labels.ts";
 import { staysInside } from "../files/paths.ts";
 import { NODE, SHIM, WORKSPACE } from "../layout.ts";
+import type { Overlay } from "../overlay/overlay.ts";
 import type { Mount, Owner, Resources } from "../types.ts";
 
 /** Threads count too, and a browser has hundreds. */
@@ -21,6 +22,8 @@ export interface BoxSpec {
   imageEnv: Record<string, string>;
   volumes: Docker.MountSettings[];
   mounts: Mount[];
+  /** The workspace, if it is neither the image's nor one of `mounts`. */
+  overlay?: Overlay;
   resources: Resources;
   owner: Owner;
 }

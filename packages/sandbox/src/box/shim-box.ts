@@ -44,6 +44,7 @@ export class ShimBox implements Judge {
   readonly #context: DockerContext;
   readonly #channel: Channel;
   readonly #dependents: (() => void)[] = [];
+  #clear?: () => Promise<void>;
   #execs = 0;
   #onEnded = (): void => {};
   #halted?: Promise<void>;
@@ -192,6 +193,12 @@ export class ShimBox implements Judge {
     this.#dependents.push(discard);
   }
 
+  /** `clear` removes what the container has mounted, which the engine refuses while the container exists. */
+  afterRemoval(clear: () => Promise<void>): this {
+    this.#clear = clear;
+    return this;
+  }
+
   stop(): Promise<void> {
     this.#stopped ??= this.halt()
       .finally(() => this.#discard())
@@ -210,8 +217,8 @@ export class ShimBox implements Judge {
     const context = this.#context;
     for (const discard of this.#dependents) discard();
     // Podman refuses to remove a container whose network another still uses.
-    if (this.#dependents.length > 0) context.afterRemovals(async () => context.discard(this.container));
-    else context.discard(this.container);
+    if (this.#dependents.length > 0) context.afterRemovals(async () => context.discard(this.container, this.#clear));
+    else context.discard(this.container, this.#clear);
   }
 
   #answer<T>(reply: Promise<T>): Promise<T> {

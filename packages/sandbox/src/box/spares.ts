@@ -88,6 +88,8 @@ export class Spares {
 
 /** A mount silently drops when its mount point is replaced, and goes stale when its source is replaced. */
 function fingerprintOf(spec: BoxSpec, workspace: string): string | undefined {
+  // An overlay would not notice what the host changes in the worktree before the pass, so it gets no spare.
+  if (spec.overlay) return undefined;
   try {
     const sources = spec.mounts.map(({ source }) => statSync(source).ino);
     const points = spec.mounts.flatMap((mount) => pathInWorkspace(mount) ?? []).map((path) => look(workspace, path));

@@ -62,6 +62,12 @@ export interface Outputs {
   more: number;
 }
 
+/**
+ * The folders of dependencies that sandboxes may share, at the top of the workspace. No commit takes a new file from
+ * these, so the host need not see what is in them.
+ */
+export const SHAREABLE = ["node_modules", ".venv"] as const;
+
 /** Requests and replies that are one JSON document each. */
 export interface Calls {
   ready: Record<string, never>;
@@ -80,6 +86,7 @@ export interface Calls {
   historyWasRead: Record<string, never>;
   watchSetup: Record<string, never>;
   footprintOfSetup: Record<string, never>;
+  sizeUpOutputs: Record<string, never>;
   emptyWorkspace: Record<string, never>;
   surveyCaches: { places: CachePlace[] };
   /** These paths are absolute. */

@@ -1,12 +1,9 @@
-import { randomUUID } from "node:crypto";
 import { chmod, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "@loopyard/core";
 import type Docker from "dockerode";
-import type { Owner } from "../types.ts";
-import { connectDocker, removeContainer, removeVolume } from "./client.ts";
+import { connectDocker, removeContainer } from "./client.ts";
 import { type Host, inspectHost } from "./host.ts";
-import { labelsFor } from "./labels.ts";
 
 export interface DockerContextOptions {
   installation: string;
@@ -20,7 +17,7 @@ export class DockerContext {
   readonly docker = connectDocker();
   readonly options: DockerContextOptions;
   readonly #removals = new Set<Promise<void>>();
-  readonly #missed = new Set<Docker.Container>();
+  readonly #missed = new Map<Docker.Container, (() => Promise<unknown>) | undefined>();
   readonly #done = new Map<string, Promise<unknown>>();
   #host: Host | undefined;
 
@@ -58,16 +55,18 @@ export class DockerContext {
   }
 
   /**
-   * Removes a container in the background. A failed removal is retried after the next removal, or at the next start.
+   * Removes a container in the background, and then runs `clear`. A failed removal is retried after the next removal,
+   * or at the next start.
    */
-  discard(container: Docker.Container): void {
+  discard(container: Docker.Container, clear?: () => Promise<unknown>): void {
     const removal = removeContainer(container)
       .then(
         () => {
-          for (const missed of this.#missed) if (this.#missed.delete(missed)) this.discard(missed);
+          for (const [missed, its] of this.#missed) if (this.#missed.delete(missed)) this.discard(missed, its);
+          if (clear) this.#clearUp(clear());
         },
         (err) => {
-          this.#missed.add(container);
+          this.#missed.set(container, clear);
           this.options.log.warn({ err, container: container.id }, "could not remove a container");
         },
       )
@@ -77,21 +76,17 @@ export class DockerContext {
 
   /** Does some clearing up in the background, once the containers that were discarded so far have gone. */
   afterRemovals(clear: () => Promise<unknown>): void {
-    const clearing: Promise<void> = Promise.all(this.#removals)
-      .then(clear)
+    this.#clearUp(Promise.all(this.#removals).then(clear));
+  }
+
+  #clearUp(work: Promise<unknown>): void {
+    const clearing: Promise<void> = work
       .then(
         () => {},
         (err) => this.options.log.warn({ err }, "could not remove a volume or an image"),
       )
       .finally(() => this.#removals.delete(clearing));
     this.#removals.add(clearing);
-  }
-
-  /** A new volume. Dispose of it after its containers. A volume left by a crash is removed at the next start. */
-  async scratchVolume(owner: Owner): Promise<Disposable & { name: string }> {
-    const name = `loopyard-setup-${randomUUID()}`;
-    await this.docker.createVolume({ Name: name, Labels: labelsFor(this.options.installation, "setup", owner) });
-    return { name, [Symbol.dispose]: () => this.afterRemovals(() => removeVolume(this.docker, name)) };
   }
 
   async idle(): Promise<void> {

@@ -1,5 +1,6 @@
 import type Docker from "dockerode";
 import { unframe } from "../channel/frames.ts";
+import { removeContainer } from "./client.ts";
 import type { DockerContext } from "./context.ts";
 import { labelsFor } from "./labels.ts";
 
@@ -15,7 +16,7 @@ export interface Script {
 }
 
 /** A container that will run one of Loopyard's own scripts as root, with no network. */
-export function createScript(
+export async function createScript(
   context: DockerContext,
   { image, text, args, env, mounts, runtime }: Script,
 ): Promise<Docker.Container> {
@@ -28,8 +29,25 @@ export function createScript(
     WorkingDir: "/",
     Healthcheck: { Test: ["NONE"] },
     Labels: labelsFor(context.options.installation, "prepare"),
-    HostConfig: { NetworkMode: "none", Runtime: runtime, Mounts: mounts, LogConfig: { Type: "json-file", Config: {} } },
+    HostConfig: {
+      NetworkMode: "none",
+      Runtime: runtime,
+      SecurityOpt: (await context.host()).securityOptions,
+      Mounts: mounts,
+      LogConfig: { Type: "json-file", Config: {} },
+    },
   });
+}
+
+/** Runs a script that has to succeed. `task` completes the sentence "Could not …". */
+export async function runScript(context: DockerContext, task: string, script: Script): Promise<void> {
+  const container = await createScript(context, script);
+  try {
+    const failure = await failureOf(container);
+    if (failure) throw new Error(`Could not ${task}: ${failure}`);
+  } finally {
+    await removeContainer(container);
+  }
 }
 
 /** Runs the container to its end. If the script failed, returns what it printed. */

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import type Docker from "dockerode";
 import { pack } from "tar-stream";
-import { ensureVolume, ifFound, removeContainer } from "../docker/client.ts";
+import { ensureVolume, ifFound } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
-import { createScript, failureOf } from "../docker/script.ts";
+import { runScript } from "../docker/script.ts";
 import { keyOf } from "../keys.ts";
 import { CONTENT } from "../layout.ts";
 import type { Progress } from "../types.ts";
@@ -52,14 +52,9 @@ export async function fill(context: DockerContext, name: string, recipe: Recipe,
   try {
     await ensureVolume(docker, name, LABELS);
     const mounts = [{ ...volumeMount(name, "/volume"), ReadOnly: false }];
-    const container = await createScript(context, { image, text: FILL, args: [CONTENT, draft], mounts });
-    try {
-      const failure = await failureOf(container);
-      if (failure) throw new Error(`Could not copy ${recipe.what} to the volume ${name}: ${failure}`);
-      await ensureVolume(docker, (await receiptFor(docker, name)) as string, LABELS);
-    } finally {
-      await removeContainer(container);
-    }
+    const script = { image, text: FILL, args: [CONTENT, draft], mounts };
+    await runScript(context, `copy ${recipe.what} to the volume ${name}`, script);
+    await ensureVolume(docker, (await receiptFor(docker, name)) as string, LABELS);
   } finally {
     await ifFound(docker.getImage(image).remove({ force: true }));
   }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { chmod, lstat, mkdir, readdir, rm, rmdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { SHAREABLE } from "../channel/protocol.ts";
 import { copyInto } from "../files/copy.ts";
 import { look, removeAll } from "../files/paths.ts";
 import { readRecord, writeRecord } from "../files/records.ts";
@@ -46,6 +47,7 @@ export async function restoreSetup(
   const receipt = found?.identity === identity ? found : undefined;
   if (!receipt && outputs.length === 0) return;
 
+  for (const path of SHAREABLE) if (isWhiteout(look(dir, path))) await rm(join(dir, path));
   const isCurrent = receipt?.image === image;
   const wanted = new Set(outputs);
   const intact: Placed[] = [];
@@ -72,10 +74,15 @@ export async function restoreSetup(
 /** Keeps files written after `since`, which a checkout may have brought, such as a lockfile that is now committed. */
 async function removeUnchanged(path: string, since: number): Promise<void> {
   const stats = await lstat(path);
-  if (!stats.isDirectory()) return stats.ctimeMs <= since ? rm(path) : undefined;
+  if (!stats.isDirectory()) return stats.ctimeMs <= since || isWhiteout(stats) ? rm(path) : undefined;
   await chmod(path, stats.mode | 0o700);
   for (const name of await readdir(path)) await removeUnchanged(join(path, name), since);
   if ((await readdir(path)).length === 0) await rmdir(path);
+}
+
+/** An overlay marks what an agent has deleted from a shared folder with a device file. */
+function isWhiteout(found: ReturnType<typeof look>): boolean {
+  return typeof found !== "string" && found.isCharacterDevice();
 }
 
 export async function forgetRemovedWorktrees(stateDir: string): Promise<void> {

@@ -3,12 +3,13 @@ import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { ShimBox } from "../box/shim-box.ts";
-import { commitContainer, ifFound, statusOf } from "../docker/client.ts";
+import { commitContainer, ifFound, removeVolume, statusOf } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
 import { INSTALLATION } from "../docker/labels.ts";
 import { removeAll } from "../files/paths.ts";
 import { readRecord, writeRecord } from "../files/records.ts";
 import { keyOf, SingleFlight } from "../keys.ts";
+import { isIntact, type KeptVolume } from "./kept-volume.ts";
 import type { SetupRecord } from "./prepared-image.ts";
 
 const REPO = "loopyard/result";
@@ -20,6 +21,7 @@ interface Result {
   /** The image that a layer lies on. */
   parent?: string;
   setup?: SetupRecord;
+  volume?: KeptVolume;
 }
 
 export interface StoredResult extends Result {
@@ -28,10 +30,10 @@ export interface StoredResult extends Result {
   dir: string;
 }
 
-/** Makes a result. `commit` saves a container's files as the result's image. */
-type Make = (commit: (box: ShimBox) => Promise<string>) => Promise<Result>;
+/** Makes a result. `commit` saves a container's files as the result's image, and `dir` is the result's folder. */
+type Make = (commit: (box: ShimBox) => Promise<string>, dir: string) => Promise<Result>;
 
-/** This installation's results. Each is an image and a folder, whose record is written last. */
+/** This installation's results. Each is an image, perhaps a volume, and a folder whose record is written last. */
 export class Results {
   readonly #context: DockerContext;
   readonly #root: string;
@@ -56,10 +58,9 @@ export class Results {
       const known = await this.#recall(key);
       if (known) return known;
       for (const name of await readdir(dir)) if (name !== "runs") await removeAll(join(dir, name));
-      const made = await make(async (box) => {
-        await box.halt();
-        return commitContainer(box.container, { repo: REPO, tag: key });
-      });
+      const commit = (box: ShimBox): Promise<string> =>
+        box.halt().then(() => commitContainer(box.container, { repo: REPO, tag: key }));
+      const made = await make(commit, dir);
       await writeRecord(join(dir, "result.json"), made);
       this.#records.set(key, made);
       return made;
@@ -88,6 +89,13 @@ export class Results {
     await this.#remove(key);
   }
 
+  /** The names of the volumes that results are kept in. */
+  async volumes(): Promise<string[]> {
+    const keys = existsSync(this.#root) ? await readdir(this.#root) : [];
+    const results = await Promise.all(keys.map((key) => this.#read(key)));
+    return results.flatMap((result) => result?.volume?.name ?? []);
+  }
+
   async prune(keepRuns: string[]): Promise<void> {
     const { docker, options } = this.#context;
     await mkdir(this.#root, { recursive: true });
@@ -108,23 +116,28 @@ export class Results {
   }
 
   async #remove(key: string): Promise<void> {
+    const volume = (await this.#read(key))?.volume;
     await rm(join(this.#root, key, "result.json"), { force: true });
     this.#records.delete(key);
     await removeAll(join(this.#root, key));
+    if (volume) await unlessInUse(removeVolume(this.#context.docker, volume.name));
     await this.#removeImage(`${REPO}:${key}`);
   }
 
-  async #removeImage(name: string): Promise<void> {
-    await ifFound(this.#context.docker.getImage(name).remove()).catch((error) => {
-      // A container still uses it; the next prune finds it by its label.
-      if (statusOf(error) !== 409) throw error;
-    });
+  #removeImage(name: string): Promise<void> {
+    return unlessInUse(ifFound(this.#context.docker.getImage(name).remove()));
   }
 
-  /** Undefined if the result's image has gone. */
+  async #read(key: string): Promise<Result | undefined> {
+    return this.#records.get(key) ?? readRecord<Result>(join(this.#root, key, "result.json"));
+  }
+
+  /** Undefined if the result's image or volume has gone. */
   async #recall(key: string): Promise<Result | undefined> {
-    const result = this.#records.get(key) ?? (await readRecord<Result>(join(this.#root, key, "result.json")));
-    if (!result || !(await ifFound(this.#context.docker.getImage(result.image).inspect()))) return undefined;
+    const { docker } = this.#context;
+    const result = await this.#read(key);
+    if (!result || !(await ifFound(docker.getImage(result.image).inspect()))) return undefined;
+    if (result.volume && !(await isIntact(docker, result.volume))) return undefined;
     this.#records.set(key, result);
     return result;
   }
@@ -139,4 +152,11 @@ export class Results {
     await writeFile(join(dir, "runs", keyOf(runId)), "");
     return dir;
   }
+}
+
+/** What a container still uses is found by its label later: an image at the next prune, a volume at the next start. */
+async function unlessInUse(removal: Promise<unknown>): Promise<void> {
+  await removal.catch((error) => {
+    if (statusOf(error) !== 409) throw error;
+  });
 }

@@ -1,5 +1,6 @@
-// Runs a setup on a checkout, and keeps the container's files as an image.
+// Runs a setup on a checkout, and keeps the container's files as an image. A large workspace is kept in its volume.
 
+import { randomUUID } from "node:crypto";
 import type { Duplex } from "node:stream";
 import { type Footprint, formatDuration, InputError, oneLine } from "@loopyard/core";
 import { z } from "zod";
@@ -8,15 +9,17 @@ import type { BoxOptions, Launcher } from "../box/launcher.ts";
 import type { ShimBox } from "../box/shim-box.ts";
 import type { ExecOptions, ExecResult, Workspace } from "../box/types.ts";
 import type { CacheScope, Caches } from "../caches/caches.ts";
-import { commitContainer } from "../docker/client.ts";
+import { SHAREABLE } from "../channel/protocol.ts";
+import { commitContainer, removeVolume } from "../docker/client.ts";
 import type { DockerContext } from "../docker/context.ts";
+import { labelsFor } from "../docker/labels.ts";
 import { SetupError } from "../errors.ts";
 import { staysInside } from "../files/paths.ts";
 import { trustIn } from "../images/trust.ts";
-import { WORKSPACE } from "../layout.ts";
+import { SETUP_VOLUME, WORKSPACE } from "../layout.ts";
+import { overlaysWork } from "../overlay/probe.ts";
+import { type KeptVolume, keepVolume } from "./kept-volume.ts";
 
-/** Where the copying container mounts a finished setup's workspace. */
-const FINISHED_WORKSPACE = "/opt/loopyard/workspace";
 const FOOTPRINT_BYTES = 256 * 1024 ** 2;
 
 export interface Setup extends BoxOptions {
@@ -58,32 +61,48 @@ const footprintSchema: z.ZodType<Footprint> = z.object({
   outputs: z.array(z.string().refine(staysInside)),
 });
 
+const sizeSchema = z.object({ isLarge: z.boolean(), shareable: z.array(z.enum(SHAREABLE)) });
+
 /**
  * The workspace is a volume, since a container's own file system does not record every read. Committing a container
- * leaves volumes out, so a second container copies the workspace onto the first container's image.
+ * leaves volumes out. So either the volume is kept, for overlays, or a second container copies the workspace onto the
+ * first container's image.
  */
 export async function runSetup(
   { context, launcher, caches, commit }: Tools,
   from: Pick<BoxSpec, "image" | "imageEnv">,
   setup: Setup,
-): Promise<{ image: string; footprint: Footprint }> {
+): Promise<{ image: string; footprint: Footprint; volume?: KeptVolume }> {
   const spec = await launcher.withCache(await launcher.spec("setup", from, setup), setup.caches?.scope, "setup");
-  using volume = await context.scratchVolume(setup.owner);
+  const { docker, options } = context;
+  // A volume that a crash leaves behind is removed at the next start.
+  const name = `loopyard-setup-${randomUUID()}`;
+  await docker.createVolume({ Name: name, Labels: labelsFor(options.installation, "setup", setup.owner) });
+  let isKept = false;
   const withVolume = (Target: string): BoxSpec["volumes"] => [
     ...spec.volumes,
-    { Type: "volume", Source: volume.name, Target },
+    { Type: "volume", Source: name, Target },
   ];
   try {
     await using box = (await launcher.open({ ...spec, volumes: withVolume(WORKSPACE) })).serve(setup.onConnection);
     const footprint = await runIn(box, setup, caches);
+    const { isLarge, shareable } = await box.call("sizeUpOutputs", {}, sizeSchema);
     await box.halt();
+    if (isLarge && (await overlaysWork(context, launcher, spec, name))) {
+      const volume = await keepVolume(context, name, shareable);
+      const image = await commit(box);
+      isKept = true;
+      return { image, footprint, volume };
+    }
     const draft = await commitContainer(box.container);
-    const volumes = withVolume(FINISHED_WORKSPACE);
+    const volumes = withVolume(SETUP_VOLUME);
     await using copier = await launcher.open({ ...spec, role: "layer", image: draft, volumes, mounts: [] });
     await copyWorkspace(copier);
     return { image: await commit(copier), footprint };
   } catch (error) {
     throw error instanceof InputError ? new SetupError(error.message) : error;
+  } finally {
+    if (!isKept) context.afterRemovals(() => removeVolume(docker, name));
   }
 }
 
@@ -114,7 +133,7 @@ async function copyWorkspace(box: ShimBox): Promise<void> {
   const onOutput = (chunk: Buffer): void => {
     said = (said + chunk).slice(-1_000);
   };
-  const result = await box.exec({ argv: ["/bin/cp", "-a", `${FINISHED_WORKSPACE}/.`, WORKSPACE], onOutput });
+  const result = await box.exec({ argv: ["/bin/cp", "-a", `${SETUP_VOLUME}/.`, WORKSPACE], onOutput });
   if (result.kind === "exit" && result.code === 0) return;
   const message = `Setup's files cannot be kept: ${oneLine(said, 500) || result.kind}`;
   // Anything else, such as a full disk, is the machine's fault.

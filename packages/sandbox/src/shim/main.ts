@@ -22,7 +22,7 @@ import { listOutputs, readOutput, watchOutputs } from "./outputs.ts";
 import { accepting } from "./ports.ts";
 import { Refusal } from "./refusal.ts";
 import { historyWasRead, makeRepository, watchHistory } from "./repository.ts";
-import { footprintOfSetup, watchSetup } from "./setup.ts";
+import { footprintOfSetup, sizeUpOutputs, watchSetup } from "./setup.ts";
 import { lay, makeMountPoints, remove } from "./workspace.ts";
 
 const config: ShimConfig = JSON.parse(process.argv[2] ?? "");
@@ -45,6 +45,7 @@ const calls: { [Name in keyof Calls]: (request: Calls[Name]) => unknown } = {
   historyWasRead,
   watchSetup,
   footprintOfSetup,
+  sizeUpOutputs,
   emptyWorkspace: () => emptyOut(WORKSPACE),
   surveyCaches: ({ places }) => surveyCaches(places),
   makeFolders: ({ paths }) => makeFolders(paths),

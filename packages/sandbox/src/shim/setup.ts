@@ -1,8 +1,9 @@
 // Tells what setup did with the source that it was given: what it read, what it wrote and what it added.
 import { createHash } from "node:crypto";
-import { type Dirent, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Footprint } from "@loopyard/core";
+import { SHAREABLE } from "../channel/protocol.ts";
 import { look } from "../files/paths.ts";
 import { WORKSPACE } from "../layout.ts";
 import { kill } from "./exec.ts";
@@ -12,6 +13,8 @@ import { leavesTrace, READS, watch } from "./watch.ts";
 import { laid } from "./workspace.ts";
 
 const EVERY_OTHER_PROCESS = -1;
+/** Smaller outputs cost less to copy than to mount for every container. */
+const LARGE = { entries: 1_000, bytes: 16 * 1024 ** 2 };
 
 let watching: { traced: boolean; uses: ReturnType<typeof watch> } | undefined;
 
@@ -42,6 +45,30 @@ export function footprintOfSetup(): Footprint {
   } catch (error) {
     throw new Refusal(`Setup left files that cannot be read: ${(error as Error).message}`);
   }
+}
+
+/** Whether setup's outputs are large, and which of them are folders that sandboxes may share. */
+export function sizeUpOutputs(): { isLarge: boolean; shareable: string[] } {
+  const outputs = outputsIn("");
+  const shareable = SHAREABLE.filter(
+    (name) => outputs.includes(name) && lstatSync(join(WORKSPACE, name)).isDirectory(),
+  );
+  return { isLarge: areLarge(outputs.map((path) => join(WORKSPACE, path))), shareable };
+}
+
+function areLarge(paths: string[]): boolean {
+  let bytes = 0;
+  for (const path of paths) {
+    try {
+      const stats = lstatSync(path);
+      if (stats.isDirectory()) for (const name of readdirSync(path)) paths.push(join(path, name));
+      else bytes += stats.size;
+    } catch {
+      // A folder that is locked, or a name that is not UTF-8, is not counted.
+    }
+    if (paths.length > LARGE.entries || bytes > LARGE.bytes) return true;
+  }
+  return false;
 }
 
 /** The content's git blob id. Null if no file or link is there. */
