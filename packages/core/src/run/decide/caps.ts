@@ -63,3 +63,16 @@ export function poolSpendUsd(run: RunFacts, loop: LoopFacts, spend: Spend): numb
   const members = new Set([name, ...waitsFor, ...entriesOf(run, spec.race).map((entry) => entry.name)]);
   return [...members].reduce((sum, name) => sum + loopSpendUsd(spend, name), 0);
 }
+
+export type PoolSpends = (loop: LoopFacts) => number;
+
+/** `poolSpendUsd` for many loops. A split plan's thousand loops share one budget, which is then added up once. */
+export function poolSpends(run: RunFacts, spend: Spend): PoolSpends {
+  const byHolder = new Map<LoopFacts, number>();
+  return (loop) => {
+    const holder = budgetHolder(run, loop);
+    const spent = byHolder.get(holder) ?? poolSpendUsd(run, holder, spend);
+    byHolder.set(holder, spent);
+    return spent;
+  };
+}

@@ -1,7 +1,15 @@
 import type { GateView, LoopView, PassView } from "../../api/views.ts";
 import { oneLine } from "../../text.ts";
 import { totalTests } from "../../verdict/index.ts";
-import { loopBudgetUsd, loopSpendUsd, passLimit, poolSpendUsd, type Spend, sharesBudget } from "../decide/caps.ts";
+import {
+  loopBudgetUsd,
+  loopSpendUsd,
+  type PoolSpends,
+  passLimit,
+  poolSpends,
+  type Spend,
+  sharesBudget,
+} from "../decide/caps.ts";
 import { awaitedApproval, type Step } from "../decide/next-step.ts";
 import { isAtGate, type RunFacts } from "../facts/facts.ts";
 import type { LoopFacts, PassRecord } from "../facts/loop.ts";
@@ -87,7 +95,13 @@ export function gateViews({ merge }: RunFacts, loop: LoopFacts): GateView[] {
   }));
 }
 
-export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live, lastPasses?: number): LoopView {
+export function loopView(
+  run: RunFacts,
+  loop: LoopFacts,
+  step: Step,
+  live: Live,
+  { lastPasses, poolSpendOf = poolSpends(run, live.spend) }: { lastPasses?: number; poolSpendOf?: PoolSpends } = {},
+): LoopView {
   const { attempt, head, role, caps, person } = loop;
   const { lastRead: lastPlan, parked } = loop.plan;
   const working = step.kind === "merge" && isAtGate(run, loop) ? run.merge.attempt : attempt;
@@ -121,7 +135,7 @@ export function loopView(run: RunFacts, loop: LoopFacts, step: Step, live: Live,
     agent: agentName(loop.spec.agent),
     spendUsd: loopSpendUsd(live.spend, loop.name),
     budgetUsd: loopBudgetUsd(run, loop),
-    sharedSpendUsd: sharesBudget(loop) ? poolSpendUsd(run, loop, live.spend) : undefined,
+    sharedSpendUsd: sharesBudget(loop) ? poolSpendOf(loop) : undefined,
     passesUsed: caps.passesUsed,
     passLimit: passLimit(loop),
     elapsedMs: caps.elapsedMs + (attempt && pass ? live.now - attempt.startedAt - (attempt.sleptMs ?? 0) : 0),

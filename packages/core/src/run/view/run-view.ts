@@ -1,5 +1,5 @@
 import type { RunSummary, RunView } from "../../api/views.ts";
-import { runBudgetUsd, type Spend } from "../decide/caps.ts";
+import { poolSpends, runBudgetUsd, type Spend } from "../decide/caps.ts";
 import type { Decision } from "../decide/decide.ts";
 import { mergeQueue } from "../decide/next-batch.ts";
 import { keptLandings } from "../facts/each-task.ts";
@@ -38,9 +38,10 @@ export function runView(run: RunFacts, decision: Decision, live: Live, lastPasse
   // If the branch is red and no person has committed since the run began, nobody is around to fix it, so clients need
   // not wait.
   const leftRed = pause?.cause === "branch-red" && !run.takenIn;
+  const poolSpendOf = poolSpends(run, live.spend);
   const loops = [...run.loops.values()].flatMap((loop) => {
     const step = decision.steps.get(loop.name);
-    return step ? loopView(run, loop, step, live, lastPasses) : [];
+    return step ? loopView(run, loop, step, live, { lastPasses, poolSpendOf }) : [];
   });
   return {
     ...runSummary(run, decision, live.spend),
