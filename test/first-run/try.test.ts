@@ -92,6 +92,17 @@ test("a trial says first what to add, and fails when setup or a check cannot run
   expect(stdout).toContain("Not ready: setup or a check cannot run for offline and bare.");
 });
 
+test("a verdict is still the exit status when nobody reads the output", async () => {
+  const loop = { name: "a", setup: "false", checks: ["true"] };
+  await using yard = await startYard({ manifest: { defaults, loops: [loop] } });
+  expect(await yard.start(["validate", "--try"]).stopReading()).toMatchObject({ code: 1 });
+  expect(await leftBy(yard)).toEqual([]);
+
+  const env = { LOOPYARD_SERVER: "not a URL" };
+  expect(await yard.start(["doctor"], { env }).stopReading()).toMatchObject({ code: 3 });
+  expect(await yard.start(["--help"]).stopReading()).toMatchObject({ code: 0, stderr: "" });
+});
+
 test("Ctrl-C ends a trial's setup, and removes its containers", async () => {
   await using latch = await startLatch();
   const loop = { name: "a", setup: latch.wait("setup"), network: [latch.host], checks: ["true"] };

@@ -45,6 +45,12 @@ export class Process {
     }
   }
 
+  /** Closes standard output's pipe, as `| head` does once it has its lines. */
+  stopReading() {
+    this.child.stdout.destroy();
+    return this.ended;
+  }
+
   kill(signal: NodeJS.Signals) {
     this.child.kill(signal);
     return this.ended;

@@ -6,8 +6,13 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { assetsDir } from "./assets.ts";
 import { interruption, shutdown } from "./signals.ts";
 
-/** These commands go on with their work when nobody reads their output any more. */
-const OUTLIVE_THEIR_READER = ["run", "goal", "demo", "serve", "worker", "pause", "resume", "kill", "pull"];
+/**
+ * These commands only print, so they end when nobody reads their output any more. Every other command goes on, since
+ * its exit status says whether its work succeeded.
+ */
+const END_WITH_THEIR_READER = ["status", "logs", "diff", "report", "tasks"];
+/** These commands go on even if their output is lost for another reason, such as a full disk. */
+const OUTLIVE_THEIR_OUTPUT = ["run", "goal", "demo", "serve", "worker", "pause", "resume", "kill", "pull"];
 
 function whole(least: number, most = 1_000_000): (text: string) => number {
   return (text) => {
@@ -206,8 +211,9 @@ command("schedules", "list the server's schedules")
 
 process.stderr.on("error", () => {});
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (OUTLIVE_THEIR_READER.includes(program.args[0] ?? "")) return;
-  if (error.code === "EPIPE") process.exit(0);
+  const name = program.args[0] ?? "";
+  if (error.code === "EPIPE" && END_WITH_THEIR_READER.includes(name)) process.exit(status);
+  if (error.code === "EPIPE" || OUTLIVE_THEIR_OUTPUT.includes(name)) return;
   process.stderr.write(`loopyard: the output could not be written: ${error.message}\n`);
   process.exit(1);
 });
