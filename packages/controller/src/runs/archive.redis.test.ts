@@ -79,6 +79,34 @@ test("a schedule's next run has the notes and the rejections of an archived one"
   expect(withPastDecisions(context, next, { kind: "pass", loop: "a" }).past.recent).toMatchObject([{ text: "No." }]);
 });
 
+test("notes are handed on without reading the archived runs that cannot have them", async () => {
+  const { home, restart } = await homeWithCleanedRun();
+  const context = await restart();
+  const start = async (id: string, names: string[]) => {
+    const spec = await specOf({ schedule: "@daily", loops: names.map((name) => ({ name })) });
+    return context.runs.create({ type: "created", id, key: "key", spec, base: "base", at: 0 });
+  };
+  const uncleaned = await start("run-2", ["b", "c"]);
+  await uncleaned.files.write("b", "notes.md", "still the latest");
+  await uncleaned.files.write("c", "notes.md", "outdated");
+  for (const [id, loop] of Object.entries({ "run-3": "c", "run-4": "c", "run-5": "d" })) {
+    const run = await start(id, [loop]);
+    await run.files.write(loop, "notes.md", `from ${id}`);
+    await keepNotes(context, run);
+    await run.note({ type: "cleaned" });
+    await context.runs.moveToArchive(run);
+  }
+  // Reading a damaged file throws.
+  for (const id of ["run-1", "run-3", "run-5"]) writeFileSync(join(home, `archive/${id}.json`), "{");
+
+  const names = ["a", "b", "c", "new"];
+  const next = await specOf({ schedule: "@daily", loops: names.map((name) => ({ name })) });
+  const files = new RunFiles(context.runs.dirOf("run-6"));
+  await handOnNotes(await restart(), "key", next, files);
+  const notes = await Promise.all(names.map((name) => files.read(name, "notes.md")));
+  expect(notes).toEqual(["learnt", "still the latest", "from run-4", ""]);
+});
+
 test("an archived run's issues stay taken, and its worker is answered, though its file cannot be read", async () => {
   const { home, restart } = await homeWithCleanedRun();
   const { runs } = await restart();

@@ -19,6 +19,8 @@ export interface ArchiveEntry {
   key: string;
   /** Whether a person approved, rejected or removed any of its work. */
   hasDecisions: boolean;
+  /** The names of its loops, except those of single tasks. Absent if an earlier release archived the run. */
+  loops?: string[];
   /** The issues that its loops took. */
   issues: Pick<IssueFacts, "url" | "labelling">[];
   /** A view, which a later release may change, so it is checked before it is used. */
@@ -85,6 +87,7 @@ export class Archive {
     const entry: ArchiveEntry = {
       key: facts.key,
       hasDecisions: loops.some(({ person, halt }) => person.decisions.length > 0 || halt?.reason === "removed"),
+      loops: loops.flatMap(({ name, role }) => (role.kind === "task" ? [] : name)),
       issues: loops.flatMap(({ issue }) => (issue ? { url: issue.url, labelling: issue.labelling } : [])),
       summary: runSummary(
         facts,

@@ -37,7 +37,7 @@ export async function createRun(
     };
     const fill = (repo: Repo): ReturnType<typeof takeInBase> => reading(() => takeInBase(context.home, repo, spec));
     const { base, branches } = await fillByBorrowing(await Repo.open(join(dir, "yard.git")), lenders, fill);
-    await handOnNotes(context, key, spec, new RunFiles(dir));
+    await handOnNotes(context, key, spec, new RunFiles(dir), [...spec.loops, ...(issues ?? [])]);
     return await context.runs.create({ type: "created", id, key, file, spec, base, branches, issues, at: Date.now() });
   } catch (error) {
     await removeTree(dir);

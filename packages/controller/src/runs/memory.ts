@@ -1,7 +1,7 @@
 // What each run of a scheduled manifest passes on to the next run: its loops' notes, and what people decided.
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { type LoopFacts, messageOf, type Order, pastDecisions, type RunSpec } from "@loopyard/core";
+import { messageOf, type Order, pastDecisions, type RunSpec } from "@loopyard/core";
 import type { Context } from "../context.ts";
 import { changesOf } from "./changes.ts";
 import type { Run } from "./run.ts";
@@ -18,27 +18,37 @@ function keptFiles({ home }: Context, key: string): RunFiles {
   return new RunFiles(join(home, "memory", createHash("sha256").update(key).digest("hex")));
 }
 
-/**
- * By name, each loop of a manifest's runs back to `oldest`, with the latest run that had the loop. The loop of a single
- * task is left out, since it ends with its task.
- */
-function latestLoops({ runs }: Context, key: string, oldest?: Run): Map<string, { run: Run; loop: LoopFacts }> {
-  const latest = new Map<string, { run: Run; loop: LoopFacts }>();
-  for (const run of runs.ofManifest(key)) {
-    for (const loop of run.facts.loops.values())
-      if (loop.role.kind !== "task" && !latest.has(loop.name)) latest.set(loop.name, { run, loop });
-    if (run === oldest) break;
-  }
-  return latest;
+/** The loop of a single task ends with its task, so its notes are not passed on. */
+function passesOnNotes({ facts }: Run, name: string): boolean {
+  const loop = facts.loops.get(name);
+  return loop !== undefined && loop.role.kind !== "task";
 }
 
-/** Gives a run that is about to be created the notes that its loops last had. Call it inside the runs' `exclusive`. */
-export async function handOnNotes(context: Context, key: string, spec: RunSpec, to: RunFiles): Promise<void> {
+/** The manifest's latest run that had the loop. Archived runs that are known to lack the loop are not read. */
+function latestWith({ runs }: Context, key: string, name: string): Run | undefined {
+  for (const run of runs.ofManifest(key, ({ loops }) => loops?.includes(name) ?? true))
+    if (passesOnNotes(run, name)) return run;
+  return undefined;
+}
+
+/** Where a loop's latest notes are. The archive matters only if a run that is not cleaned has notes to rival it. */
+function latestNotes(context: Context, key: string, name: string): RunFiles {
+  const hasRival = context.runs.current().some((run) => run.facts.key === key && passesOnNotes(run, name));
+  const latest = hasRival ? latestWith(context, key, name) : undefined;
+  return latest && !latest.facts.cleaned ? latest.files : keptFiles(context, key);
+}
+
+/** Gives loops that are about to be created the notes that they last had. Call it inside the runs' `exclusive`. */
+export async function handOnNotes(
+  context: Context,
+  key: string,
+  spec: RunSpec,
+  to: RunFiles,
+  loops: { name: string }[] = spec.loops,
+): Promise<void> {
   if (!spec.schedule) return;
-  const names = new Set(spec.loops.map(({ name }) => name));
-  for (const [name, { run, loop }] of latestLoops(context, key)) {
-    if (!names.has(loop.spec.name)) continue;
-    const notes = await (run.facts.cleaned ? keptFiles(context, key) : run.files).read(name, "notes.md");
+  for (const { name } of loops) {
+    const notes = await latestNotes(context, key, name).read(name, "notes.md");
     if (notes) await to.write(name, "notes.md", notes);
   }
 }
@@ -48,8 +58,8 @@ export async function keepNotes(context: Context, run: Run): Promise<void> {
   const { key, spec } = run.facts;
   const isScheduled = spec.schedule || (await context.state.schedules.list()).some((each) => each.key === key);
   const kept = keptFiles(context, key);
-  for (const [name, latest] of latestLoops(context, key, run)) {
-    if (latest.run !== run) continue;
+  for (const name of run.facts.loops.keys()) {
+    if (!passesOnNotes(run, name) || latestWith(context, key, name) !== run) continue;
     const notes = isScheduled ? await run.files.read(name, "notes.md") : "";
     // Empty notes overwrite older notes too, so that the older notes do not come back.
     if (notes || (await kept.read(name, "notes.md"))) await kept.write(name, "notes.md", notes, true);

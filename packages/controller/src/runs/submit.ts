@@ -22,6 +22,7 @@ import { admit } from "../forge/access.ts";
 import { hasNothingToDo, newIssues } from "../forge/issues.ts";
 import { blobsOf } from "./blobs.ts";
 import { createRun, unpushedWork } from "./create.ts";
+import { handOnNotes } from "./memory.ts";
 import type { Run } from "./run.ts";
 import { refreshUpstream } from "./source.ts";
 import { amendRun, continueRun, leftBehind, nothingNew, runToContinue } from "./take-up.ts";
@@ -73,7 +74,10 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
     else context.clients.detach(run);
     await run.exclusive(async () => {
       notices.push(...(await (request.continue ? continueRun : amendRun)(run, spec)));
-      if (joined && issues.loops?.length) await run.record({ type: "issues-taken", loops: issues.loops });
+      if (joined && issues.loops?.length) {
+        await handOnNotes(context, key, run.facts.spec, run.files, issues.loops);
+        await run.record({ type: "issues-taken", loops: issues.loops });
+      }
       if (joined && request.passes === undefined && isOnTrial(run)) {
         notices.push(`${run.id} is on a trial, and stays on it. \`${runCommand(run.facts)}\` after the trial goes on.`);
       } else await run.record({ type: "attended", trialPasses: request.passes });
