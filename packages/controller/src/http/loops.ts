@@ -140,12 +140,12 @@ export function loopRoutes(app: App, context: Context): void {
   app.post(
     `${LOOP}/approve`,
     { schema: { ...action, summary: "Approve the commit that waits", body: ApproveRequest } },
-    ({ params, body }) => said(approve(context, runs.get(params.id), params.name, body.commit, body.secrets)),
+    ({ params, body }) => said(approve(context, runs.get(params.id), params.name, body)),
   );
   app.post(
     `${LOOP}/pick`,
     { schema: { ...action, summary: "Choose this entry as the winner of its race", body: ApproveRequest } },
-    ({ params, body }) => said(pick(context, runs.get(params.id), params.name, body.commit, body.secrets)),
+    ({ params, body }) => said(pick(context, runs.get(params.id), params.name, body)),
   );
   app.post(
     `${LOOP}/draft`,
@@ -166,7 +166,7 @@ export function loopRoutes(app: App, context: Context): void {
   app.post(
     `${LOOP}/unreject`,
     { schema: { ...action, summary: "Take back the rejection of the loop's latest commit", body: ApproveRequest } },
-    ({ params, body }) => said(takeBack(context, runs.get(params.id), params.name, body.commit, body.secrets)),
+    ({ params, body }) => said(takeBack(context, runs.get(params.id), params.name, body)),
   );
 }
 

@@ -1,6 +1,7 @@
 import { pauseEvent, takeBackEvent } from "@loopyard/core";
 import { expect, test } from "vitest";
 import { newStory } from "../../test/story.ts";
+import { approve } from "./control.ts";
 
 /** A loop whose first pass waited for approval, and was rejected. */
 async function rejected(more = {}) {
@@ -41,6 +42,17 @@ test("a paused loop still asks for its approval, and stays paused once it has it
   expect(view()).toMatchObject({ state: "paused", awaitingApproval: "a-2" });
   expect(run.view().attention.map(({ kind }) => kind)).toContain("approval");
 
-  tell({ type: "approved", loop: "a", commit: "a-2" });
+  run.record = async (event) => tell(event);
+  expect(await approve({}, run, "a", { secrets: {} })).toBe(
+    "Approved a-2 of a. It is paused, and goes on once it is resumed.",
+  );
   expect([view().state, view().awaitingApproval, run.decide().jobs]).toEqual(["paused", null, []]);
+});
+
+test("an approval lifts a pause that only the run's interruption caused", async () => {
+  const { run, tell, pass } = await rejected();
+  await pass("a");
+  tell({ type: "paused", loops: ["a"], withRun: true });
+  run.record = async (event) => tell(event);
+  expect(await approve({}, run, "a", { secrets: {} })).toBe("Approved a-2 of a.");
 });

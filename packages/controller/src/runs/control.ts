@@ -1,6 +1,7 @@
 // What a person can do to a run's loops. With no name, an action is for all of them.
 
 import {
+  type ApproveRequest,
   awaitedApproval,
   awaitedPick,
   entriesOf,
@@ -13,6 +14,7 @@ import {
   pickEvent,
   plural,
   type RejectRequest,
+  type RunEvent,
   rejectionText,
   runCommand,
   type Secrets,
@@ -98,51 +100,71 @@ export async function steer(run: Run, name: string, text: string): Promise<strin
   return parent ? `${name} has no steer of its own now, and gets that of ${parent.name}.` : `${name} has no steer now.`;
 }
 
-export function approve(
+interface Answer {
+  event: Extract<RunEvent, { type: "approved" | "rejected" | "picked" }>;
+  /** The loops that the answer lets go on. */
+  loops: LoopFacts[];
+  /** Called once the event is recorded, since the event may lift a pause. */
+  reply(): string;
+}
+
+/** Records what a person said of a loop's commit, and returns the reply. `answerTo` throws if no answer is due. */
+function answer(
   context: Context,
   run: Run,
   name: string,
-  commit: string | undefined,
   secrets: Secrets,
+  answerTo: (loop: LoopFacts) => Answer,
 ): Promise<string> {
   return run.exclusive(async () => {
-    const awaited = awaitedCommit(run, name, commit, "approved");
-    await run.record({
-      type: "approved",
-      loop: name,
-      commit: awaited,
-      files: await filesDecidedOn(context, run, name),
-    });
-    return `Approved ${awaited.slice(0, 10)} of ${name}.${await goOnAfterAnswer(context, run, name, secrets)}`;
+    refuseCleaned(run);
+    const { event, loops, reply } = answerTo(run.loop(name));
+    await run.record({ ...event, files: await filesDecidedOn(context, run, name) });
+    return reply() + (await goOn(context, run, loops, secrets));
   });
 }
 
-export function reject(
-  context: Context,
-  run: Run,
-  name: string,
-  { text, comments, commit, secrets }: RejectRequest,
-): Promise<string> {
-  return run.exclusive(async () => {
-    const awaited = awaitedCommit(run, name, commit, "rejected");
-    await run.record({
-      type: "rejected",
-      loop: name,
-      commit: awaited,
-      text: rejectionText(text, comments, awaited),
-      files: await filesDecidedOn(context, run, name),
-    });
-    return `Rejected. The next pass of ${name} is told why.${await goOnAfterAnswer(context, run, name, secrets)}`;
+function pausedNote({ person }: LoopFacts): string {
+  return person.paused ? " It is paused, and goes on once it is resumed." : "";
+}
+
+export function approve(context: Context, run: Run, name: string, request: ApproveRequest): Promise<string> {
+  return answer(context, run, name, request.secrets, (loop) => {
+    const commit = awaitedCommit(run, name, request.commit, "approved");
+    return {
+      event: { type: "approved", loop: name, commit },
+      loops: loopsNamed(run, name),
+      reply: () => `Approved ${commit.slice(0, 10)} of ${name}.${pausedNote(loop)}`,
+    };
   });
 }
 
-export async function takeBack(
-  context: Context,
-  run: Run,
-  name: string,
-  commit: string | undefined,
-  secrets: Secrets,
-): Promise<string> {
+export function reject(context: Context, run: Run, name: string, request: RejectRequest): Promise<string> {
+  return answer(context, run, name, request.secrets, (loop) => {
+    const commit = awaitedCommit(run, name, request.commit, "rejected");
+    return {
+      event: { type: "rejected", loop: name, commit, text: rejectionText(request.text, request.comments, commit) },
+      loops: loopsNamed(run, name),
+      reply: () => `Rejected. The next pass of ${name} is told why.${pausedNote(loop)}`,
+    };
+  });
+}
+
+export function pick(context: Context, run: Run, name: string, request: ApproveRequest): Promise<string> {
+  return answer(context, run, name, request.secrets, (loop) => {
+    const event = pickEvent(run.facts, run.decide(), loop, request.commit);
+    const next = (): string =>
+      loop.person.paused ? "It is paused, and goes to the gate once it is resumed." : "It wins if it passes the gate.";
+    return {
+      event,
+      loops: entriesOf(run.facts, loop.spec.race),
+      reply: () => `Picked ${event.commit.slice(0, 10)} of ${name}. ${next()}`,
+    };
+  });
+}
+
+export async function takeBack(context: Context, run: Run, name: string, request: ApproveRequest): Promise<string> {
+  const { commit, secrets } = request;
   refuseCleaned(run);
   const loop = run.loop(name);
   const { rejected, where } = await run.exclusive(async () => {
@@ -152,32 +174,6 @@ export async function takeBack(
   await run.until(() => !loop.attempt?.cancel, STOP_TIMEOUT_MS);
   const late = loop.head?.commit === rejected ? "" : " The pass in hand had finished, so the loop has a newer commit.";
   return `The rejection of ${rejected?.slice(0, 10)} is taken back.${late}${where}`;
-}
-
-/** Lets an approved or rejected loop go on, and returns the end of the reply. */
-async function goOnAfterAnswer(context: Context, run: Run, name: string, secrets: Secrets): Promise<string> {
-  const paused = run.loop(name).person.paused ? " It is paused, and goes on once it is resumed." : "";
-  return paused + (await goOn(context, run, loopsNamed(run, name), secrets));
-}
-
-export function pick(
-  context: Context,
-  run: Run,
-  name: string,
-  commit: string | undefined,
-  secrets: Secrets,
-): Promise<string> {
-  return run.exclusive(async () => {
-    refuseCleaned(run);
-    const loop = run.loop(name);
-    const event = pickEvent(run.facts, run.decide(), loop, commit);
-    await run.record({ ...event, files: await filesDecidedOn(context, run, name) });
-    const entries = entriesOf(run.facts, loop.spec.race);
-    const next = loop.person.paused
-      ? "It is paused, and goes to the gate once it is resumed."
-      : "It wins if it passes the gate.";
-    return `Picked ${event.commit.slice(0, 10)} of ${name}. ${next}${await goOn(context, run, entries, secrets)}`;
-  });
 }
 
 /** `seen` is the commit that the person was looking at, if the request names it. */
@@ -190,8 +186,8 @@ function awaitedCommit(run: Run, name: string, seen: string | undefined, verb: "
   const commit = awaitedApproval(step) ?? toPick;
   if (!commit) throw new InputError(`${name} is not waiting for approval.`);
   if (isCommitSeen(commit, seen)) return commit;
-  const answer = toPick ? "a pick" : "approval";
-  throw new InputError(`${name} waits for ${answer} of ${commit.slice(0, 10)}, not of ${seen}. Nothing was ${verb}.`);
+  const awaited = toPick ? "a pick" : "approval";
+  throw new InputError(`${name} waits for ${awaited} of ${commit.slice(0, 10)}, not of ${seen}. Nothing was ${verb}.`);
 }
 
 export async function goOn(context: Context, run: Run, loops: LoopFacts[], secrets: Secrets): Promise<string> {

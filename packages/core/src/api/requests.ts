@@ -54,6 +54,7 @@ export const ResumeRunRequest = ResumeRequest.extend({
 /** Empty text clears the steer. */
 export const SteerRequest = z.object({ text: Words });
 export const ApproveRequest = z.object({ commit: z.string().optional(), secrets: Secrets.default({}) });
+export type ApproveRequest = z.infer<typeof ApproveRequest>;
 export const RejectRequest = z
   .object({
     text: Words.default(""),
