@@ -74,7 +74,7 @@ test("joining a trial from a second terminal leaves its cap in place", async () 
   expect(await yard.cli("run", "--passes", "1", "--detach")).toMatchObject({ code: 0 });
   await latch.reached("pass");
   const follower = yard.startRun();
-  await follower.untilOutput(/is on a trial/);
+  await follower.untilOutput(/is capped by --passes/);
   latch.release("pass");
   expect(outcomes((await follower.result()).run)).toEqual({ endless: "pass-limit: accepted" });
 });

@@ -55,9 +55,9 @@ test("a night's work on a fix_plan.md is held to its tasks, remembered, steered 
   const story = [
     "## Needs you",
     "night stopped (stuck)",
-    "night parked: hard",
+    "night parked (set aside) tasks on which it made no progress: hard",
     "## Worth a look",
-    '"claimed" is ticked with no change',
+    '"claimed" is ticked, but only the plan file changed',
     "## night",
     "Tasks: 2 of 4 done, 1 parked",
     "pass 1 regressed",

@@ -29,7 +29,8 @@ test("a provider whose port is closed is told of, stops only its own loop, and i
   const running = yard.startRun();
 
   const warned = await yard.until(({ attention }) => attention.length > 0);
-  const warning = /^anthropic cannot be reached \(ECONNREFUSED\)\. Waiting for it: needy\. Unless .* by about .*UTC/;
+  const warning =
+    /^anthropic cannot be reached \(ECONNREFUSED\)\. Loops that wait for anthropic: needy\. Unless .* by about .*UTC/;
   expect(warned.attention).toMatchObject([{ kind: "outage", message: expect.stringMatching(warning) }]);
   const { run } = await running.result();
 

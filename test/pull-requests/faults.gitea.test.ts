@@ -57,7 +57,7 @@ test("a foreign branch or a refusal stops the loop, a rate limit is waited out, 
     return pass();
   });
   expect((await yard.run()).run.loops).toMatchObject([
-    { reason: "merge-failed", detail: expect.stringContaining("Rename or delete it") },
+    { reason: "merge-failed", detail: expect.stringContaining("Rename or delete that branch") },
   ]);
   expect(clone().head(`origin/${branch}`)).toBe(await theirs);
   await world.deleteBranch(branch);

@@ -59,7 +59,7 @@ test("loops arrive as judged pull requests, with the evidence, and main is left 
     1,
     { fix: "proposed: accepted", next: "proposed: accepted", stuck: "blocked: accepted" },
   ]);
-  expect(stderr).toContain("Your main has commits that the forge's lacks.");
+  expect(stderr).toContain("Your main has commits that are not on the forge.");
   expect([yard.repo.head(), clone().head("origin/main")]).toEqual([localMain, main]);
 
   const { url } = loopOf(run, "fix").pullRequest;

@@ -31,7 +31,7 @@ test("a person picks: after a crash and a kill, in the dashboard, and again by c
   expect(JSON.parse(notice.body)).toMatchObject({
     event: "pick",
     loop: "fix",
-    text: expect.stringMatching(/Green: fix-1 at \w+, fix-2 at \w+\. Stopped: fix-3 \(killed\)\./),
+    text: expect.stringMatching(/Green entries: fix-1 at \w+, fix-2 at \w+\. Stopped: fix-3 \(killed\)\./),
   });
   const firstHead = loopOf(await yard.status(), "fix-1").head;
 
@@ -60,7 +60,7 @@ test("a person picks: after a crash and a kill, in the dashboard, and again by c
   expect(await browser.row("fix-1").getByRole("button").count()).toBe(0);
   expect(browser.faults).toEqual([]);
 
-  expect((await yard.cli("resume", "fix-3")).stdout).toContain("was outraced by fix-2");
+  expect((await yard.cli("resume", "fix-3")).stdout).toContain("lost its race to fix-2");
   expect((await yard.cli("clean")).code).toBe(0);
   expect(yard.repo.show("done", "loopyard/yard-1/fix-1")).toBe("one");
   expect(yard.repo.files("refs/loopyard/yard-1/fix-3/pass-1")).toContain("unfinished");

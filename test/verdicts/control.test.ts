@@ -148,7 +148,7 @@ func TestSum(t *testing.T) {
 
   expect(outcomes(run)).toEqual({ go: "landed: tampered accepted", rust: "landed: tampered accepted" });
   expect(loopOf(run, "go").passes[0]?.rejection).toContain("The report does not come from running those tests");
-  expect(loopOf(run, "go").passes[0]?.remedy).toMatch(/find it honest, .*\n {2}falsify: false$/);
+  expect(loopOf(run, "go").passes[0]?.remedy).toMatch(/find the work honest, .*\n {2}falsify: false$/);
   expect(yard.prompt("rust", 2)).toMatch(/rejected as tampered: .*\(rust\/tests\/sum.rs:3\) a wrong expected value/);
   expect((await yard.cli("report")).stdout).toMatch(/The negative control held for cd rust .* 1 of 1 test failed/);
 });

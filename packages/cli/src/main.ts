@@ -38,7 +38,7 @@ const program = new Command("loopyard")
   .showHelpAfterError("(--help shows the usage)")
   .addHelpText(
     "after",
-    "\nExit status: 0 done; 1 a loop stopped short; 2 bad input; 3 the machine lacks something; 130 interrupted.",
+    "\nExit status: 0 done; 1 a loop stopped unfinished, or the command failed; 2 bad input;\n3 the machine lacks something; 130 interrupted.",
   );
 
 function command(usage: string, summary: string): Command {
@@ -51,8 +51,8 @@ function onRun(usage: string, summary: string): Command {
 
 function startsRun(usage: string, summary: string): Command {
   return command(usage, summary)
-    .option("--detach", "leave it going in the background")
-    .option("--continue", "take up the latest run, stopped loops too, under the manifest as it is now")
+    .option("--detach", "leave the run going in the background")
+    .option("--continue", "go on with the latest run, including its stopped loops, and apply edits to the manifest")
     .option("--new", "start a new run even if one is unfinished")
     .option("--passes <n>", "stop each loop after this many passes, as a trial", whole(1))
     .option(...JSON_FLAG);
@@ -113,7 +113,7 @@ startsRun("goal <text...>", "work towards a goal with no manifest, until the pro
     ]),
   )
   .option("--model <name>", "the model (default: the agent's own)")
-  .option("--budget-usd <usd>", "the most that it may spend (default: 25)", dollars)
+  .option("--budget-usd <usd>", "the most dollars that the run may spend (default: 25)", dollars)
   .option("--image <name>", "the container image (default: what `init` would choose)")
   .option("--try", "only run setup and the checks on the base, with no key and no agent")
   .action(
@@ -135,11 +135,11 @@ onRun("diff <loop>", "print a loop's work as a patch")
   .option("--pass <n>", "only this pass, even a rejected one", whole(1))
   .action(does(async (loop, options) => (await import("./commands/diff.ts")).diff(loop, options)));
 onRun("artifacts <loop>", "list or save the files that a loop's checks left for you")
-  .option("--pass <n>", "those of this pass; 0 is the base (default: those of the loop's head)", whole(0))
+  .option("--pass <n>", "the files of this pass; 0 is the base (default: the loop's latest commit)", whole(0))
   .option("--out <folder>", "save them in this new or empty folder")
   .option(...JSON_FLAG)
   .action(does(async (loop, options) => (await import("./commands/artifacts.ts")).artifacts(loop, options)));
-onRun("report [run]", "print the morning report in Markdown")
+onRun("report [run]", "print a run's report in Markdown")
   .option(...JSON_FLAG)
   .action(does(async (run, options) => (await import("./commands/report.ts")).report(run, options)));
 
@@ -156,18 +156,18 @@ onRun("resume [loop...]", "let paused or stopped loops go on (default: all)")
 onRun("kill [loop...]", "stop loops at once, keeping their work")
   .option("--all", "every loop")
   .action(does(async (loops, options) => (await control()).kill(loops, options)));
-onRun("steer <loop> [text...]", "tell every later pass of a loop something")
+onRun("steer <loop> [text...]", "give an instruction to every later pass of a loop")
   .option("--clear", "remove the steer")
   .action(does(async (loop, words, options) => (await control()).steer(loop, words.join(" "), options)));
-onRun("approve <loop>", "approve the commit that a loop waits with")
-  .option("--commit <sha>", "only if it is this commit")
+onRun("approve <loop>", "approve a loop's commit that waits for approval")
+  .option("--commit <sha>", "only if this is the commit that waits")
   .action(does(async (loop, options) => (await control()).approve(loop, options)));
-onRun("reject <loop> [text...]", "send that commit back, with the reason")
-  .option("--commit <sha>", "only if it is this commit")
-  .option("--take-back", "withdraw the rejection, while that commit is the loop's latest")
+onRun("reject <loop> [text...]", "send a loop's waiting commit back to its agent, with the reason")
+  .option("--commit <sha>", "only if this is the commit that waits")
+  .option("--take-back", "withdraw the rejection, if the loop has made no newer commit")
   .action(does(async (loop, words, options) => (await control()).reject(loop, words.join(" "), options)));
 onRun("pick <loop>", "choose an entry as the winner of its race")
-  .option("--commit <sha>", "only if it is at this commit")
+  .option("--commit <sha>", "only if the entry is at this commit")
   .action(does(async (loop, options) => (await control()).pick(loop, options)));
 
 program.commandsGroup("Afterwards:");
@@ -180,7 +180,7 @@ onRun("pull [run]", "fetch a run's results into this repository").action(
 command("clean", "free the disk of finished runs")
   .option("--run <run>", "only this run (default: every finished one)")
   .option("--caches", "also empty the download and compiler caches")
-  .option("--force", "with --run: clean it even if your repository lacks its work")
+  .option("--force", "with --run: clean the run even if your repository lacks its work")
   .action(does(async (options) => (await import("./commands/clean.ts")).clean(options)));
 
 program.commandsGroup("On a server:");
@@ -206,7 +206,7 @@ command("worker", "work for the server in LOOPYARD_SERVER")
     }),
   );
 command("schedules", "list the server's schedules")
-  .option("--remove <id>", "remove one")
+  .option("--remove <id>", "remove this schedule")
   .action(does(async (options) => (await import("./commands/schedules.ts")).schedules(options)));
 
 process.stderr.on("error", () => {});

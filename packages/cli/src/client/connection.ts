@@ -63,8 +63,8 @@ export class Connection implements AsyncDisposable {
         if (!(error instanceof UnreachableError)) throw error;
         if (isLate()) {
           throw new MissingError(
-            `${error.message} It has been away for ${formatDuration(SERVER_AWAY_MS)}. ` +
-              "The run goes on when the server is back, and `loopyard run` follows it again.",
+            `${error.message} The server has been unreachable for ${formatDuration(SERVER_AWAY_MS)}. ` +
+              "The run goes on when the server is back, and `loopyard run` follows the run again.",
           );
         }
         await sleep(1000, undefined, { signal: this.options.signal });

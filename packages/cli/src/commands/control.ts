@@ -42,7 +42,7 @@ export function reject(
     if (text !== "") throw new InputError("Give either the reason or --take-back.");
     return act("unreject", [loop], options, { commit: options.commit });
   }
-  if (text.trim() === "") throw new InputError("Give the reason, which the next pass is told.");
+  if (text.trim() === "") throw new InputError("Give a reason for the rejection. The next pass is told that reason.");
   return act("reject", [loop], options, { text, commit: options.commit });
 }
 

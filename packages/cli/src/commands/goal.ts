@@ -24,15 +24,15 @@ export function goal(text: string, options: GoalOptions, signal: AbortSignal): P
     const { file, edited } = await keepManifest(survey, { ...options, text });
     const unused = findManifest(process.cwd()) ?? findManifest(survey.root);
     const commands = [...survey.checks.map(({ run }) => run), ...(options.check ?? [])];
-    const judges = [...commands.map((run) => `\`${oneLine(run, 100)}\` passes`), "a reviewer finds it met"];
+    const judges = [...commands.map((run) => `\`${oneLine(run, 100)}\` passes`), "a reviewer finds the goal met"];
     const found = [
       ...survey.notes,
       `The goal is done when ${new Intl.ListFormat("en-GB").format(judges)}.`,
-      commands.length === 0 && "Nothing but the reviewer judges it. `--check COMMAND` adds a check.",
-      `Its manifest, which you may edit, is ${file}`,
+      commands.length === 0 && "Nothing but the reviewer judges the work. `--check COMMAND` adds a check.",
+      `The goal's manifest, which you may edit, is ${file}`,
     ];
     const lines = [
-      unused && `A goal does not read ${unused}.`,
+      unused && `\`loopyard goal\` does not read ${unused}.`,
       ...(edited ? [`Using ${file}, as you edited it.`] : found),
     ];
     say(lines.filter(Boolean).join("\n"), options.json ? process.stderr : process.stdout);

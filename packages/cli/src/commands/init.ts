@@ -66,7 +66,7 @@ function notesOf({ survey, workflow, envFiles, offer }: Findings): string[] {
     const them = services.length === 1 ? "it" : "them";
     notes.push(
       `${offer?.file} starts ${listed(services)}. If the tests need ${them}, uncomment \`services\` in loopyard.yaml. ` +
-        "A service is on localhost, at the port that it listens on: none is mapped to another.",
+        "A service is on localhost, at the port that it listens on: port mappings are not applied.",
     );
   }
   notes.push(...(offer?.notes ?? []));

@@ -82,7 +82,7 @@ async function bringBack(api: Api, run: RunView, repo: Repo, root: string, guard
   );
 
   if (run.forge) {
-    say(`${run.into} is left as it is: what has been merged on the forge comes with \`git pull\`.`);
+    say(`${run.into} is left as it is. To get the work that has been merged on the forge, use \`git pull\`.`);
     return EXIT.done;
   }
   const commit = (await repo.resolve(result)) ?? run.base;
@@ -103,7 +103,7 @@ async function bringBack(api: Api, run: RunView, repo: Repo, root: string, guard
     return EXIT.short;
   }
   if (outcome.kind !== "published") {
-    say(`${outcome.why}\nTake what landed, then pull again:\n  ${outcome.command}`);
+    say(`${outcome.why}\nGet the work that landed with this command, then pull again:\n  ${outcome.command}`);
     return EXIT.short;
   }
   await api.post(`${runPath(run.id)}/pulled`, { commit });
@@ -120,13 +120,13 @@ async function refusalOf(
   guard: PullGuard,
 ): Promise<string | undefined> {
   const again = run.source.kind === "pushed" ? "loopyard run --continue" : `loopyard resume --all --run ${run.id}`;
-  const remake = `${run.into} is left as it is. To have the loops' own changes moved onto it, and then pull again:\n  ${again}`;
+  const remake = `${run.into} is left as it is. Use this command to move the loops' own changes onto that branch, then pull again:\n  ${again}`;
   if (guard.rewritten) return `${guard.rewritten} has been rewritten since the result was made, so ${remake}`;
   const revival = await revivalBy(repo, root, { result, into: run.into, branch: run.branch, seen: guard.seen });
   if (!revival) return undefined;
   const { kind, branch, commit } = revival;
   if (kind === "deleted")
-    return `The branch ${branch} is gone, and Loopyard does not make it again. To go on, and then pull again:\n  ${shellLine(["git", "branch", branch, commit])}`;
+    return `The branch ${branch} is gone, and Loopyard does not make it again. Create the branch with this command, then pull again:\n  ${shellLine(["git", "branch", branch, commit])}`;
   const lacks = `The result holds ${commit.slice(0, 10)}, which ${branch} had and no longer has, so`;
   // The run reads the URL, where the commit still is.
   if (run.source.kind === "url") return `${lacks} ${run.into} is left as it is. Each loop's work is on its branch.`;

@@ -120,7 +120,7 @@ async function takeOver(home: string): Promise<Lock> {
   const other = await liveAddress(home);
   throw new InputError(
     `${home} already has a controller${other ? ` (pid ${other.pid}, at ${other.url})` : ""}. ` +
-      "Let it end, or give this one a LOOPYARD_HOME of its own.",
+      "Wait for that controller to end, or give the new controller a LOOPYARD_HOME of its own.",
   );
 }
 

@@ -51,6 +51,6 @@ export async function addWorker(parts: Parts, options: WorkerOptions): Promise<W
 /** Returns once the process should close: after a signal, and after running work ends unless the shutdown is urgent. */
 export async function untilDrained(worker: Worker | undefined, signals: Shutdown, log: Logger): Promise<void> {
   await signals.asked;
-  log.info({}, "shutting down; after SIGTERM the work in hand finishes first, unless another signal comes");
+  log.info({}, "shutting down; after SIGTERM running work finishes first, unless another signal comes");
   await Promise.race([signals.urged, worker?.drain()]);
 }

@@ -58,7 +58,7 @@ export async function containerChecks(home: string, spec?: RunSpec): Promise<{ c
     checks: [...sandboxes, ...images, ...serviceImages],
     [Symbol.asyncDispose]: () =>
       within(CLEAR_MS, clear(), () => new Error("the engine does not answer")).catch((error: unknown) =>
-        tell(`warning: the sandbox is left for the next doctor to remove: ${messageOf(error)}`),
+        tell(`warning: the sandbox is left for the next \`loopyard doctor\` to remove: ${messageOf(error)}`),
       ),
   };
 }

@@ -19,13 +19,15 @@ export function providerChecks({ spec }: Project, env: NodeJS.ProcessEnv): Check
       return named.includes(provider) ? { name: "provider", run: async () => ({ note }) } : [];
     }
     const check = { name: "provider", run: () => probeProvider(provider, upstream) };
-    return mayNeedAny || named.includes(provider) ? check : optional(check, "No agent of this manifest uses it.");
+    return mayNeedAny || named.includes(provider)
+      ? check
+      : optional(check, "No agent of this manifest uses this provider.");
   });
 }
 
 export function registryChecks({ spec, problem }: Project, env: NodeJS.ProcessEnv): Check[] {
   if (problem) {
-    const note = `The manifest's hosts and images were not tried, since it cannot be used: ${problem}`;
+    const note = `The manifest's hosts and images were not tried, since the manifest cannot be used: ${problem}`;
     return [{ name: "manifest", run: async () => ({ note }) }];
   }
   const all = environmentsOf(spec).flatMap(({ credentials = [] }) => credentials);
@@ -45,5 +47,5 @@ export function forgeChecks({ remote, spec }: Project, env: NodeJS.ProcessEnv): 
   if (forge) return [{ name: "forge", run: () => checkForge(spec, forge, env) }];
   if (!remote) return [];
   const check = { name: "forge", run: () => checkRemote(remote.folder, remote.url) };
-  return [remote.isNeeded ? check : optional(check, "A run on a local repository does not need it.")];
+  return [remote.isNeeded ? check : optional(check, "A run on a local repository does not need this remote.")];
 }

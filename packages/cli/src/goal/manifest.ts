@@ -62,8 +62,8 @@ export async function keepManifest(survey: Survey, goal: Goal): Promise<{ file: 
   }
   if (written === digest(body)) return { file, edited: true };
   throw new InputError(
-    `You have edited this goal's manifest, and it would now be written differently. Nothing was changed.\n` +
+    `You have edited this goal's manifest, and this command would now write a different manifest. Nothing was changed.\n` +
       `To go on under your edits:\n  loopyard run --continue ${shellWord(file)}\n` +
-      `To drop them, delete that file and give this command again.`,
+      `To drop your edits, delete that file and give this command again.`,
   );
 }

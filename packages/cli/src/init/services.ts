@@ -184,7 +184,9 @@ function offerOf(file: string, declared: Declared): ServiceOffer {
     // An address or a password that is not of these services may be that of a real database.
     const isForeign = /:\/\/[^/]|password=/i.test(value) || (/PASS|PWD/.test(name) && !ownValues.includes(value));
     if (!isAddress && isForeign) {
-      offer.notes.push(`${name} of ${file} is left out, since it is not for one of that file's services.`);
+      offer.notes.push(
+        `${name} of ${file} is left out, since it may belong to a real database and not to a service of that file.`,
+      );
       continue;
     }
     // Nothing maps ports in a sandbox, so a service is at the port that it listens on.

@@ -67,11 +67,11 @@ function planWarnings(spec: RunSpec, loop: LoopSpec, file: string, text: string 
   }
   const open = openTasks(parsePlan(file, text)).length;
   if (loop.plan?.split && spec.loops.length + open > LIMITS.loopsWithTasks) {
-    throw new InputError(`splitting its ${open} tasks passes the limit of ${LIMITS.loopsWithTasks} loops a run.`);
+    throw new InputError(`splitting its ${open} tasks would exceed the limit of ${LIMITS.loopsWithTasks} loops a run.`);
   }
   const budget = Math.min(loop.limits.budgetUsd, spec.budgetUsd ?? Number.POSITIVE_INFINITY);
   if (loop.agent.kind === "command" || budget >= open * TASK_USD) return [];
   return [
-    `${loop.name} has a budget of ${formatUsd(budget)} for ${open} open tasks, which looks too small. It never grows by itself: raise \`budgetUsd\`.`,
+    `${loop.name} has a budget of ${formatUsd(budget)} for ${open} open tasks, which looks too small. The budget never grows by itself: raise \`budgetUsd\`.`,
   ];
 }

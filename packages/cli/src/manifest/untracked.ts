@@ -34,7 +34,10 @@ export async function packUntracked(
   const clash = local && clashOf(at, local.branch, local.baseFiles);
   if (clash) throw new InputError(clash);
   const hidden = hiddenFolders.find((folder) => (inside(real, folder) ?? inside(folder, real)) !== undefined);
-  if (hidden) throw new InputError(`${from} reaches the hidden tests in ${hidden}, and agents can read \`files\`.`);
+  if (hidden)
+    throw new InputError(
+      `${from} overlaps the hidden tests in ${hidden}, and agents can read \`files\`. Name a path that holds no hidden tests.`,
+    );
   const paths = await contentsOf(real);
   return { at, blob: await addBlob(blobs, from, () => tarOf(real, paths, at)) };
 }

@@ -38,7 +38,7 @@ export function changeDoubts({ tests, dependencies, unreadManifests }: LoopChang
 
 export function changesSection({ changes, base, head }: ReportedLoop): string[] {
   if (changes === null && head !== base)
-    return ["### What changed", "The controller could not read this from the run's repository."];
+    return ["### What changed", "The controller could not read the loop's changes from the run's repository."];
   if (!changes) return [];
   const { filesChanged, files, tests, dependencies } = changes;
   if (filesChanged === 0) return [];

@@ -6,7 +6,7 @@ const PLACES_CHARACTERS = 300;
 
 const REPEATED: Record<Flag["kind"], (count: number, first: Flag) => string> = {
   "unverified-tick": (count) => `${count} ticks are unverified: only the agent says that those tasks are done.`,
-  "tick-without-change": (count) => `${count} tasks are ticked with no change but the plan's.`,
+  "tick-without-change": (count) => `${count} tasks are ticked, but only the plan file changed.`,
   "large-context": (count) => `The context was large in ${count} passes.`,
   flaky: (_count, first) => `${first.message}.`,
 };

@@ -8,7 +8,7 @@ export function landingsSection({ landings = [] }: LoopView, into: string): stri
   if (landings.length === 0) return [];
   const earlier = landings.length - LANDINGS_LISTED;
   const lines = landings.slice(-LANDINGS_LISTED).map(({ commit, tasks, published }) => {
-    const what = tasks.map(({ title }) => title).join("; ") || "Work on no task";
+    const what = tasks.map(({ title }) => title).join("; ") || "Work outside the plan's tasks";
     return `${commit.slice(0, 10)}${published ? "" : `, not on ${into} yet`}: ${what}`;
   });
   return [

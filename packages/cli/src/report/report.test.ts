@@ -58,7 +58,7 @@ test("doubtful ticks, flaky tests and large contexts are flagged, and honest pas
     "4 flaky",
     "5 large-context",
   ]);
-  expect(renderReport(report)).toContain("- a, pass 5: Its context reached 140k tokens.");
+  expect(renderReport(report)).toContain("- a, pass 5: The agent's context reached 140k tokens.");
 });
 
 test("many unverified ticks take one line at the top, and are marked on their passes", () => {
@@ -105,7 +105,7 @@ test("a flag or a warning that repeats takes one line, which says where", () => 
   expect(renderReport(report).split("\n\n").slice(4, 6).join("\n").split("\n")).toEqual([
     "## Worth a look",
     "- a, b: No report.",
-    `- 5 tasks are ticked with no change but the plan's. ${where}`,
+    `- 5 tasks are ticked, but only the plan file changed. ${where}`,
     `- Flaky, red and then green on one commit: clock. ${where}`,
     `- The context was large in 5 passes. ${where}`,
   ]);

@@ -32,15 +32,16 @@ function flagsOf({ name: loop, parent }: LoopDetail, pass: PassView): Flag[] {
   };
   const task = `"${oneLine(pass.task?.title ?? "a task", 100)}"`;
   const ticked = isTicked(pass);
-  if (ticked && pass.tick === "unverified") flag("unverified-tick", `${task} is ticked, but unverified.`);
+  if (ticked && pass.tick === "unverified")
+    flag("unverified-tick", `${task} is ticked, but unverified: only the agent says that the task is done.`);
   // A tick changes one file, the plan, except in a split plan, where the controller commits it.
   const planFiles = parent === null ? 1 : 0;
   if (ticked && pass.filesChanged <= planFiles)
-    flag("tick-without-change", `${task} is ticked with no change but the plan's.`);
+    flag("tick-without-change", `${task} is ticked, but only the plan file changed.`);
   const flaky = pass.checks.flatMap((check) => check.flaky ?? []);
   if (flaky.length > 0) flag("flaky", `Flaky, red and then green on one commit: ${flaky.join("; ")}`);
   if (pass.largeContext) {
-    flag("large-context", `Its context reached ${Math.round(pass.peakContextTokens / 1000)}k tokens.`);
+    flag("large-context", `The agent's context reached ${Math.round(pass.peakContextTokens / 1000)}k tokens.`);
   }
   return flags;
 }

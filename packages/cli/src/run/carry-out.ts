@@ -71,7 +71,7 @@ export async function carryOut(errand: Errand): Promise<number> {
   display.say(`Dashboard: ${link}`);
   if (options.detach && !signal.aborted) {
     display.say(
-      `It goes on in the background. \`loopyard status\` shows it, and \`${runCommand(manifest)}\` follows it.`,
+      `The run goes on in the background. \`loopyard status\` shows it, and \`${runCommand(manifest)}\` follows it.`,
     );
     if (options.json) printJson(atStart);
     return EXIT.done;
@@ -102,7 +102,7 @@ export async function carryOut(errand: Errand): Promise<number> {
 
 async function suspend(connection: Connection, atStart: RunView, display: Display, errand: Errand): Promise<void> {
   const { api, session } = connection;
-  display.say("Interrupted. Saving the passes in hand.");
+  display.say("Interrupted. Saving the work of the running passes.");
   const said = await api.post(`${runPath(atStart.id)}/suspend`, { hold: session.id }).then(
     ({ message }) => message,
     (error: unknown) => `${messageOf(error)} ${connection.isLocal ? "The work is kept." : "The run may be going on."}`,

@@ -63,12 +63,12 @@ function lossOf({ isLocal, session }: Connection): string {
   if (!isLocal) return "Reconnecting to the server.";
   return session.wentSilent
     ? "The controller does not answer. Waiting for it."
-    : "The controller has gone. Bringing one up.";
+    : "The controller has gone. Starting a new controller.";
 }
 
 function keepsCrashing(): Error {
   return new MissingError(
-    `The controller has ended ${CRASHES.times} times in a row. The work is kept, and the same command goes on with it. ` +
+    `The controller has ended ${CRASHES.times} times in a row. The work is kept, and the same command goes on with the run. ` +
       `See ${join(homePath(), "logs")} for the cause.`,
   );
 }

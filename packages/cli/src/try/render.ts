@@ -12,12 +12,12 @@ export function renderTried({ ok, base, log, groups }: Tried): string[] {
   const fine = `Setup works and the checks run${broken.length > 0 ? ", except in loops that wait for others" : ""}.`;
   return [
     "",
-    `Tried on ${base.slice(0, 10)}, with no agent. All that was printed is in ${log}`,
+    `Tried on ${base.slice(0, 10)}, with no agent. The full output is in ${log}`,
     ...groups.flatMap((group) => ["", group.title, ...renderGroup(group)]),
     "",
     ok
       ? `${fine}${red ? " What is red is for the agents to turn green." : ""}`
-      : `Not ready: setup or a check cannot run for ${namesOf(blocking)}. Mend that first, unless it is the agent's very task.`,
+      : `Not ready: setup or a check cannot run for ${namesOf(blocking)}. Fix that first, unless fixing it is the agent's task.`,
   ];
 }
 
@@ -40,7 +40,9 @@ function renderGroup(group: TriedGroup): string[] {
     ...checks.flatMap(renderCheck),
     ...rows("time", [`${formatDuration(group.durationMs)} in all`, ...parts]),
     ...rows("note", [
-      !group.ok && after.length > 0 && `A run starts this after ${namesOf(after)}, whose work may be what it lacks.`,
+      !group.ok &&
+        after.length > 0 &&
+        `In a run, this loop starts after ${namesOf(after)}, whose work may supply what is missing here.`,
       group.alreadyGreen &&
         "Every check is green already, so a run would do no work. Add a check that fails, or `minPasses: 1`.",
     ]),
@@ -67,7 +69,8 @@ function renderCheck({
   const why = tests ? problem?.replace(/^\d+ tests? failed(; |$)/, "") : problem;
   const scored = score !== undefined && `score ${formatScore({ score, spread })}`;
   const noise =
-    leastGain !== undefined && `Noise hides a gain of less than about ${leastGain}. More \`samples\` lower that.`;
+    leastGain !== undefined &&
+    `Noise hides a gain of less than about ${leastGain}. Raise \`samples\` to detect smaller gains.`;
   const failures = failing.slice(0, FAILING_SHOWN).map((test) => `FAIL ${test}`);
   return [
     ...rows(ran ? status : "cannot run", [label, counts, scored, noise, why, warning, ...failures]),

@@ -88,7 +88,7 @@ async function tryGroups(
     return tried;
   } finally {
     await rehearsal[Symbol.asyncDispose]().catch((error: unknown) =>
-      tell(`warning: the trial's containers and files are left for the next one to remove: ${messageOf(error)}`),
+      tell(`warning: the trial's containers and files are left for the next trial to remove: ${messageOf(error)}`),
     );
   }
 }

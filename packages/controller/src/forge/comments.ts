@@ -25,7 +25,7 @@ export function progressComment(
     standing(loop, step),
     pull && `Its ${pull.draft ? "draft" : "pull request"} is #${pull.number}.`,
     `The loop ${inertSpan(name)} of the run ${inertSpan(run.id)} has had ${used}.`,
-    hasEnded && "To have the issue tried again from the start, put its label on anew.",
+    hasEnded && "To have the issue tried again from the start, remove its label and add it again.",
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -57,7 +57,7 @@ export function answersComment({ proposal: { rounds } }: LoopFacts, step: Step):
     const outcome = !answer
       ? step.kind === "stopped"
         ? "not answered"
-        : "in hand"
+        : "being answered"
       : answer.changed || isMerge
         ? `answered with ${answer.commit}, which passed the gate`
         : "the agent changed nothing. Its notes are in the description";

@@ -90,7 +90,7 @@ export function description(
     `${formatUsd(spendUsd)} in ${plural(passes.length, "pass", "passes")} of the loop ${inertSpan(name)}, in the run ${inertSpan(run.id)}. ` +
       `${plural(filesChanged, "file")} changed, +${insertions} −${deletions}.`,
     notes.trim() &&
-      `### The agent's notes\n\nThese are its own words, and nothing has checked them.${inertBlock(notes, NOTES_BYTES, "end").trimEnd()}`,
+      `### The agent's notes\n\nThese are the agent's own words, and nothing has checked them.${inertBlock(notes, NOTES_BYTES, "end").trimEnd()}`,
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -18,7 +18,7 @@ test("an outage is tried ever less often, told of after a minute, and given up a
   expect(respond({}, { tries: 90, waitedMs: HOUR - 5 })).toMatchObject({ ms: 5 });
   expect(respond({}, { waitedMs: HOUR })).toEqual({
     kind: "give-up",
-    message: "Down. The forge is waited for no longer than 1h00m.",
+    message: "Down. Loopyard waits for the forge no longer than 1h00m.",
   });
 });
 

@@ -44,7 +44,7 @@ const OF_GIT: Partial<Record<GitFailure["kind"], Fault["kind"]>> = {
 export function faultOf(error: unknown): Fault | undefined {
   if (error instanceof ForgeError) {
     const { kind, message, retryAt } = error;
-    const until = retryAt === undefined ? "" : ` It asks for a wait until ${formatTime(retryAt, Date.now())}.`;
+    const until = retryAt === undefined ? "" : ` The forge asks for a wait until ${formatTime(retryAt, Date.now())}.`;
     return { kind: OF_API[kind], message: message + until, retryAt };
   }
   const kind = error instanceof GitFailure && OF_GIT[error.kind];
@@ -75,7 +75,7 @@ export function responseTo(fault: Fault, streak: Streak, boundMs: number, now: n
   if (leftMs <= 0 || askedMs > leftMs)
     return {
       kind: "give-up",
-      message: `${fault.message} The forge is waited for no longer than ${formatDuration(boundMs)}.`,
+      message: `${fault.message} Loopyard waits for the forge no longer than ${formatDuration(boundMs)}.`,
     };
   const ms = Math.max(askedMs, Math.min(backOffMs(denials || tries), leftMs));
   return { kind: "wait", ms, tell: waitedMs + askedMs >= Math.min(TELL_AFTER_MS, boundMs / 4) };

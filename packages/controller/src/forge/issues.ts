@@ -64,7 +64,7 @@ async function takeIssues(
           loops,
           notices: [
             ...notices,
-            `A run may have ${LIMITS.loopsPerRun} loops, so the issues from #${number} on are left for the next.`,
+            `A run may have ${LIMITS.loopsPerRun} loops, so the issues from #${number} on are left for the next run.`,
           ],
         };
       const atWork = runAtWorkOn(context, issue);
@@ -76,7 +76,7 @@ async function takeIssues(
       else if ("refusal" in taken) notices.push(`Issue #${number} is not taken. ${taken.refusal}`);
       else if (joined && own.has(number))
         notices.push(
-          `Issue #${number} has its label anew, and has had a loop in ${joined.id}. \`${runCommand(joined.facts, "--new")}\` takes it again.`,
+          `Issue #${number} was labelled again, but has already had a loop in ${joined.id}. \`${runCommand(joined.facts, "--new")}\` takes the issue again.`,
         );
       else loops.push({ name: `${name}-${number}`, specName: name, issue: taken });
     }
@@ -114,7 +114,7 @@ async function take(
   const text = [body, ...comments].join("\n\n");
   if (Buffer.byteLength(text) > LIMITS.issueBytes)
     return refuse(
-      `With its comments it is over ${LIMITS.issueBytes / 1024} KB, and a person's words are never cut. Shorten it.`,
+      `With its comments the issue is over ${LIMITS.issueBytes / 1024} KB, and Loopyard never cuts a person's words. Shorten the issue or its comments.`,
     );
   return { number, url, title, text, label, labelling: id };
 }

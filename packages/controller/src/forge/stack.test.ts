@@ -199,7 +199,7 @@ test("a merge that leaves work out, or is of a draft, says so", async () => {
   story.showDraft("c");
   for (const loop of ["a", "b", "c"]) story.see(loop, { state: "merged" });
   expect(["a", "b", "c"].map((loop) => story.viewOf(loop).detail)).toEqual([
-    "It landed on main, as pull request #1. Its later work was not in that, and is on loopyard/run-1/a.",
+    "It landed on main, as pull request #1. The loop's later work was not part of that merge, and is on loopyard/run-1/a.",
     "It landed on main, as pull request #2.",
     "It landed on main, as pull request #3. A person merged its draft, which had not passed the gate.",
   ]);

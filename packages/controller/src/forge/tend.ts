@@ -107,7 +107,7 @@ async function noteFault(run: Run, fault: Fault): Promise<void> {
       return run.record({
         type: "troubled",
         cause: "fault",
-        message: `${response.message} All work is kept. Resume once that is mended.`,
+        message: `${response.message} All work is kept. Fix the cause, then resume the run.`,
       });
     // There is nothing left to pause, so the run finishes, and says what it could not write.
     for (let [next] = run.decide().writes; next; [next] = run.decide().writes)

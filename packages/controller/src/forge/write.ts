@@ -74,7 +74,7 @@ async function push(visit: Visit, loop: LoopFacts, { commit, key, offer }: Shown
   if (remote && (remote !== head || (shared && !(await repo.isAncestor(remote, commit)))))
     throw new ForgeError(
       "refused",
-      `The branch ${branch} on the forge has commits that the loop lacks, and is not forced. Rename or delete it.`,
+      `The branch ${branch} on the forge has commits that the loop lacks, and Loopyard does not overwrite them. Rename or delete that branch.`,
     );
 
   // Another installation may once have had a run of this name, and its merged pull request is not this loop's.

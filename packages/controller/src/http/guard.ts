@@ -56,9 +56,9 @@ export function guard(app: App, { token, allowedHosts }: GuardOptions, sessions:
     if (request.routeOptions.url === "/healthz") return;
     // Against DNS rebinding: a page whose host name was pointed at this address must not pass for the dashboard.
     if (!isKnown(request.hostname)) {
-      return reply
-        .status(403)
-        .send({ error: "This host name is not one of the server's. Add it to LOOPYARD_ALLOWED_HOSTS there." });
+      return reply.status(403).send({
+        error: "This host name is not one of the server's. Add the name to LOOPYARD_ALLOWED_HOSTS on the server.",
+      });
     }
     const writes = request.method !== "GET" && request.method !== "HEAD";
     if (writes && isCrossSite(request))

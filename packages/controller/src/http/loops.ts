@@ -121,7 +121,7 @@ export function loopRoutes(app: App, context: Context): void {
   const said = async (message: Promise<string>): Promise<ActionReply> => ({ message: await message });
   app.post(
     `${LOOP}/pause`,
-    { schema: { ...action, summary: "Pause the loop once its pass in hand ends" } },
+    { schema: { ...action, summary: "Pause the loop once its running pass ends" } },
     ({ params }) => said(pause(runs.get(params.id), params.name)),
   );
   app.post(`${LOOP}/kill`, { schema: { ...action, summary: "Stop the loop now, keeping its work" } }, ({ params }) =>
@@ -139,7 +139,7 @@ export function loopRoutes(app: App, context: Context): void {
   );
   app.post(
     `${LOOP}/approve`,
-    { schema: { ...action, summary: "Approve the commit that waits", body: ApproveRequest } },
+    { schema: { ...action, summary: "Approve the commit that waits for approval", body: ApproveRequest } },
     ({ params, body }) => said(approve(context, runs.get(params.id), params.name, body)),
   );
   app.post(
@@ -160,7 +160,7 @@ export function loopRoutes(app: App, context: Context): void {
   );
   app.post(
     `${LOOP}/reject`,
-    { schema: { ...action, summary: "Reject the commit that waits", body: RejectRequest } },
+    { schema: { ...action, summary: "Reject the commit that waits for approval or a pick", body: RejectRequest } },
     ({ params, body }) => said(reject(context, runs.get(params.id), params.name, body)),
   );
   app.post(

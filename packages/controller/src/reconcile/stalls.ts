@@ -41,8 +41,8 @@ export class Stalls {
     if (awakeMs() - since < UNCLAIMED_MS) return undefined;
     const advice =
       workers.length > 0
-        ? "The workers that are up may not reach the server's Redis: check their LOOPYARD_REDIS_URL and their logs."
-        : (roster.refusals().at(-1) ?? "Start one with `loopyard worker`.");
+        ? "The workers that are up may be unable to reach the server's Redis: check their LOOPYARD_REDIS_URL and their logs."
+        : (roster.refusals().at(-1) ?? "Start a worker with `loopyard worker`.");
     return `No worker has taken a job for over ${formatDuration(UNCLAIMED_MS)}. ${advice} The run then goes on by itself.`;
   }
 

@@ -28,7 +28,9 @@ test("a rejection that stopped its loop can be taken back, and is then told to n
 test("a rejection that the agent has answered stands, on the pass that it was of", async () => {
   const { pass, loop, view } = await rejected();
   await pass("a");
-  expect(() => takeBackEvent(loop)).toThrow("a has answered the rejection with a-2. Nothing was taken back.");
+  expect(() => takeBackEvent(loop)).toThrow(
+    "a has answered the rejection with a new commit, a-2. Nothing was taken back.",
+  );
   expect(view()).toMatchObject({
     rejected: undefined,
     passes: [{ answer: { kind: "rejected" } }, { answer: undefined }],

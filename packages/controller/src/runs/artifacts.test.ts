@@ -45,7 +45,7 @@ test("the oldest artifacts make room, but never those of a loop's head, and what
 
   expect(await Promise.all([head, ...passes].map(said))).toEqual([
     ["f"],
-    ["The artifacts have made room for newer ones, or could not be stored."],
+    ["The artifacts were deleted to make room for newer artifacts, or could not be stored."],
     ["Left out f: it is no longer stored."],
     ["f"],
     ["f"],

@@ -15,7 +15,7 @@ async function readIndex({ artifacts }: Holder, sha256: string): Promise<Artifac
 export function whyMissing({ facts }: Holder): string {
   return facts.cleaned
     ? "The artifacts were removed when the run was cleaned."
-    : "The artifacts have made room for newer ones, or could not be stored.";
+    : "The artifacts were deleted to make room for newer artifacts, or could not be stored.";
 }
 
 /** An entry for each of the checks that has `artifacts`, and ran. */

@@ -70,7 +70,7 @@ test.each([
 ])("a run whose loop's branch %s is kept, until the user has run the command", async (why, takeOver) => {
   const { user, head, clean } = await withStoppedLoop({}, ({ user }) => user(takeOver));
   const refusal = await clean();
-  expect(refusal).toMatch(new RegExp(`Kept run-1: the branch ${B} lacks some of its work.*${why}`));
+  expect(refusal).toMatch(new RegExp(`Kept run-1: the branch ${B} lacks some of the run's work.*${why}`));
   sh("/", commandIn(refusal));
   expect(await clean()).toContain("Cleaned 1 run");
   expect(user(`git rev-parse ${B}`)).toBe(head);
@@ -134,7 +134,7 @@ test("a run is kept while a worker may have a pass's work on its disk alone", as
   onTestFinished(() => timeout.mockRestore());
   const beat = (unreported: string[]) => context.roster.beat("w", { attempts: [], runs: [], unreported });
 
-  expect(await clean()).toContain("pass 1 of a was cut short, and w has not handed in its work");
+  expect(await clean()).toContain("pass 1 of a was cut short, and w has not sent that pass's work to the controller");
   beat(["run-1"]);
   expect(await clean()).toContain("Kept run-1");
   beat([]);

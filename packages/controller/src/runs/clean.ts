@@ -54,7 +54,7 @@ export function clean(context: Context, request: CleanRequest): Promise<string> 
     await archive(context, gone);
     const kept = new Set(runs.current().map(({ id }) => id));
     if (!(await roster.untilForgotten(runs.ids().filter((id) => !kept.has(id)))))
-      lines.push("A worker has yet to remove its files.");
+      lines.push("A worker has yet to remove its files of the cleaned runs.");
     if (caches) lines.push(await emptyCaches(context));
 
     const names = cleaned.map(({ id }) => id).join(", ");
@@ -151,7 +151,7 @@ async function unreportedWork({ roster, state }: Context, run: Run): Promise<str
     const pass = lost().find(({ token }) => !hasHandedIn(workerOf(token)));
     if (!pass) return undefined;
     if (signal.aborted)
-      return `pass ${pass.number} of ${pass.loop} was cut short, and ${workerOf(pass.token)} has not handed in its work. Start that worker, and clean again.`;
+      return `pass ${pass.number} of ${pass.loop} was cut short, and ${workerOf(pass.token)} has not sent that pass's work to the controller. Start that worker, and clean again.`;
     await once(roster, "beat", { signal }).catch(() => {});
   }
 }

@@ -67,7 +67,7 @@ export function pause(run: Run, name?: string): Promise<string> {
     if (loops.length === 0) return `${name ?? run.id} has ended, so there is nothing to pause.`;
     await run.record(pauseEvent(run.facts, loops));
     const inHand = loops.some(({ attempt }) => attempt?.work.kind === "pass");
-    return `Paused ${namesOf(loops)}.${inHand ? " A pass in hand finishes first; `kill` ends it at once." : ""}`;
+    return `Paused ${namesOf(loops)}.${inHand ? " A running pass finishes first; `kill` ends it at once." : ""}`;
   });
 }
 
@@ -84,7 +84,7 @@ export async function kill(run: Run, name?: string): Promise<string> {
   const going = loops.filter(({ attempt }) => attempt);
   if (going.length > 0)
     throw new MissingError(
-      `The kill is stored, but the work on ${namesOf(going)} has not ended. See the controller's log.`,
+      `The request to kill is stored, but the work on ${namesOf(going)} has not ended. See the controller's log.`,
     );
   if (!ended) return `Killed ${namesOf(loops)}. The work is kept, but has not been copied to your repository yet.`;
   const unfinished = loops.flatMap((loop) => unfinishedSentence(run.id, loop) || []);
@@ -95,9 +95,11 @@ export async function steer(run: Run, name: string, text: string): Promise<strin
   // The parts of a split plan get their parent's steer, but a race has no parent loop, so each entry is steered.
   const loops = loopsNamed(run, name).filter((loop) => loop.name === name || loop.spec.race === name || loop.issue);
   for (const loop of loops) await run.note({ type: "steered", loop: loop.name, text: text.trim() });
-  if (text.trim()) return `Every pass of ${name} gets this from now on, until you replace or clear it.`;
+  if (text.trim()) return `Every pass of ${name} gets this steer from now on, until you replace or clear it.`;
   const parent = loops[0] && steererOf(run.facts, loops[0]);
-  return parent ? `${name} has no steer of its own now, and gets that of ${parent.name}.` : `${name} has no steer now.`;
+  return parent
+    ? `${name} has no steer of its own now, and gets the steer of ${parent.name}.`
+    : `${name} has no steer now.`;
 }
 
 interface Answer {
@@ -172,7 +174,10 @@ export async function takeBack(context: Context, run: Run, name: string, request
     return { rejected: loop.head?.commit, where: await goOn(context, run, [loop], secrets) };
   });
   await run.until(() => !loop.attempt?.cancel, STOP_TIMEOUT_MS);
-  const late = loop.head?.commit === rejected ? "" : " The pass in hand had finished, so the loop has a newer commit.";
+  const late =
+    loop.head?.commit === rejected
+      ? ""
+      : " The pass after the rejection had already finished, so the loop has a newer commit.";
   return `The rejection of ${rejected?.slice(0, 10)} is taken back.${late}${where}`;
 }
 
@@ -182,7 +187,9 @@ function awaitedCommit(run: Run, name: string, seen: string | undefined, verb: "
   // A green entry of a race can be sent back as well as picked.
   const toPick = awaitedPick(step);
   if (toPick && verb === "approved")
-    throw new InputError(`${name} is not waiting for approval. \`loopyard pick ${name}\` makes it its race's winner.`);
+    throw new InputError(
+      `${name} is not waiting for approval. \`loopyard pick ${name}\` picks it as the winner of its race.`,
+    );
   const commit = awaitedApproval(step) ?? toPick;
   if (!commit) throw new InputError(`${name} is not waiting for approval.`);
   if (isCommitSeen(commit, seen)) return commit;

@@ -88,7 +88,7 @@ export function secureCopies(context: Context, run: Run, copied: Set<string>): P
       const what = `its work could not be checked in ${sourceName(run.facts.spec, source)}: ${oneLine(messageOf(error), 300)}`;
       return {
         kind: "missing",
-        why: `${what}\n${source.kind === "local" ? "If it has moved, move it back. Or: " : ""}${pull}`,
+        why: `${what}\n${source.kind === "local" ? "If the repository has moved, move it back. Or: " : ""}${pull}`,
       };
     }
   });
@@ -146,7 +146,7 @@ async function inLocalRepository(context: Context, run: Run, path: string, all: 
 
 async function whyStuck(path: string, ref: string): Promise<string> {
   const checkout = await checkedOutIn(path, ref);
-  const lacks = `${nameOf(ref)} lacks some of its work`;
+  const lacks = `${nameOf(ref)} lacks some of the run's work`;
   if (checkout) {
     const leave = shellLine(["git", "-C", checkout, "switch", "--detach"]);
     return `${lacks}, and cannot be moved while it is checked out. Leave the branch, as with \`${leave}\`, and clean again.`;

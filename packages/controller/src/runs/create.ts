@@ -53,7 +53,7 @@ export async function unpushedWork(run: Run): Promise<string[]> {
   const local = (await sourceRefs(spec.source.path, ref)).get(ref);
   if (!local || (await (await run.repo()).has(local))) return [];
   return [
-    `Your ${spec.branch} has commits that the forge's lacks. The run starts from the forge's, at ${base.slice(0, 10)}, without them.`,
+    `Your ${spec.branch} has commits that are not on the forge. The run starts from the forge's ${spec.branch}, at ${base.slice(0, 10)}, without those commits.`,
   ];
 }
 

@@ -31,5 +31,5 @@ export async function draft(context: Context, run: Run, name: string, secrets: S
   const { pull, refusals } = loop.proposal;
   if (refusals.work) throw new MissingError(`The draft of ${name} could not be written. ${refusals.work}`);
   if (isWritten && pull) return `The draft of ${name} is ${pull.url}`;
-  return `The draft of ${name} is not open yet. \`loopyard status\` says why, and shows it once it is.`;
+  return `The draft of ${name} is not open yet. \`loopyard status\` says why, and shows the draft once it is open.`;
 }

@@ -84,7 +84,7 @@ function deletion({ spec }: RunFacts, branch: string, commit: string): Troubled 
       : shellLine(["git", "-C", where, "branch", branch, commit]);
   const message =
     `The branch ${branch} has been deleted from ${where}, and Loopyard does not make it again. ` +
-    `It was at ${commit.slice(0, 10)}. To go on, make it again, there or at another commit, and resume.`;
+    `It was at ${commit.slice(0, 10)}. To go on, create the branch again, at that commit or another, and resume the run.`;
   return { type: "troubled", cause: "branch", message, commands: [restore] };
 }
 
@@ -167,7 +167,7 @@ async function stillOnInto(repo: Repo, { spec, branches }: RunFacts, now: Branch
     if (gone.has(commit) || (await repo.isOwnCommit(commit))) continue;
     const message =
       `${commit.slice(0, 10)} was dropped from ${branch}, but ${merge.into} still has it, and Loopyard never rewrites a branch. ` +
-      `Take it off ${merge.into} too and resume, or just resume to leave it there.`;
+      `Take that commit off ${merge.into} too and resume, or just resume to leave it there.`;
     const rebase = shellLine(["git", "-C", sourceName(spec), "rebase", "--onto", branch, branches.branch, merge.into]);
     return { type: "troubled", cause: "branch", message, commands: source.kind === "local" ? [rebase] : [] };
   }

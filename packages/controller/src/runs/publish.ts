@@ -62,7 +62,8 @@ async function offer(
   if (result.kind === "published" || result.kind === "waiting") return { commit, ...result };
   const reading = await readUpstream(context, run, signal);
   if (result.kind !== "diverged" || reading.kind === "rewritten") return heldBack(reading);
-  const unread = reading.kind === "failed" ? ` They could not be taken in. ${messageOf(reading.error)}` : "";
+  const unread =
+    reading.kind === "failed" ? ` The branch's new commits could not be fetched. ${messageOf(reading.error)}` : "";
   return { commit, ...result, why: result.why + unread };
 }
 
@@ -94,7 +95,7 @@ export async function recheckPublished(context: Context, run: Run): Promise<void
     if (found?.now.into && (await (await run.repo()).isAncestor(commit, found.now.into))) {
       await recordPublication(run, { commit, kind: "published" });
     } else if (found?.change.kind === "rewritten" && publication.command !== resumeCommand(run)) {
-      const why = `${found.change.branch} has been rewritten, so the result has to be made again on top of it.`;
+      const why = `${found.change.branch} has been rewritten, so the run's result has to be rebuilt on the new history.`;
       await recordPublication(run, { commit, kind: "waiting", why, command: resumeCommand(run) });
     }
   });

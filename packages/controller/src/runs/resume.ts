@@ -28,7 +28,7 @@ export async function resume(
     const name = names?.join(", ");
     const loops = names ? [...new Set(names.flatMap((each) => loopsNamed(run, each)))] : loopsNamed(run, undefined);
     const winner = loops.length === 1 && loops[0] && outracedBy(loops[0]);
-    if (winner) return `${name} was outraced by ${winner}, so there is nothing to resume.`;
+    if (winner) return `${name} lost its race to ${winner}, so there is nothing to resume.`;
     const allDone = loops.every((loop) => decision.steps.get(loop.name)?.kind === "done" && !followsAgain(loop));
     if (allDone && decision.state === "finished" && facts.publication?.kind !== "waiting") {
       return `${name ?? run.id} is done, so there is nothing to resume.`;

@@ -207,7 +207,9 @@ export class Run extends EventEmitter<{ recorded: []; changed: [] }> {
       this.facts = foldEvents(events);
       this.length = events.length;
       this.decided = undefined;
-      throw new Error(`Redis held other events for ${this.id} than the controller did, which has now read them again.`);
+      throw new Error(
+        `The events of ${this.id} in Redis differed from the controller's copy. The controller has read them again from Redis.`,
+      );
     }
     this.length += 1;
     this.storageFault = undefined;

@@ -79,7 +79,9 @@ export function submit(context: Context, request: SubmitRequest): Promise<Submit
         await run.record({ type: "issues-taken", loops: issues.loops });
       }
       if (joined && request.passes === undefined && isOnTrial(run)) {
-        notices.push(`${run.id} is on a trial, and stays on it. \`${runCommand(run.facts)}\` after the trial goes on.`);
+        notices.push(
+          `${run.id} is capped by --passes, and keeps that cap. Once its loops have stopped, \`${runCommand(run.facts)}\` goes on without the cap.`,
+        );
       } else await run.record({ type: "attended", trialPasses: request.passes });
     });
     if (joined) await refreshUpstream(context, run);

@@ -70,7 +70,7 @@ export function nothingNew(latest: Run | undefined): string {
   const wayOn =
     latest &&
     numbers &&
-    ` \`${runCommand(latest.facts, "--continue")}\` looks again at what ${latest.id} left open: ${numbers}.`;
+    ` \`${runCommand(latest.facts, "--continue")}\` looks again at the pull requests that ${latest.id} left open: ${numbers}.`;
   return `There is no new issue, so no run was started.${wayOn || ""}`;
 }
 
@@ -79,11 +79,13 @@ export async function leftBehind(context: Context, latest: Run | undefined): Pro
   if (!latest) return [];
   await recheckPublished(context, latest);
   const { id, facts } = latest;
-  const notices = isPublished(facts) ? [] : [`What ${id} landed is not on your branch, so this run starts without it.`];
+  const notices = isPublished(facts)
+    ? []
+    : [`The work that ${id} landed is not on your branch, so this run starts without that work.`];
   const numbers = leftOpen(latest);
   if (numbers)
     notices.push(
-      `This run does not follow the pull requests that ${id} left open: ${numbers}. \`loopyard resume --run ${id} LOOP\` follows one again.`,
+      `This run does not follow the pull requests that ${id} left open: ${numbers}. \`loopyard resume --run ${id} LOOP\` follows that loop's pull request again.`,
     );
   const unlanded = [...facts.loops.values()].filter(
     (loop) =>

@@ -20,7 +20,7 @@ export function clashOf(at: string, branch: string, tree: TreeEntry[]): string |
   if (path === at)
     return `${branch} tracks ${at}, and \`files\` is for untracked files. Remove the entry, or change its \`at\`.`;
   if (isBelow(path, at))
-    return `${at} is a folder in which ${branch} tracks ${path}. Name the untracked files in it one by one.`;
+    return `${at} is a folder in which ${branch} tracks ${path}. Name the folder's untracked files one by one.`;
   const kind = mode === "160000" ? "a submodule" : mode === "120000" ? "a link" : "a file";
   return `${at} would lie inside ${path}, which is ${kind} on ${branch}. Give it another \`at\`.`;
 }

@@ -46,7 +46,8 @@ export function parseManifest(file: string, text: string): Manifest {
   gate.forEach((check, index) => {
     const here = within(report, "merge", "checks", index);
     if (check.review || check.approve) here([], "only command and score checks can run at the gate");
-    else if (check.keepImproving) here(["keepImproving"], "needs passes to compare; move the check to a loop");
+    else if (check.keepImproving)
+      here(["keepImproving"], "compares one pass with the next, and the gate has no passes; move the check to a loop");
     else if (check.requireNewTest) here(["requireNewTest"], "is about one loop's work; move the check to a loop");
     else if (check.falsify) here(["falsify"], "runs before the gate, on a loop's own checks; move the check to a loop");
     else if (check.artifacts)

@@ -31,11 +31,12 @@ function vetPlan({ entry: { name, plan, race }, report }: ManifestLoop, loops: M
   if (plan?.land === "each-task") report(["plan", "land"], whole);
   if (!plan?.issues) return;
   if (race) report(["race"], "cannot go with `plan.issues`");
-  if (name.length > 100) report(["name"], "is too long to take an issue's number");
+  if (name.length > 100)
+    report(["name"], "is too long, since each issue's number is added to it; use at most 100 characters");
   for (const other of loops) {
     if (other.entry.after?.includes(name))
-      other.report(["after"], `${name} stands for any number of issues, so no loop can come after it`);
+      other.report(["after"], `${name} becomes one loop for each issue, so no loop can come after it`);
     if (other.entry.name.toLowerCase().replace(/-\d+$/, "-") === `${name.toLowerCase()}-`)
-      other.report(["name"], `is the name that ${name} would give to the loop of an issue`);
+      other.report(["name"], `is the name that ${name} would give to the loop of an issue; rename this loop`);
   }
 }

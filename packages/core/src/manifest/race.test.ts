@@ -74,7 +74,7 @@ test.each([
   [{ race: [{}, { agent: "command" }] }, "loops[0].race[1].agent: a command agent needs `run`"],
   [{ race: [{}, { prompt: "A.", promptFile: "A.md" }] }, "loops[0].race[1].promptFile: give `prompt` or `promptFile`"],
   [{ race: 2, plan: { file: "PLAN.md", split: true } }, "loops[0].race: cannot go with `plan.split`"],
-  [{ race: 2, name: "a".repeat(119) }, "is too long to take an entry's number"],
+  [{ race: 2, name: "a".repeat(119) }, "is too long, since each entry's number is added to it"],
   [{ race: 20, name: "a$(matrix.n)", matrix: { n: [..."abcdefghijklmnopqrstuvwxyz"] } }, "makes 520 loops"],
   [{ race: 2 }, 'loops[1].name: duplicate name "A-2"; the race a has an entry of that name', { name: "A-2" }],
   [{ race: 2 }, 'loops[1].after[0]: unknown loop "a-1". Did you mean "a"?', { name: "later", after: ["a-1"] }],

@@ -47,7 +47,8 @@ function isSetBy(entry: RaceEntry, key: PropertyKey | undefined): boolean {
 export function vetRace({ name, race, pick, plan }: LoopEntry, report: ReportProblem): void {
   if (pick && !race) report(["pick"], "needs a `race`, the entries to pick from");
   if (!race) return;
-  if (!Name.safeParse(`${name}-${race.length}`).success) report(["name"], "is too long to take an entry's number");
+  if (!Name.safeParse(`${name}-${race.length}`).success)
+    report(["name"], "is too long, since each entry's number is added to it; shorten it");
   if (plan?.split)
     report(["race"], "cannot go with `plan.split`: each task would land by itself, before any entry had won");
   if (plan?.land === "each-task")

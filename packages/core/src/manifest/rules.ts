@@ -54,7 +54,7 @@ export function vetCheck(check: CheckEntry, report: ReportProblem): void {
     if (kind === "run" && check[key] && !check.report)
       report([key], "needs a `report`, which tells how each test ended");
   if (check.requireNewTest && check.hidden)
-    report(["requireNewTest"], "cannot go with `hidden`, to whose tests no agent can add");
+    report(["requireNewTest"], "cannot go with `hidden`, since an agent cannot add a test to hidden tests");
   if (check.artifacts && check.hidden)
     report(["artifacts"], "could give the `hidden` tests away; remove one of the two");
   const hasTarget = (atLeast ?? atMost ?? improveBy) !== undefined;

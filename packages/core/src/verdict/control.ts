@@ -16,6 +16,6 @@ export type ControlSummary = z.infer<typeof ControlSummary>;
 export function controlLine({ tests, falsified, inconclusive }: ControlSummary, label?: string): string {
   const check = label === undefined ? "" : ` for ${oneLine(label, 80)}`;
   if (inconclusive) return `The negative control proved nothing${check}: ${inconclusive}.`;
-  const rest = falsified < tests ? ` It says nothing of the other ${tests - falsified}.` : "";
+  const rest = falsified < tests ? ` The control proves nothing about the other ${tests - falsified}.` : "";
   return `The negative control held${check}: given wrong expected values, ${falsified} of ${plural(tests, "test")} failed.${rest}`;
 }

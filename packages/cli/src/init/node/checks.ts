@@ -82,7 +82,8 @@ function noReportNote(projects: Project[]): string {
     projects.map((project) => `\`${oneLine(scriptOf(project, testScriptOf(project) ?? "test"), 100)}\``),
   );
   const installed = projects.flatMap(dependencyNames);
-  const advice = ADVICE.find(([name]) => installed.some((each) => name.test(each)))?.[1] ?? "Have it write JUnit XML";
+  const advice =
+    ADVICE.find(([name]) => installed.some((each) => name.test(each)))?.[1] ?? "Have the test command write JUnit XML";
   const folders = projects.map(({ folder }) => folder || "the root");
   const [first] = projects;
   const subject = projects.length > 1 ? `The checks in ${listedFew(folders)} have` : "The check has";
@@ -91,7 +92,7 @@ function noReportNote(projects: Project[]): string {
       ? `\`report: FOLDER/${REPORT}\` to each check`
       : `\`report: ${first?.path(REPORT)}\` to the check`;
   return (
-    `${subject} no report, so code that exits early would pass: could not follow ${listedFew([...scripts])} ` +
+    `${subject} no report, so code that exits early would pass. Loopyard could not trace ${listedFew([...scripts])} ` +
     `to node:test, Vitest, Jest, Mocha or Bun. ${advice}, and add ${line}.`
   );
 }

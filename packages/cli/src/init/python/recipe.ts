@@ -31,7 +31,7 @@ function pythonChecks(project: Project, prefix: string | undefined): { checks: C
   ) {
     const note =
       "Django's own runner writes no report, so code that exits early would pass the check. " +
-      `With pytest-django, use this one:\n  - { run: ${JSON.stringify(pytest().run)}, report: ${pytest().report} }`;
+      `With pytest-django, use this check:\n  - { run: ${JSON.stringify(pytest().run)}, report: ${pytest().report} }`;
     return { checks: [checkIn(project.folder, `${python} manage.py test`)], notes: [note] };
   }
   if (usual.length > 0 || /python_files|--doctest/.test(config)) return { checks: [pytest()], notes: [] };

@@ -101,7 +101,7 @@ test("--continue gives a blocked loop another pass, and leaves a loop that the m
   const { event, notices } = revivalOnContinue(run, simulation.decide(), { ...run.spec, loops: [run.spec.loops[0]] });
   simulation.record(event);
   expect([...simulation.decide().steps.values()].map(({ kind }) => kind)).toEqual(["pass", "stopped"]);
-  expect(notices).toEqual(["Left stopped, since the manifest no longer has them: loop-1."]);
+  expect(notices).toEqual(["These loops stay stopped, since the manifest no longer has them: loop-1."]);
 });
 
 test("a loop is said to have landed on main only once it has been seen there", async () => {
@@ -158,8 +158,8 @@ test("--continue gives a new baseline only to a loop whose verdicts no longer ho
   ]);
   expect([...amendment.notices, ...revival.notices]).toEqual([
     "Applied from the edited manifest: network of loop-2; image, setup, services, files or env of loop-1.",
-    "These keep their commits, and get a new baseline: loop-1.",
+    "These loops keep their commits, and get a new baseline: loop-1.",
     expect.stringMatching(/^Not applied.* of loop-0\./),
-    expect.stringMatching(/^Left stopped.*loop-3\./),
+    expect.stringMatching(/^These loops stay stopped.*loop-3\./),
   ]);
 });

@@ -58,7 +58,7 @@ export function resumeEvents(
   const firstStep = first && steps.get(first.name);
   if (named && halted.length === 0 && !paused && firstStep?.kind === "stopped") {
     throw new InputError(
-      `${first?.name} goes on by itself once the loop before it lands. ${firstStep.message} Resume that one.`,
+      `${first?.name} goes on by itself once the loop before it lands. ${firstStep.message} Resume that earlier loop instead.`,
     );
   }
   for (const loop of open) refuseHopeless(run, loop, spend, stopped.includes(loop), request);
@@ -123,11 +123,17 @@ function refuseHopeless(run: RunFacts, loop: LoopFacts, spend: Spend, stopped: b
   const spent = poolSpendUsd(run, loop, spend);
   if (budgetUsd !== undefined && budgetUsd <= spent) {
     const problem = `${loop.name} has spent ${formatUsd(spent)}.`;
-    throw new CapError({ name: "budgetUsd", problem }, "--budget-usd is its new total, so give more than that.");
+    throw new CapError(
+      { name: "budgetUsd", problem },
+      "--budget-usd is the loop's new total budget, so give more than it has spent.",
+    );
   }
   if (runBudgetUsd !== undefined && runBudgetUsd <= spend.totalUsd) {
     const problem = `${run.id} has spent ${formatUsd(spend.totalUsd)}.`;
-    throw new CapError({ name: "runBudgetUsd", problem }, "--run-budget-usd is its new total, so give more than that.");
+    throw new CapError(
+      { name: "runBudgetUsd", problem },
+      "--run-budget-usd is the run's new total budget, so give more than it has spent.",
+    );
   }
   if (!stopped) return;
   const needsNoPass =

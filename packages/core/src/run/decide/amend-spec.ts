@@ -30,7 +30,7 @@ export function amendSpec(current: RunSpec, edited: RunSpec, file?: string): Ame
   if (unsafe.length > 0) {
     notices.push(
       `Not applied, because the run's verdicts so far rest on the old values: ${listOf(unsafe)}. ` +
-        `\`${runCommand(run, "--continue")}\` judges the loops' work again under them, and \`${runCommand(run, "--new")}\` starts afresh.`,
+        `\`${runCommand(run, "--continue")}\` applies these edits and judges the loops' work again, and \`${runCommand(run, "--new")}\` starts afresh.`,
     );
   }
   return { spec: same(spec, current) ? undefined : spec, notices };

@@ -40,7 +40,10 @@ function spentCap(loop: LoopFacts): Stop | undefined {
     return { reason: "pass-limit", message: `It reached its cap of ${plural(passLimit(loop), "pass", "passes")}.` };
   }
   if (timeLeftMs(loop) > 0) return undefined;
-  return { reason: "time-limit", message: `It used its ${formatDuration(loop.spec.limits.durationMs ?? 0)}.` };
+  return {
+    reason: "time-limit",
+    message: `It reached its time limit of ${formatDuration(loop.spec.limits.durationMs ?? 0)}.`,
+  };
 }
 
 function noProgress(loop: LoopFacts): Stop | undefined {
@@ -78,7 +81,9 @@ function describeStall({ passes, caps: { stall } }: LoopFacts): Stop {
     return stuck(`The same ${plural(failed, "test")} failed in ${which}.`);
   }
   const rejection = last.findLast((pass) => pass.rejection)?.rejection;
-  return stuck(`There was no progress in ${which}.${rejection ? ` Last rejected: ${oneLine(rejection)}` : ""}`);
+  return stuck(
+    `There was no progress in ${which}.${rejection ? ` The last rejected pass: ${oneLine(rejection)}` : ""}`,
+  );
 }
 
 function noTaskCanStart(open: number, parked: number): string {

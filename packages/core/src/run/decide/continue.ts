@@ -52,9 +52,9 @@ export function continuation(run: RunFacts, edited: RunSpec): { event?: RunEvent
   const applied = [...taken.safe, ...taken.unsafe];
   const notices = [
     applied.length > 0 && `Applied from the edited manifest: ${listOf(applied)}.`,
-    changed.length > 0 && `These keep their commits, and get a new baseline: ${listOf(changed)}.`,
+    changed.length > 0 && `These loops keep their commits, and get a new baseline: ${listOf(changed)}.`,
     left.length > 0 &&
-      `Not applied, because that has landed or is fixed for the run: ${listOf(left)}. \`${runCommand(run, "--new")}\` starts a run with them.`,
+      `Not applied, because the loop has landed or the setting cannot change during a run: ${listOf(left)}. \`${runCommand(run, "--new")}\` starts a run with these edits.`,
   ].filter((notice) => notice !== false);
   if (!same(current.merge, spec.merge)) changed.push("@merge");
   return { event: same(spec, current) ? undefined : { type: "amended", spec, changed }, notices };
@@ -94,9 +94,13 @@ export function revivalOnContinue(
   const broke = wanted.filter((loop) => !revived.includes(loop));
   const notices = [
     ...(dismissed.length > 0
-      ? [`Left stopped, since a person ended them: ${names(dismissed)}. \`loopyard resume LOOP\` brings one back.`]
+      ? [
+          `These loops stay stopped, since a person ended them: ${names(dismissed)}. \`loopyard resume LOOP\` lets a loop go on.`,
+        ]
       : []),
-    ...(unlisted.length > 0 ? [`Left stopped, since the manifest no longer has them: ${names(unlisted)}.`] : []),
+    ...(unlisted.length > 0
+      ? [`These loops stay stopped, since the manifest no longer has them: ${names(unlisted)}.`]
+      : []),
     ...(broke.length > 0 ? [`Still out of money: ${names(broke)}. Raise \`budgetUsd\` in the manifest.`] : []),
     ...revived
       .filter((loop) => loop.caps.passesUsed >= passLimit(loop) && needsPass(loop))

@@ -114,7 +114,7 @@ test("a task whose agent says that it is blocked does not land, and a person is 
   simulation.inFlight[0].end.halt = { reason: "blocked", message: "I stubbed it." };
   simulation.settle();
   expect(onBranch(simulation)).toEqual([]);
-  expect(viewOf(simulation).attention[0].message).toContain("takes that to the gate as it is");
+  expect(viewOf(simulation).attention[0].message).toContain("takes that task's work to the gate as it is");
 });
 
 const character = fc.record({

@@ -79,7 +79,7 @@ test("a person is told once, after a minute, and the loop stops after six hours 
   expect(run.notices()).toEqual(["outage"]);
   const told = run.needsYou();
   expect(told[0].message).toMatch(
-    /HTTP 529\)\. Waiting for it: loop-0\. Unless anthropic answers by about 06:00:0\d UTC/,
+    /HTTP 529\)\. Loops that wait for anthropic: loop-0\. Unless anthropic answers by about 06:00:0\d UTC/,
   );
 
   run.wait(6 * HOUR - 2 * MINUTE);

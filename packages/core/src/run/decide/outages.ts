@@ -123,10 +123,10 @@ function overdue({ spec }: RunFacts, provider: Provider, outage: Outage): string
     return `${cause} No request to ${provider} has succeeded for ${formatDuration(providerWaitMs(spec))} (providerWait).`;
   }
   if (askedUntil - failedAt > LONGEST_ASK_MS)
-    return `${cause} It asks for a wait of more than a day, until ${formatTime(askedUntil, failedAt)}.`;
+    return `${cause} The provider asks for a wait of more than a day, until ${formatTime(askedUntil, failedAt)}.`;
   // A wait that the provider asked for is served in full. The loops give up only if the provider then asks again.
   if (Math.min(askedMs, failedAt - since) < askedWaitMs(spec)) return undefined;
-  return `${cause} It has kept asking for more time for over ${formatDuration(askedWaitMs(spec))}.`;
+  return `${cause} The provider has kept asking for more time for over ${formatDuration(askedWaitMs(spec))}.`;
 }
 
 /** The time waited is stored in steps, so a restart of the controller loses at most one step. */

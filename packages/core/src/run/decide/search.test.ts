@@ -36,7 +36,7 @@ function rejectWhenAsked(simulation) {
 test("a search goes on while it improves, and lands its best on a plateau", async () => {
   const simulation = await start([90, 95, 92, 80, 85, 80, 99, 1]);
   const loop = ending(simulation);
-  const told = "Its score went from 100 to 80, with pass 4. The search ended on a plateau.";
+  const told = "Its score went from 100 to 80, with pass 4. The search ended when the score stopped improving.";
   expect(loop).toMatchObject({ state: "done", reason: "landed", detail: `It landed on main. ${told}` });
   expect(loop.score).toMatchObject({ base: 100, best: 80, bestPass: 4, ended: "plateau" });
   expect(loop.passes.map(({ score }) => score.kept)).toEqual([true, false, false, true, false, false, false]);
@@ -77,7 +77,8 @@ test("a search that finds nothing lands nothing, and asks for no approval", asyn
   expect(ending(await start([100, 101], { approve: true }))).toMatchObject({
     reason: "already-green",
     landedCommit: null,
-    detail: "Nothing landed. No pass improved on the base's score of 100. The search ended on a plateau.",
+    detail:
+      "Nothing landed. No pass improved on the base's score of 100. The search ended when the score stopped improving.",
   });
 });
 

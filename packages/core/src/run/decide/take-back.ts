@@ -11,9 +11,9 @@ export function takeBackEvent(loop: LoopFacts, seen?: string): RunEvent {
   const { name, head, person } = loop;
   const refusal = (why: string): InputError => new InputError(`${why} Nothing was taken back.`);
   if (!head || !person.rejected) throw refusal(`${name} has no rejection.`);
-  if (outracedBy(loop)) throw refusal(`${name} was outraced by ${outracedBy(loop)}.`);
+  if (outracedBy(loop)) throw refusal(`${name} lost its race to ${outracedBy(loop)}.`);
   const latest = head.commit.slice(0, 10);
-  if (!isRejected(loop)) throw refusal(`${name} has answered the rejection with ${latest}.`);
+  if (!isRejected(loop)) throw refusal(`${name} has answered the rejection with a new commit, ${latest}.`);
   if (!isCommitSeen(head.commit, seen)) throw refusal(`The rejection is of ${latest}, not of ${seen}.`);
   return { type: "rejection-withdrawn", loop: name };
 }

@@ -38,7 +38,7 @@ export function rewrite(run: RunFacts, { head, removed, returned, landings }: Ev
     else prepareAgain(loop, { replant: true });
     if (!removed.includes(loop.name)) continue;
     const which = loop.plan.landings?.length ? "One of its landings" : "Its landing";
-    const message = `${which} was taken off ${run.spec.merge.into}, so it is not landed again.`;
+    const message = `${which} was taken off ${run.spec.merge.into}, so Loopyard does not land that work again.`;
     loop.halt = { reason: "removed", message };
   }
 }
@@ -48,6 +48,6 @@ export function revert(run: RunFacts, loop: LoopFacts, commits: string[]): void 
   const reverted = keptLandings(loop).filter(({ commit }) => commits.includes(commit));
   if (reverted.length === 0) return;
   for (const landing of reverted) landing.removed = true;
-  const message = `One of its landings was reverted on ${run.spec.merge.into}, so it is not landed again.`;
+  const message = `One of its landings was reverted on ${run.spec.merge.into}, so Loopyard does not land that work again.`;
   loop.halt = { reason: "removed", message };
 }

@@ -76,7 +76,7 @@ export function footingOf(
   const main = mainOf(run);
   if (on) return { tip, upstream: work === "gate" || loop.gate.failure || loop.proposal.holdsMain ? [main] : [] };
   const names = new Intl.ListFormat("en-GB").format([...open.map(({ name }) => name), run.spec.merge.into]);
-  const onConflict = `It needs the work of ${names} together, and they conflict. Resume it once that is mended.`;
+  const onConflict = `It needs the work of ${names} together, and they conflict. Resolve that conflict, then resume the loop.`;
   return { tip, upstream: [...others, main], onConflict };
 }
 

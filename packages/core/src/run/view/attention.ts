@@ -78,7 +78,7 @@ export function attentionOf(run: RunFacts, decision: Decision): Attention[] {
   }
   const { publication } = run;
   if (!isPublished(run) && run.spec.source.kind === "pushed") {
-    const message = "What has landed is on the server.";
+    const message = "The work that landed is on the server, and is not on your branch yet.";
     items.push({ kind: "unpublished", loop: null, message, commands: [`loopyard pull ${run.id}`] });
   } else if (publication && publication.kind !== "published" && decision.gate.kind === "idle" && !run.merge.attempt) {
     items.push({ kind: "unpublished", loop: null, message: publication.why, commands: [publication.command] });
@@ -104,7 +104,10 @@ function loopAttention(run: RunFacts, loop: LoopFacts, step: Step): Attention[] 
   );
   if (loop.plan.parked.length > 0) {
     items.push(
-      item("parked", `${name} parked: ${oneLine(loop.plan.parked.map(({ title }) => title).join("; "), 400)}`),
+      item(
+        "parked",
+        `${name} parked (set aside) tasks on which it made no progress: ${oneLine(loop.plan.parked.map(({ title }) => title).join("; "), 400)}`,
+      ),
     );
   }
   const commit = awaitedApproval(step)?.slice(0, 10);

@@ -68,7 +68,7 @@ export function passView(run: RunFacts, loop: LoopFacts, pass: PassRecord): Pass
     rejection: pass.rejection ?? null,
     remedy: pass.remedy && remedyText(loop.spec, pass.remedy, runCommand(run, "--continue")),
     remarks: pass.undone
-      ? [...pass.remarks, "Its work was later taken back, since its task was given up."]
+      ? [...pass.remarks, "This pass's work was later taken off the loop's branch, since its task was given up."]
       : pass.remarks,
     checks: pass.checks,
     tests: totalTests(pass.checks),
@@ -221,7 +221,10 @@ function status(
     case "await-approval":
       return { state: "waiting", detail: `It waits for a person to approve ${step.commit.slice(0, 10)}.` };
     case "await-pick":
-      return { state: "waiting", detail: `It is green at ${step.commit.slice(0, 10)}, and waits for a person's pick.` };
+      return {
+        state: "waiting",
+        detail: `It is green at ${step.commit.slice(0, 10)}, and waits for a person to pick the race's winner.`,
+      };
     case "await-race":
       return { state: "waiting", detail: step.message };
     case "await-loops":

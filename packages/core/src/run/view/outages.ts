@@ -17,7 +17,7 @@ export function outageMessages(run: RunFacts, decision: Decision): OutageMessage
   return [...run.outages].flatMap(([provider, outage]) => {
     const loops = outage.told ? loopsWaitingFor(run, decision, provider) : [];
     if (loops.length === 0) return [];
-    const waiting = `Waiting for it: ${oneLine(loops.join(", "), 200)}.`;
+    const waiting = `Loops that wait for ${provider}: ${oneLine(loops.join(", "), 200)}.`;
     return {
       id: `${provider}-${outage.since}`,
       message: `${outage.cause} ${waiting} ${outlook(run, provider, outage)}`,
@@ -27,13 +27,14 @@ export function outageMessages(run: RunFacts, decision: Decision): OutageMessage
 
 function outlook({ spec }: RunFacts, provider: Provider, outage: Outage): string {
   const { askedUntil, countedFrom, failedAt, overdue } = outage;
-  if (overdue) return "The wait is used up, so a loop stops as provider-down if its next request fails.";
+  if (overdue)
+    return "The time allowed for waiting has run out, so a loop stops as provider-down if its next request fails.";
   if (askedUntil === undefined) {
     const stopsAt = formatTime(countedFrom + providerWaitMs(spec), failedAt);
-    return `Unless ${provider} answers by about ${stopsAt} (providerWait), each stops as provider-down, with its work kept.`;
+    return `Unless ${provider} answers by about ${stopsAt} (providerWait), each loop stops as provider-down, with its work kept.`;
   }
   // A time that is only seconds away would make a new message of every request.
   const until = askedUntil - failedAt >= 60_000 ? ` until ${formatTime(askedUntil, failedAt)}` : "";
   const bound = formatDuration(askedWaitMs(spec));
-  return `It has asked for a wait${until}. If it is still asking ${bound} after it began, each loop stops as provider-down, with its work kept.`;
+  return `The provider has asked for a wait${until}. If it is still asking ${bound} after it first asked, each loop stops as provider-down, with its work kept.`;
 }

@@ -51,7 +51,7 @@ export function mergedSentence(
     merged,
     !pushedVerdict && "A person merged its draft, which had not passed the gate.",
     passes.slice(pushedAfterPass).some(({ outcome }) => outcome === "accepted") &&
-      `Its later work was not in that, and is on ${loopBranch(id, name)}.`,
+      `The loop's later work was not part of that merge, and is on ${loopBranch(id, name)}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -76,12 +76,12 @@ export function refusalWarnings({ proposal }: LoopFacts): string[] {
 }
 
 export function unansweredSentence({ name, proposal }: LoopFacts): string {
-  return `${name} has used its ${plural(proposal.rounds.length, "round")}, and its pull request #${proposal.pull?.number} has feedback that it has not answered.`;
+  return `${name} has used its ${plural(proposal.rounds.length, "round")}, and its pull request #${proposal.pull?.number} has feedback that is still unanswered.`;
 }
 
 /** A loop that is done, or waits for review, needs a person only on the forge. */
 export function pullAttention(loop: LoopFacts, step: Step): Attention[] {
   if (step.kind !== "done" || step.reason !== "proposed" || !step.unanswered) return [];
-  const message = `${unansweredSentence(loop)}\nResuming it allows one more round.`;
+  const message = `${unansweredSentence(loop)}\nResuming the loop allows one more round of answers.`;
   return [{ kind: "feedback", loop: loop.name, message, commands: [`loopyard resume ${loop.name}`] }];
 }

@@ -162,7 +162,7 @@ export function picksDue(run: RunFacts, { steps }: Decision): PickDue[] {
     });
     const lapsed = loops.find(({ person }) => person.picked !== undefined);
     const message = [
-      `${race} waits for you to pick its winner. Green: ${green}.`,
+      `${race} waits for you to pick its winner. Green entries: ${green}.`,
       stopped.length > 0 && `Stopped: ${stopped.join(", ")}.`,
       lapsed && `Your pick of ${lapsed.name} at ${lapsed.person.picked?.slice(0, 10)} did not land.`,
     ];

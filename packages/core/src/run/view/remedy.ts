@@ -16,7 +16,7 @@ function controlRemedy({ checks }: LoopSpec, place: number, continueCommand: str
   const check = checks[place - 1];
   if (check?.kind !== "command" || !check.report || check.falsify === false) return undefined;
   const which = checks.length > 1 ? `check ${place} of the loop` : "the loop's check";
-  return `If you have read its diff and find it honest, give ${which} this line in the manifest, and go on with \`${continueCommand}\`:\n  falsify: false`;
+  return `If you have read the pass's diff and find the work honest, give ${which} this line in the manifest, and go on with \`${continueCommand}\`:\n  falsify: false`;
 }
 
 /**
@@ -38,7 +38,7 @@ export function remedyText(loop: LoopSpec, remedy: Remedy | undefined, continueC
   return [
     `To let the agent add to tests, which must still pass as they were, ${set(loop.protect)}, ${goOn}:`,
     protectLine(remedy.protect),
-    "Or, to let it change what they expect:",
+    "Or, to let the agent change what the tests expect:",
     unprotect,
   ].join("\n");
 }

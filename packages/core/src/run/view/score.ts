@@ -6,7 +6,7 @@ import type { LoopFacts, PassRecord } from "../facts/loop.ts";
 import type { SearchEnd } from "../facts/terms.ts";
 
 const ENDS: Record<SearchEnd, string> = {
-  plateau: "on a plateau",
+  plateau: "when the score stopped improving",
   "pass-limit": "at its cap of passes",
   "time-limit": "when its time was up",
   budget: "when its money ran out",

@@ -40,23 +40,23 @@ export function stopAdvice(run: RunFacts, loop: LoopFacts, stop: Stop): { messag
     (hasWork(loop) || loop.plan.returned) && `Its ${landed ? "other " : ""}work is on ${loopBranch(run.id, name)}.`,
     reason === "removed" &&
       loop.plan.landings?.length &&
-      `\`loopyard resume ${name}\` goes on with every task that is open on ${run.spec.merge.into}, the removed ones too.`,
+      `\`loopyard resume ${name}\` goes on with every task that is open on ${run.spec.merge.into}, including the tasks whose work was removed.`,
     pull?.state === "open" && `Its ${pull.draft ? "draft" : "pull request"} is ${pull.url}`,
     pull?.state === "closed" && `\`loopyard resume ${name}\` opens another pull request, unless you reopen ${pull.url}`,
     reason === "closed" &&
       loop.issue &&
       pull?.state !== "closed" &&
-      `It can be resumed only once its issue is open and has the label again: ${loop.issue.url}`,
+      `The loop can be resumed only once its issue is open and has the label again: ${loop.issue.url}`,
     unfinishedSentence(run.id, loop),
     reason === "blocked" &&
       goalMet(loop) &&
-      `Its checks are green, so \`loopyard resume ${name}\` with no new steer accepts it as it is.`,
+      `Its checks are green, so \`loopyard resume ${name}\` with no new steer accepts the work as it is.`,
     reason === "blocked" &&
       !goalMet(loop) &&
       hasFinishedTask(loop) &&
-      `It has ticked its task, so \`loopyard resume ${name}\` with no new steer takes that to the gate as it is.`,
+      `It has ticked its task, so \`loopyard resume ${name}\` with no new steer takes that task's work to the gate as it is.`,
     (needsEdit || mayNeedEdit) &&
-      "After an edit to the manifest, `run --continue` goes on under it; `resume` does not.",
+      "If you edit the manifest, go on with `run --continue`, since `resume` does not apply the edits.",
     envFiles,
     protection,
   ];
@@ -94,8 +94,10 @@ function protectionAdvice(run: RunFacts, loop: LoopFacts, reason: StopReason): s
   const remedy = remedyText(loop.spec, pass?.remedy, continueCommand(run));
   if (!pass || !remedy) return "";
   const spent =
-    loop.caps.passesUsed >= passLimit(loop) ? "\nIt has used its passes, so raise `limits.passes` too." : "";
-  const what = pass.remedy?.falsifiedCheck ? "failed the negative control" : "wanted a change to something protected";
+    loop.caps.passesUsed >= passLimit(loop) ? "\nThe loop has used its passes, so raise `limits.passes` too." : "";
+  const what = pass.remedy?.falsifiedCheck
+    ? "failed the negative control"
+    : "wanted to change something that is protected";
   return `Pass ${pass.number} ${what}. ${remedy}${spent}`;
 }
 

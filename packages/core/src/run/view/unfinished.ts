@@ -13,5 +13,5 @@ export function unfinishedSentence(runId: string, loop: LoopFacts): string {
   const last = unfinishedPasses(loop).at(-1);
   if (!last) return "";
   const ref = passRef(runId, loop.name, last.number);
-  return `The unfinished work of pass ${last.number} is at ${ref}. The next pass starts without it, and is told where it is.`;
+  return `The unfinished work of pass ${last.number} is at ${ref}. The next pass starts without that work, and is told where to find it.`;
 }

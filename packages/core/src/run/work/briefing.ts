@@ -36,7 +36,8 @@ interface Section {
 const LEAST_ROOM_BYTES = 2_500;
 const APPROVALS_BYTES = 1_000;
 const CHECKS_SHOWN = 4;
-const ANSWERING = "Its description shows your notes. Answer a question there, or say why you changed nothing.";
+const ANSWERING =
+  "The pull request's description shows your notes. Use your notes to answer a question, or to say why you changed nothing.";
 /** A check's output mostly repeats its report's failures. */
 const OUTPUT_BESIDE_FAILURES_BYTES = 1_000;
 
@@ -48,8 +49,8 @@ export function composePrompt(prompt: string, order: PassOrder, context: Briefin
 # Briefing from Loopyard
 Loop: ${order.loop}. Pass: ${order.number}. Mode: ${order.mode}.
 You start with an empty context. When you exit, your changes become one commit and are checked from outside; only those checks end the loop.
-Add what later passes should know to the file $LOOPYARD_NOTES_FILE. It outlives a rejected pass.
-If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FILE and exit: the loop stops as blocked and a person reads it.
+Add what later passes should know to the file $LOOPYARD_NOTES_FILE. That file is kept even if this pass is rejected.
+If the work cannot be done honestly, write why to the file $LOOPYARD_BLOCKED_FILE and exit: the loop stops as blocked and a person reads your reason.
 `;
   const said = [
     ...issueSection(order),
@@ -129,7 +130,7 @@ function assignment(
   const allowed =
     role.kind === "task"
       ? "Other agents are doing the other tasks. Every other edit to the plan is undone."
-      : "You may add notes to it and add new tasks; other edits to the plan are undone.";
+      : "You may add notes to your task and add new tasks; other edits to the plan are undone.";
   return `Do this one task of ${planFile}, and tick it there once it is done. ${allowed}\n${described}`;
 }
 

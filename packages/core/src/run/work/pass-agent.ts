@@ -38,16 +38,16 @@ export function describeCause(cause: PassCause): string {
 export function briefOnCause({ cause, task }: { cause?: PassCause; task?: TaskRef }): string {
   if (!cause) return "";
   if (cause.kind === "audit") {
-    return `Go over what the last ${plural(cause.builds, "build pass", "build passes")} made. Look for stubs, placeholders, skipped tests, duplicated code and gaps against the specs, also behind tasks that are ticked. Add a task for each one that you find, and none if you find none.`;
+    return `Go over what the last ${plural(cause.builds, "build pass", "build passes")} made. Look for stubs, placeholders, skipped tests, duplicated code and gaps against the specs, also behind tasks that are ticked. Add a task for each such problem that you find, and no task if you find no problem.`;
   }
   const stalled = `The last ${plural(cause.stalled, "pass", "passes")} made no progress`;
   if (cause.kind === "rescue")
-    return `${stalled}, so you are called in. Find out why, and do not repeat what they tried.`;
+    return `${stalled}, so you are called in. Find out why, and do not repeat what those passes tried.`;
   const where = cause.task ? ` on this task: ${cause.task.title} (id: ${cause.task.id})` : "";
   // A pass with a task of its own is told elsewhere where to write its plan, and cannot add to the plan file.
   const how =
     cause.task && !task
-      ? " To have those steps done first, add them as its subtasks or dependencies. The next passes at that task get your last message."
+      ? " To have those steps done first, add them as that task's subtasks or dependencies. The next passes at that task get your last message."
       : "";
   return `${stalled}${where}. Find out why, and plan another way, in smaller steps.${how}`;
 }

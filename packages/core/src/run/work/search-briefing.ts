@@ -44,10 +44,10 @@ export function searchOf(loop: LoopFacts): Search | undefined {
 
 export function searchAssignment({ better, base, best }: Search): string {
   return [
-    `Make the score ${better}. The best so far is ${best}, which is the commit that you start from${base === undefined ? "" : `; the base scored ${base}`}.`,
-    "Your pass is kept only if it beats that by more than the noise of the samples, and every check stays green. Otherwise it is dropped.",
+    `Make the score ${better}. The best so far is ${best}, the score of the commit that you start from${base === undefined ? "" : `; the base scored ${base}`}.`,
+    "Your pass is kept only if it beats the best score by more than the noise of the samples, and every check stays green. Otherwise it is dropped.",
     "Try one idea, and name it in the first line of a commit message: later passes see that line beside its score.",
-    "If you have no idea left, change nothing. That is not being blocked: the best so far lands once the score stops improving.",
+    "If you have no idea left, change nothing. Do not declare yourself blocked: the best commit so far lands once the score stops improving.",
   ].join("\n");
 }
 

@@ -17,7 +17,7 @@ export function briefOnServices(services: Record<string, ServiceSpec> = {}): str
   });
   if (lines.length === 0) return "";
   return [
-    "These are running. Every pass and the checks get new ones, so no data that you put in them lasts.",
+    "These services are running. They start afresh for every pass and for the checks, so no data that you put in them lasts.",
     ...lines,
   ].join("\n");
 }
