@@ -193,8 +193,7 @@ test("generated code can be committed, a shared setup keeps each loop's limits, 
   };
   const setup = latch.wait("registry");
   const loops = [
-    // If it comes second, it is served the result of `allowed`. Its red check then keeps it from the gate.
-    fileLoop("barred", ":", { setup, checks: ["false"], limits: { passes: 1 } }),
+    fileLoop("barred", ":", { setup }),
     fileLoop("allowed", ":", { setup, network: [latch.host] }),
     fileLoop("tagged", ":", { setup: "git describe --tags > version" }),
   ];
@@ -205,6 +204,7 @@ test("generated code can be committed, a shared setup keeps each loop's limits, 
   expect(outcomes((await yard.run()).run)).toMatchObject({
     generates: "landed: accepted accepted",
     allowed: "landed: accepted",
+    barred: "setup-failed:",
     tagged: "setup-failed:",
   });
 

@@ -9,6 +9,7 @@ import { cachesOf, isUsersOwn, ownerOf, referenceMounts } from "../run-cache/con
 import { JobServices } from "../services/job-services.ts";
 import { type GroupRun, outlastLostService } from "../services/lost-service.ts";
 import { SetupOutage } from "../setup/outage.ts";
+import { refusalIn } from "../setup/refusals.ts";
 import type { ImageChoice, Tolerance } from "../setup/setups.ts";
 import type { GroupResult, Judges } from "./judges.ts";
 import { notRun } from "./run-check.ts";
@@ -106,9 +107,9 @@ export class ContainerJudges implements Judges, AsyncDisposable {
     } catch (error) {
       if (!(error instanceof SetupError || error instanceof InputError)) throw error;
       job.output.say(error.message);
-      return error instanceof SetupError
-        ? none(notRun(`setup failed: ${oneLine(error.message)}`, error.output))
-        : none(notRun(oneLine(error.message), ""));
+      if (error instanceof InputError) return none(notRun(oneLine(error.message), ""));
+      const why = [error.message, refusalIn(error)].filter(Boolean).join(" ");
+      return none(notRun(`setup failed: ${oneLine(why)}`, error.output));
     } finally {
       if (judge) this.dismiss(judge);
     }

@@ -5,6 +5,7 @@ import { ImageError, ServiceError } from "@loopyard/sandbox";
 import { installAgent, runAgent, type Session } from "../agent/session.ts";
 import { Cancelled, type Handover, type Job, refusedHostsOf } from "../job.ts";
 import { ContainerJudges } from "../judge/container-judges.ts";
+import { SetupBarred } from "../setup/refusals.ts";
 import { type Assessment, assess, unjudged } from "./assess.ts";
 import { conclude } from "./conclude.ts";
 import { type PreparedPass, prepare } from "./prepare.ts";
@@ -83,8 +84,10 @@ async function assessUnlessInterrupted(
     if (session.halt?.kind === "closed") throw new Cancelled("lost");
     return await assess(job, judges, prepared, session, tree);
   } catch (error) {
-    if (error instanceof ServiceError) {
-      const remarks = ["The work could not be judged, since a service failed."];
+    if (error instanceof ServiceError || error instanceof SetupBarred) {
+      const remarks = [
+        `The work could not be judged, since ${error instanceof SetupBarred ? "setup" : "a service"} failed.`,
+      ];
       return { ...unjudged("interrupted", tree, { remarks }), halt: haltFor(job, error) };
     }
     if (!(error instanceof Cancelled)) throw error;

@@ -4,6 +4,7 @@ import { type Environment, oneLine, plainText, unlessAborted } from "@loopyard/c
 import type { CacheScope, Image, Mount, Owner, PreparedImage } from "@loopyard/sandbox";
 import { digest } from "../digest.ts";
 import type { JobContext } from "../job-context.ts";
+import { accessOf } from "../setup/limits.ts";
 
 /** A commit, and the commit of the target branch that it builds on. */
 export interface Subject {
@@ -46,14 +47,14 @@ export async function bareImage(job: JobContext, environment: Environment): Prom
   return job.engine.prepareImage(await imageOf(job, environment));
 }
 
-/** A built image is keyed by its Dockerfile's name, so that the caches outlast a rebuild. */
-export function cachesOf(
-  { runCache }: JobContext,
-  { image, env, setup }: Environment,
-  { imageEnv }: PreparedImage,
-): CacheScope {
+/**
+ * A built image is keyed by its Dockerfile's name, so that the caches outlast a rebuild. A setup gets no cached
+ * package that it could not have downloaded itself.
+ */
+export function cachesOf({ runCache }: JobContext, environment: Environment, { imageEnv }: PreparedImage): CacheScope {
+  const { image, env, setup } = environment;
   const name = image.kind === "build" ? image.dockerfile : image;
-  return { key: digest(runCache.spec.source, name, imageEnv, env, setup?.run), env };
+  return { key: digest(runCache.spec.source, name, imageEnv, env, setup?.run, ...accessOf(environment)), env };
 }
 
 /** Whether no agent of this run has had a hand in the commit. Only what ran on such a commit may fill the caches. */

@@ -4,6 +4,7 @@ import { deadline, formatDuration, oneLine, SETUP_OUTAGE, unlessAborted } from "
 import { showsDistrust } from "@loopyard/network";
 import { SetupError } from "@loopyard/sandbox";
 import type { JobContext } from "../job-context.ts";
+import { type Refusals, refusalIn, SetupBarred } from "./refusals.ts";
 
 const FIRST_WAIT_MS = 2_000;
 const LONGEST_WAIT_MS = 120_000;
@@ -13,19 +14,27 @@ export class SetupOutage extends Error {}
 
 interface Setup<T> {
   run(): Promise<T>;
-  /** Runs setup again on the base, and says whether it now fails there after having passed. */
-  baseFailsNow(): Promise<boolean>;
+  /** Runs setup again on the base. Returns its failure, if it now fails there after having passed. */
+  newFailureOnBase(): Promise<SetupError | undefined>;
+  /** The refused hosts that setup has passed without, such as a tool's telemetry. */
+  needless: Refusals | undefined;
   timeoutMs: number;
 }
 
 /** Tries again for as long as a failure is not the commit's doing, up to `timeoutMs`. */
-export async function outlastOutage<T>(job: JobContext, { run, baseFailsNow, timeoutMs }: Setup<T>): Promise<T> {
+export async function outlastOutage<T>(job: JobContext, setup: Setup<T>): Promise<T> {
+  const { run, newFailureOnBase, needless, timeoutMs } = setup;
   const isLate = deadline(timeoutMs);
   for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS)) {
     try {
       return await run();
     } catch (error) {
-      if (!(error instanceof SetupError && error.usedNetwork && (await baseFailsNow()))) throw error;
+      if (!(error instanceof SetupError && error.usedNetwork)) throw error;
+      const onBase = await newFailureOnBase();
+      if (!onBase) throw error;
+      const refusal = refusalIn(onBase, needless);
+      // The gate cannot stop a loop. Its checks are red, and the baseline of a loop that it sends back stops the loop.
+      if (refusal) throw job.order.kind === "gate" ? error : new SetupBarred(refusal);
       if (showsDistrust(error.output)) throw new SetupOutage(`${SETUP_OUTAGE} ${error.message}`);
       const said = oneLine(error.output.trimEnd().split("\n").at(-1) ?? "") || error.message;
       if (isLate()) throw new SetupOutage(`${SETUP_OUTAGE} Is a registry down? It last said: ${said}`);

@@ -1,7 +1,6 @@
 // One run of a setup. Jobs that need the same setup share the run, and each job shows its output.
-import { isDeepStrictEqual } from "node:util";
 import { proxyEnv } from "@loopyard/agents";
-import { awakeMs, type Environment, type SetupSpec, terminalText, unlessAborted } from "@loopyard/core";
+import { awakeMs, type Environment, HOST_REFUSED, type SetupSpec, terminalText, unlessAborted } from "@loopyard/core";
 import { holdCredentials, openChannel } from "@loopyard/gateway";
 import { showsDistrust, trustAdvice } from "@loopyard/network";
 import { GATEWAY_URL, type Image, type PreparedImage, type Setup, SetupError } from "@loopyard/sandbox";
@@ -9,6 +8,7 @@ import type { JobContext } from "../job-context.ts";
 import { LiveOutput, outputDecoder } from "../link/live-output.ts";
 import { checkOut, placeFiles } from "../run-cache/checkout.ts";
 import { ownerOf, referenceMounts } from "../run-cache/containers.ts";
+import { type Refusals, RefusedSetup } from "./refusals.ts";
 
 export const DEFAULT_TIMEOUT_MS = 30 * 60_000;
 const TAIL_CHARS = 16_000;
@@ -28,10 +28,7 @@ export class SetupRun {
   private tail = "";
   private usedNetwork = false;
 
-  constructor(
-    job: JobContext,
-    private readonly request: SetupRequest,
-  ) {
+  constructor(job: JobContext, request: SetupRequest) {
     this.prepared = this.run(job, request);
     // The jobs that wait for it may all have been cancelled by the time that it fails.
     this.prepared.catch(() => {});
@@ -42,13 +39,9 @@ export class SetupRun {
     return this.abandon.signal.aborted;
   }
 
-  /**
-   * Whether this run has the same hosts, credentials and timeout as the given environment's setup. If not, a failure
-   * here says nothing about that setup.
-   */
-  hasLimitsOf(environment: Environment): boolean {
-    const limits = ({ setup, credentials }: Environment): unknown => [setup?.network, setup?.timeoutMs, credentials];
-    return isDeepStrictEqual(limits(environment), limits(this.request.environment));
+  /** Leaves out trouble with a token, a proxy or a CA, which may pass. */
+  get refusals(): Refusals {
+    return new Map([...this.refusedHosts].filter(([, message]) => message.includes(HOST_REFUSED)));
   }
 
   async waitFor(job: JobContext): Promise<PreparedImage> {
@@ -106,7 +99,8 @@ export class SetupRun {
       // The gateway cannot see into a tunnel, so only the tool's output can reveal a certificate error.
       if (this.usedNetwork && showsDistrust(this.tail))
         error.message += ` A certificate was not trusted. ${trustAdvice()}`;
-      throw Object.assign(error, { output: terminalText(this.tail), usedNetwork: this.usedNetwork });
+      const failure = this.refusals.size > 0 ? new RefusedSetup(error, this.refusals) : error;
+      throw Object.assign(failure, { output: terminalText(this.tail), usedNetwork: this.usedNetwork });
     } finally {
       await channel.close();
     }

@@ -9,7 +9,9 @@ import { bareImage, cachesOf, imageOf, isUsersOwn, type Subject } from "../run-c
 import { Memo } from "../run-cache/memo.ts";
 import type { RunCache } from "../run-cache/run-cache.ts";
 import { HeldResults } from "./held-results.ts";
+import { limitsOf } from "./limits.ts";
 import { outlastOutage } from "./outage.ts";
+import type { Refusals } from "./refusals.ts";
 import { DEFAULT_TIMEOUT_MS, type SetupRequest, SetupRun } from "./setup-run.ts";
 
 const SEARCHED_BYTES = 16 * 1024 * 1024;
@@ -45,6 +47,8 @@ export class Setups {
   private readonly advice = new Map<string, string>();
   /** The attempts in which setup has just passed on the base. Each attempt is identified by its log. */
   private readonly baseWasSound = new WeakSet<object>();
+  /** By recipe, the hosts that were refused to the latest setup that passed on a base. */
+  private readonly needless = new Map<string, Refusals>();
 
   /** Throws a SetupError if setup fails on this commit. */
   async imageFor(
@@ -67,11 +71,29 @@ export class Setups {
     return found;
   }
 
-  /** The paths that setup adds to the base, or undefined if setup has not run there. */
+  /**
+   * The paths that setup adds to the base, or undefined if setup is skipped or fails there. Setup runs if this worker
+   * lacks the base's result, as it does once the loop's base or its recipe has changed.
+   */
   async outputsOnBase(job: JobContext, environment: Environment, base: string): Promise<string[] | undefined> {
+    const { setup } = environment;
+    const subject = { commit: base, base };
+    if (!setup) return undefined;
     const image = await imageOf(job, environment);
-    const key = await commitKey({ job, recipe: recipeOf(job, environment, image) }, base);
-    return (await job.engine.findPrepared(image, key, job.order.runId))?.setup?.outputs;
+    const recipe = recipeOf(job, environment, image);
+    const stored = await job.engine.findPrepared(image, await commitKey({ job, recipe }, base), job.order.runId);
+    if (stored || (await lacksInputs(job.runCache, setup, subject))) return stored?.setup?.outputs;
+    job.output.say("Setup runs on the base, to tell which files it generates from this loop's work.");
+    try {
+      const { key, prepared } = await this.onCommit({ ...subject, job, environment, setup, image, recipe });
+      // Held apart from the loop's latest results, so that it displaces neither.
+      this.held.hold(job, digest(recipe, "base"), key, prepared);
+      return prepared.setup?.outputs;
+    } catch (error) {
+      if (!(error instanceof SetupError)) throw error;
+      job.output.say("Setup fails on the base, so the files that setup generates are left out of this pass's commit.");
+      return undefined;
+    }
   }
 
   /** What to tell the user of a loop whose setup keeps running again. The first cause stands, so that it is said once. */
@@ -149,24 +171,24 @@ export class Setups {
   private run(wanted: Wanted, key: string, use: CacheUse): Promise<PreparedImage> {
     return outlastOutage(wanted.job, {
       run: () => this.runOnce(wanted, key, use),
-      baseFailsNow: () => this.baseFailsNow(wanted),
+      newFailureOnBase: () => this.newFailureOnBase(wanted),
+      needless: this.needless.get(wanted.recipe),
       timeoutMs: wanted.setup.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     });
   }
 
-  private async baseFailsNow(wanted: Wanted): Promise<boolean> {
+  private async newFailureOnBase(wanted: Wanted): Promise<SetupError | undefined> {
     const { job, image, base, commit } = wanted;
     const { engine, order } = job;
-    // A result that the base has gained meanwhile is another loop's, which may reach other hosts.
-    if (commit === base || this.baseWasSound.has(job.output)) return false;
-    if (!(await engine.findPrepared(image, await commitKey(wanted, base), order.runId))) return false;
+    if (commit === base || this.baseWasSound.has(job.output)) return undefined;
+    if (!(await engine.findPrepared(image, await commitKey(wanted, base), order.runId))) return undefined;
     job.output.say("Setup failed, so it is tried on the base, to see whether this commit is the cause.");
     try {
       engine.release(await this.runOnce({ ...wanted, commit: base }, randomUUID(), "read"), order.runId);
       this.baseWasSound.add(job.output);
-      return false;
+      return undefined;
     } catch (error) {
-      if (error instanceof SetupError) return true;
+      if (error instanceof SetupError) return error;
       throw error;
     }
   }
@@ -182,16 +204,15 @@ export class Setups {
       const forget = (): boolean => this.running.delete(key);
       run.prepared.then(forget, forget);
     }
-    if (run.hasLimitsOf(environment)) return run.waitFor(job);
-    return run.waitFor(job).catch((error: unknown) => {
-      if (error instanceof SetupError) return this.runOnce(wanted, key, use);
-      throw error;
-    });
+    const prepared = await run.waitFor(job);
+    if (commit === wanted.base) this.needless.set(wanted.recipe, run.refusals);
+    return prepared;
   }
 }
 
-function recipeOf({ runCache }: JobContext, { setup, env, references, files }: Environment, image: Image): string {
-  return digest(runCache.spec.source, image.id, setup?.run, env, references, files);
+function recipeOf({ runCache }: JobContext, environment: Environment, image: Image): string {
+  const { setup, env, references, files } = environment;
+  return digest(runCache.spec.source, image.id, setup?.run, env, references, files, limitsOf(environment));
 }
 
 /** A new tag on the same commit makes another checkout. */
