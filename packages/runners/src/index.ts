@@ -7,7 +7,7 @@ export { DEFAULT_TESTS } from "./protection/built-in.ts";
 export { editableCheckWarnings } from "./protection/editable-scripts.ts";
 export { type Protection, protectionFor } from "./protection/protection.ts";
 export { remedyForResults } from "./protection/remedy.ts";
-export { editedOnlyUnderGuard, removalsAllowedBy } from "./protection/rules.ts";
+export { editedOnlyUnderGuard, removalsAllowedBy, rulesFor } from "./protection/rules.ts";
 export type { Violation } from "./protection/violations.ts";
 export { evaluateCheck } from "./results/evaluate.ts";
 export { maskedFailures, newlyMasked, withMaskedFailures } from "./results/masked.ts";

@@ -141,17 +141,13 @@ function supplierOf({ spec, yard, openBlob }: RehearsalOptions): RunSupplier {
  * only after the money is spent.
  */
 async function withHiddenChecks(job: Job<BaselineOrder>, verdict: Verdict): Promise<Verdict> {
-  const { runCache, order } = job;
+  const { order } = job;
   const pending = new Set(verdict.flatMap(({ summary }) => (summary.status === "pending" ? summary.id : [])));
   const due = checksOf(job)
     .filter(isJudged)
     .flatMap((bound) => (pending.has(bound.id) ? { bound } : []));
   if (due.length === 0) return verdict;
-  await using judges = new ContainerJudges(
-    job,
-    order.tip,
-    (await runCache.protection(order.specName, order.tip)).files,
-  );
+  await using judges = new ContainerJudges(job, order.tip);
   const findings = await examine(job, judges, due, {
     commit: order.tip,
     editedPaths: [],

@@ -28,7 +28,7 @@ export async function resultsOnBase(
   const { base } = judges;
   const isAnswer = (run?: Observation): boolean =>
     run?.exit.kind === "exit" || (run?.exit.kind === "timeout" && acceptTimeout === true);
-  const known = new Map(checks.map((bound) => [bound.id, runCache.baseRuns.get(baseRunKey(tree, bound))]));
+  const known = new Map(checks.map((bound) => [bound.id, runCache.baseRuns.get(baseRunKey(job, tree, bound))]));
   const due = checks.filter(({ id }) => !isAnswer(known.get(id)));
   let seen = new Map<string, Observation>();
   if (due.length > 0) {
@@ -40,7 +40,7 @@ export async function resultsOnBase(
   return new Map(
     checks.map((bound) => {
       const run = seen.get(bound.id) ?? known.get(bound.id);
-      if (run && isAnswer(run)) runCache.baseRuns.set(baseRunKey(tree, bound), run);
+      if (run && isAnswer(run)) runCache.baseRuns.set(baseRunKey(job, tree, bound), run);
       return [bound.id, evaluateCheck(withoutMinimum(bound), run ? [run] : [], { id: bound.id, editedPaths: [] })];
     }),
   );

@@ -15,6 +15,7 @@ import type { GroupResult, Judges } from "./judges.ts";
 import { notRun } from "./run-check.ts";
 import { type CheckGroup, runChecks } from "./run-checks.ts";
 import { protectedFileRewritten } from "./setup-edits.ts";
+import { watchedFiles } from "./watched-files.ts";
 
 /** Past this many files, baking the base into a layer once beats copying it into every judge. */
 const LAYER_FILES = 2_000;
@@ -37,7 +38,8 @@ export class ContainerJudges implements Judges, AsyncDisposable {
   constructor(
     private readonly job: Job,
     readonly base: string,
-    private readonly protectedFiles: string[],
+    /** The protected files of the job's own loop, if it has exemptions. */
+    private readonly ownProtected?: string[],
   ) {
     const { order } = job;
     // A setup that was borrowed from another commit may be why the gate sent the loop back.
@@ -78,7 +80,7 @@ export class ContainerJudges implements Judges, AsyncDisposable {
   }
 
   private async runGroupOnce(group: CheckGroup, commit: string): Promise<GroupRun> {
-    const { job, base, protectedFiles } = this;
+    const { job, base } = this;
     const { runCache, engine } = job;
     const { environment, hidden, checks } = group;
     const none = (observation: Observation): GroupResult => ({
@@ -89,6 +91,7 @@ export class ContainerJudges implements Judges, AsyncDisposable {
     try {
       const { prepared, guessed } = await this.imageFor(environment, commit);
       this.guessed ||= guessed;
+      const protectedFiles = await watchedFiles(job, base, checks, this.ownProtected);
       const rewritten = await protectedFileRewritten(job, environment, prepared, base, protectedFiles);
       if (rewritten) return none(notRun(`setup changed the protected file ${oneLine(rewritten)}`, ""));
 

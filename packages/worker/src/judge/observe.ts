@@ -5,6 +5,7 @@ import type { Job } from "../job.ts";
 import type { Judges } from "./judges.ts";
 import type { CheckGroup } from "./run-checks.ts";
 import { runGroups } from "./side-by-side.ts";
+import { watchKey } from "./watched-files.ts";
 
 export type Judged = BoundCheck<JudgedCheck>;
 
@@ -29,14 +30,15 @@ export function chainOf({ runCache }: Job, bound: Judged): Judged[] {
 
 export const hasReport = ({ check }: Judged): boolean => check.kind === "command" && check.report !== undefined;
 
-export const baseRunKey = (tree: string, { check, environment }: Judged): string => digest(tree, check, environment);
+export const baseRunKey = (job: Job, tree: string, bound: Judged): string =>
+  digest(tree, bound.check, bound.environment, watchKey(job, bound));
 
 type Options = Pick<CheckGroup, "keepsArtifacts" | "stopsAtTimeout"> & { spread?: boolean };
 
 /**
- * Runs checks on a commit. A check may need what its owner's earlier checks built, so the earlier checks run first. Two loops'
- * checks count as the same only if their earlier checks match too. Checks of one environment share a judge, but a
- * hidden check has its own. With `spread`, a gate may share the checks out among more judges.
+ * Runs checks on a commit. A check may need what its owner's earlier checks built, so the earlier checks run first. Two
+ * loops' checks count as the same only if their earlier checks match too. Checks with the same environment and
+ * protection share a judge, but a hidden check has its own. With `spread`, a gate may use more judges.
  */
 export async function observe(
   job: Job,
@@ -52,6 +54,7 @@ export async function observe(
     digest(
       on,
       bound.environment,
+      watchKey(job, bound),
       bound.environment.setup && judges.tolerance,
       chainOf(job, bound).map(({ check }) => check),
     );
@@ -68,7 +71,7 @@ export async function observe(
       continue;
     }
     const hidden = check.kind === "command" ? check.hidden : undefined;
-    const place = digest(environment, hidden && check);
+    const place = digest(environment, watchKey(job, bound), hidden && check);
     const group = groups.get(place) ?? { environment, hidden, keepsArtifacts, stopsAtTimeout, checks: new Map() };
     groups.set(place, group);
     for (const link of chainOf(job, bound)) group.checks.set(keyOf(link), link);
@@ -88,7 +91,7 @@ export async function observe(
       // What a visible check printed beside the hidden tests could give them away.
       if (!observation || (group.hidden && !isHidden(bound))) continue;
       seen.set(key, observation);
-      if (commit === judges.base && hasReport(bound)) runCache.baseRuns.set(baseRunKey(tree, bound), observation);
+      if (commit === judges.base && hasReport(bound)) runCache.baseRuns.set(baseRunKey(job, tree, bound), observation);
       if (evaluateCheck(check, [observation], { id, editedPaths: [] }).summary.status === "green")
         runCache.greens.set(holdForTree ? keyOf(bound, tree) : key, observation);
       else for (const each of [key, keyOf(bound, tree)]) runCache.greens.delete(each);

@@ -25,8 +25,8 @@ const TASKS_NAMED = 3;
 const FAILURES_KEPT = 20;
 const OUTPUT_BYTES = 2_000;
 
-export function taskCheck(id: string, { environment }: LoopSpec, run: string): Judged {
-  return { id, environment, check: { kind: "command", run, timeoutMs: TASK_CHECK_TIMEOUT_MS } };
+export function taskCheck(id: string, { name, environment }: LoopSpec, run: string): Judged {
+  return { id, owner: name, environment, check: { kind: "command", run, timeoutMs: TASK_CHECK_TIMEOUT_MS } };
 }
 
 /** Even without `recheck`, a task that lands separately must keep passing its check until it has landed. */

@@ -25,9 +25,10 @@ export async function coordinateMerge(job: Job<GateOrder>): Promise<Handover> {
 
   const candidates = merged.map(({ candidate }) => candidate);
   const [first] = candidates;
-  const guarded = first ? (await runCache.protection(first.specName, branch.commit)).files : [];
-  await using judges = new ContainerJudges(job, branch.commit, guarded);
-  const { result, goingOn } = await judgeLanding(job, judges, commit, candidates);
+  // A loop that was left out for a conflict has no say in what is protected.
+  const gate = { ...job, order: { ...order, candidates } };
+  await using judges = new ContainerJudges(gate, branch.commit);
+  const { result, goingOn } = await judgeLanding(gate, judges, commit, candidates);
   if (result.kind === "at-fault") {
     const { failed, ...blame } = result;
     return { report: report(blame), failures: failuresOf(failed) };
