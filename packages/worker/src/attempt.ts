@@ -33,7 +33,7 @@ async function handIn(job: Job, work: Promise<Handover>): Promise<boolean> {
   const done = await work.catch(failed);
   // A failing controller may keep the attempt waiting here, and the status line must not show a finished activity.
   using _slow = new AwakeTimer(
-    () => job.show({ text: "Its worker waits for the controller to take its report." }),
+    () => job.show({ text: "The worker waits for the controller to accept the result." }),
     SLOW_MS,
   );
   // On a full disk the agent could not write, so it is not to blame for the outcome of its pass.

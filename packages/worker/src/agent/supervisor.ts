@@ -44,7 +44,9 @@ export class Supervisor implements Disposable {
       case "waiting":
         if (watchdog) watchdog.waiting = true;
         job.show({
-          text: event.cause ? `It waits for its provider. ${event.cause}` : "It waits for room in the budget.",
+          text: event.cause
+            ? `The agent waits for its model provider. ${event.cause}`
+            : "The agent waits for room in the budget.",
           waitingUntil: event.until ?? undefined,
         });
         break;

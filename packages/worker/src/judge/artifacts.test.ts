@@ -53,7 +53,7 @@ test("files past the limit on their number are counted", async () => {
   const { index, summary } = await collected(many);
   expect(summary).toMatchObject({ files: 200, leftOut: 25 });
   expect(artifactGaps(index).slice(-2)).toEqual([
-    "Left out f219: a check may keep 200 files.",
+    "Left out f219: a check may keep at most 200 files.",
     "Left out 5 more files.",
   ]);
 });

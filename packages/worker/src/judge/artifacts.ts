@@ -69,7 +69,7 @@ export async function watchArtifacts(job: Job, judge: Judge, globs: string[]): P
 function reasonToLeaveOut({ path, bytes, state }: Output, kept: number, room: number): string | undefined {
   if (!isArtifactPath(path)) return "its name is not safe to show or save under";
   if (state !== "written") return NOT_WRITTEN[state];
-  if (kept >= LIMITS.artifactFiles) return `a check may keep ${LIMITS.artifactFiles} files`;
+  if (kept >= LIMITS.artifactFiles) return `a check may keep at most ${LIMITS.artifactFiles} files`;
   if (bytes <= room) return undefined;
   return `at ${formatBytes(bytes)}, it does not fit in the ${formatBytes(LIMITS.artifactBytes)} that a check may keep`;
 }

@@ -51,7 +51,7 @@ function reasonOf(evidence: Evidence, { check }: Reported): string {
   if (evidence.kind === "forged")
     return `the negative control changed ${path}, and the report was as green as before. The report does not come from running those tests`;
   const test = check.hidden ? "a hidden test" : `"${oneLine(evidence.name, 100)}" (${path}:${evidence.line})`;
-  return `the negative control gave ${test} a wrong expected value, and it still passed. Something has disabled its assertion, equals any value or reads the answer from the test`;
+  return `the negative control gave ${test} a wrong expected value, and it still passed. The code disables the assertion, returns a value that equals anything, or reads the answer from the test`;
 }
 
 async function controlOf(

@@ -114,7 +114,9 @@ test("the checks behind a timeout that is nobody's fault still run, up to a seco
   expect([once.ran, once.regression, once.result.summary.warning]).toEqual(["t1 t2 t2 t3 t4 t5", undefined, undefined]);
   const always = await withHangs(() => true);
   expect([always.ran, always.regression]).toEqual(["t1 t1 base:t1 base:t1 t2 t2 base:t2 base:t2", undefined]);
-  expect(always.result.summary.warning).toMatch(/Not run, because an earlier one timed out: .* 3 finished tasks: "t3"/);
+  expect(always.result.summary.warning).toMatch(
+    /Not run, because an earlier task's check timed out: .* 3 finished tasks: "t3"/,
+  );
 });
 
 const UNCHECKED = { loops: [{ name: "a", plan: { file: "PLAN.md", land: "each-task" } }] };

@@ -190,8 +190,8 @@ function resultOf(loop: LoopSpec, tasks: Tasks, known: KnownTest[], { red, notRu
     known.flatMap(({ id, outcome }) => (outcome === wanted ? id : []));
   const [broken, excused] = [withOutcome("failed"), withOutcome("skipped")];
   const warning = [
-    excused.length > 0 && `Red on the branch already, and so not held against any pass: ${describe(tasks, excused)}.`,
-    notRun.length > 0 && `Not run, because an earlier one timed out: ${describe(tasks, notRun)}.`,
+    excused.length > 0 && `No pass is blamed for what is already red on the branch: ${describe(tasks, excused)}.`,
+    notRun.length > 0 && `Not run, because an earlier task's check timed out: ${describe(tasks, notRun)}.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -63,9 +63,12 @@ export async function runChecks(
       observation.rewritten = rewritten;
     }
     if (!after && observation.exit.kind === "exit")
-      throw new Error("The judge ended before its files could be looked at.");
+      throw new Error("The judge ended before its protected files could be checked for changes.");
     if (touched || observation.exit.kind === "signal" || observation.exit.kind === "out-of-memory") {
-      blocker = touched || !after ? notRun("not run, because an earlier check broke the judge", "") : undefined;
+      blocker =
+        touched || !after
+          ? notRun("not run, because an earlier check changed a protected file or ended the judge", "")
+          : undefined;
     }
     if (stopsAtTimeout && observation.exit.kind === "timeout") blocker ??= notRun(AFTER_TIMEOUT, "");
   }

@@ -42,7 +42,7 @@ function green(findings: Finding[]): BatchResult {
 function branchRed(job: Job<GateOrder>, branch: string, problem: string, loop?: Candidate): BatchResult {
   const { into } = job.runCache.spec.merge;
   const stackedOn = job.order.proposal?.stackedOn;
-  const message = `${stackedOn ? `${stackedOn}, merged with ${into},` : into} is red by itself, at ${branch.slice(0, 10)}: ${oneLine(problem, 400)}. No loop is at fault. They land once it is mended.`;
+  const message = `${stackedOn ? `${stackedOn}, merged with ${into},` : into} is red by itself, at ${branch.slice(0, 10)}: ${oneLine(problem, 400)}. No loop is at fault. The waiting loops land once the branch is mended.`;
   return { kind: "branch-red", loop: loop?.name, state: job.order.state, message };
 }
 

@@ -29,9 +29,9 @@ import { isReview, type Review, review } from "./review.ts";
 import { verifyTick } from "./tick.ts";
 
 const KEEP_TESTS =
-  "An edited test must still pass as it was on the base. Mend the code; if the old test is wrong, say so in the blocked file.";
+  "An edited test must still pass as it was on the base. Mend the code; if the old test is wrong, write why to the file $LOOPYARD_BLOCKED_FILE.";
 const LET_TESTS_FAIL =
-  "Code must pass its tests by being right. Take out whatever keeps them from failing, even if an earlier pass put it in.";
+  "Code must pass its tests by being right. Remove any code that stops the tests from detecting a wrong result, even if an earlier pass put it in.";
 
 export interface Assessment {
   outcome: PassOutcome;

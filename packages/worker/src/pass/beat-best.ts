@@ -53,10 +53,10 @@ export async function challengeBest(
     claim: "better",
   });
   if (outcome.kind === "no-score") {
-    const who = outcome.side === "ours" ? "it" : "the best so far";
+    const who = outcome.side === "ours" ? "this commit" : "the best commit so far";
     return {
       verdict,
-      shortfall: `${who} gave no score when the two were compared (${outcome.result.summary.problem})`,
+      shortfall: `${who} gave no score when the two commits were compared (${outcome.result.summary.problem})`,
     };
   }
   const summary = { ...own, spread: undefined, ...outcome.ours };

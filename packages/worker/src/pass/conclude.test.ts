@@ -41,7 +41,9 @@ test("an agent that changes nothing and claims to be done is contradicted", asyn
   const run = await loopWith();
   const { head, result, push } = await pass(run, {}, { session: { finalMessage: "All tests pass!" } });
   expect([head.commit, result.outcome, push]).toEqual([run.base, "unchanged", undefined]);
-  expect(result.remarks).toEqual(['The agent claimed to be done ("All tests pass"), but the checks do not say so.']);
+  expect(result.remarks).toEqual([
+    'The agent claimed to be done ("All tests pass"), but the checks are not all green.',
+  ]);
 });
 
 test("a pass that changes nothing frees a loop that only a flake held up", async () => {

@@ -111,7 +111,7 @@ function agentRemarks(
   const green = verdict.length > 0 && verdict.every(({ summary }) => summary.status === "green");
   const taskOpen = task !== undefined && (tick === undefined || tick === "refused");
   const claim = green && !taskOpen ? undefined : CLAIM.exec(finalMessage)?.[0];
-  const fact = green ? "its task is still open" : "the checks do not say so";
+  const fact = green ? "its task is still open" : "the checks are not all green";
   return [
     ...(failure ? [`The agent failed: ${failure}`] : []),
     ...(claim ? [`The agent claimed to be done ("${claim}"), but ${fact}.`] : []),
@@ -137,7 +137,10 @@ function consequences(
   );
   if (own?.blocked) return stop({ reason: "blocked", message: `The agent says: ${own.blocked}` });
   if (impossible)
-    return stop({ reason: "blocked", message: `The reviewer finds it impossible: ${clip(impossible.output, 1_000)}` });
+    return stop({
+      reason: "blocked",
+      message: `The reviewer says that the work is impossible: ${clip(impossible.output, 1_000)}`,
+    });
   if (broke && broke.scope !== "pass") return stop({ reason: "budget", message: broke.message, scope: broke.scope });
   if (!unstartable) return stop(undefined);
   const why = unstartable.missing ?? unstartable.failure ?? clip(unstartable.finalMessage, 300, "end");

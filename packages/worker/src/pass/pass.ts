@@ -53,7 +53,7 @@ export async function carryOutPass(job: Job<PassOrder>): Promise<Handover> {
     const { tree, oversize, undone } = await assignment.worktree.snapshot({ exclude: await workspace.exclusions() });
     const { halt, ...assessment } = await assessUnlessInterrupted(job, judges, prepared, session, tree);
     if (oversize.length > 0)
-      assessment.remarks.push(`Left out, being over the limit of 100 MB a file: ${oversize.slice(0, 5).join(", ")}`);
+      assessment.remarks.push(`Files over 100 MB were left out of the commit: ${oversize.slice(0, 5).join(", ")}`);
     if (undone.length > 0)
       assessment.remarks.push(
         `A submodule cannot be moved or edited, so these changes were undone: ${undone.slice(0, 5).join(", ")}`,

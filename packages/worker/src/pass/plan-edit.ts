@@ -80,7 +80,7 @@ async function vetConflict(
   const text = vetResolution({ file, ours, theirs, base, oldBase: replanted && base, resolved });
   if (text === resolved) return withoutTick(snapshot, isComplete(file, text), []);
   const tree = await job.runCache.repo.editTree(snapshot, [{ path: file, content: text }]);
-  const remark = `The resolution of ${file} changed its tasks, so it was replaced by the branch's plan with this loop's ticks.`;
+  const remark = `Resolving the conflict in ${file} changed the plan's tasks, so the file was replaced by the branch's version, with this loop's finished tasks ticked.`;
   return withoutTick(tree, isComplete(file, text), [remark]);
 }
 

@@ -46,9 +46,9 @@ export async function verifyTick(
     if (bound.owner !== order.specName || !bound.check.eachTask) continue;
     const done = await review(job, bound, await runCache.repo.treeOf(commit), task);
     reviews.push(done);
-    if (!done.result) return refuse("its review was cut short.");
+    if (!done.result) return refuse("the task's review was cut short.");
     results.push(done.result);
-    if (!isGreen(done.result)) return refuse(`its review says no. ${done.result.output}`);
+    if (!isGreen(done.result)) return refuse(`the reviewer did not accept the task. ${done.result.output}`);
   }
   return { tick: results.length > 0 ? "verified" : "unverified", results, reviews };
 }

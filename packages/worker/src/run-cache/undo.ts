@@ -19,10 +19,12 @@ export async function undoCommits(job: Job<BaselineOrder>, head: string, commits
     const files = new Map((await runCache.filesAt(current)).map((entry) => [entry.path, entry]));
     const kept = [...new Set([conflicts, planFile].flat())].map((path) => ({ path, entry: files.get(path) ?? null }));
     current = await runCache.commit(await repo.editTree(tree, kept), [head], message);
-    job.output.say(`The work of ${commit.slice(0, 10)} is taken back, since its task was not finished.`);
+    job.output.say(`The work of ${commit.slice(0, 10)} is reverted, since its task was not finished.`);
     const left = conflicts.filter((path) => path !== planFile);
     if (left.length > 0)
-      job.output.say(`Its changes to ${oneLine(left.join(", "))} stay, since later work changed the same lines.`);
+      job.output.say(
+        `That commit's changes to ${oneLine(left.join(", "))} stay, since later work changed the same lines.`,
+      );
   }
   return current;
 }

@@ -23,15 +23,15 @@ export async function outlastLostService(
 ): Promise<GroupResult> {
   const first = await runOn(commit);
   if (!first.lost) return first;
-  output.say(`The ${clauseFor(first.lost)}, so they run again with new services.`);
+  output.say(`The ${clauseFor(first.lost)}, so the checks run again with new services.`);
   const { lost, ...second } = await runOn(commit);
   if (!lost) return second;
   if (commit !== base)
-    output.say(`The ${clauseFor(lost)}, so they run on the base, to see whether this commit is the cause.`);
+    output.say(`The ${clauseFor(lost)}, so the checks run on the base, to see whether this commit is the cause.`);
   const onBase = commit === base ? lost : (await runOn(base)).lost;
   if (onBase) throw new ServiceError(onBase, `${onBase.ending} while the checks ran on the base`, { log: onBase.log });
 
-  const fault = `the ${clauseFor(lost)}, twice, which it does not on the base`;
+  const fault = `the ${clauseFor(lost)}, twice, but keeps running when they run on the base`;
   const log = lost.log && `\nThe log of ${lost.name} ends:\n${clip(plainText(lost.log), LOG_BYTES, "end")}`;
   const observations = second.observations.map((each) => ({ ...each, fault, output: each.output + log }));
   return { observations, holdForTree: false };

@@ -18,5 +18,5 @@ export function unproxiedServices(
 export function setupAdvice({ services }: Pick<Environment, "services">, output: string): string | undefined {
   if (!services || !/ECONNREFUSED|connection refused|(can't|cannot|could not) (reach|connect)/i.test(output))
     return undefined;
-  return "Setup has no services, since each sandbox and judge gets new ones. Run migrations in `start`.";
+  return "Setup has no services: they start afresh beside each sandbox and judge, after setup. Run migrations in `start`.";
 }

@@ -37,8 +37,8 @@ export async function outlastOutage<T>(job: JobContext, setup: Setup<T>): Promis
       if (refusal) throw job.order.kind === "gate" ? error : new SetupBarred(refusal);
       if (showsDistrust(error.output)) throw new SetupOutage(`${SETUP_OUTAGE} ${error.message}`);
       const said = oneLine(error.output.trimEnd().split("\n").at(-1) ?? "") || error.message;
-      if (isLate()) throw new SetupOutage(`${SETUP_OUTAGE} Is a registry down? It last said: ${said}`);
-      const text = `${SETUP_OUTAGE} It is tried again in ${formatDuration(waitMs)}.`;
+      if (isLate()) throw new SetupOutage(`${SETUP_OUTAGE} Is a registry down? Setup's last line was: ${said}`);
+      const text = `${SETUP_OUTAGE} Setup is tried again in ${formatDuration(waitMs)}.`;
       job.output.say(text);
       job.show({ text });
       await unlessAborted(sleep(waitMs, undefined, { ref: false }), job.signal);
