@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { soon } from "../test/conformance.ts";
+import { soon } from "../test/conformance/helpers.ts";
 import { signIn } from "../test/gitea/pages.ts";
 import { giteaWorld } from "../test/gitea/world.ts";
 import { hostileTexts } from "../test/hostile-texts.ts";

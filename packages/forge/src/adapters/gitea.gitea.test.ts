@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { conformance } from "../../test/conformance.ts";
+import { conformance } from "../../test/conformance/index.ts";
 import { giteaRepo } from "../../test/gitea/repo.ts";
 import { giteaWorld } from "../../test/gitea/world.ts";
 import { openForge } from "../index.ts";

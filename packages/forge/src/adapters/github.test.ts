@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { conformance } from "../../test/conformance.ts";
+import { conformance } from "../../test/conformance/index.ts";
 import { faultyProxy } from "../../test/faulty-proxy.ts";
 import { descriptions } from "../../test/github/description.ts";
 import { ALL_PERMISSIONS } from "../../test/github/state.ts";
