@@ -1,4 +1,6 @@
+import { rmSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { byPass, fileLoop, loopOf, outcomes, shell, startYard } from "../support/index.ts";
 import { listen } from "../support/listen.ts";
@@ -55,7 +57,7 @@ test("a refused host that setup has done without does not hide an outage", async
   expect(outcomes((await yard.run()).run)).toEqual({ a: "landed: accepted" });
 });
 
-test("generated code can be committed after an edit to the hosts that setup may reach", async () => {
+test("generated code can be committed on a worker that lacks the base's result, as after an upgrade", async () => {
   const loop = {
     name: "a",
     prompt: "Work.",
@@ -68,9 +70,11 @@ test("generated code can be committed after an edit to the hosts that setup may 
     manifest: { loops: [{ ...loop, limits: { passes: 1 } }] },
   });
   await yard.run();
+  await expect.poll(() => yard.controller(), { timeout: 60_000 }).toBeUndefined();
+  rmSync(join(yard.home, "worker", "engine", "results"), { recursive: true });
 
-  const edited = { ...loop, network: [await startHost()], limits: { passes: 2 } };
-  yard.repo.commit({ "loopyard.yaml": JSON.stringify({ loops: [edited] }) });
+  await yard.cli("resume", "a", "--passes", "2");
 
-  expect(outcomes((await yard.run("--continue")).run)).toEqual({ a: "landed: accepted accepted" });
+  expect(outcomes(await yard.until(({ state }) => state === "finished"))).toEqual({ a: "landed: accepted accepted" });
+  expect(yard.log("a", 2)).toContain("Setup runs on the base");
 });
