@@ -26,6 +26,15 @@ test("a loop whose setup may not reach a host stops before its first pass, thoug
   expect(yard.repo.show("alike.seen")).toBe(yard.repo.show("allowed.seen"));
 });
 
+test("the setup of `merge.checks` reaches a registry that only the loops name", async () => {
+  const host = await startHost();
+  const defaults = { setup: `curl -fsS http://${host}/ && touch installed` };
+  const loops = [fileLoop("a", ":", { network: [host] })];
+  await using yard = await startYard({ manifest: { defaults, loops, merge: { checks: ["test -f installed"] } } });
+
+  expect(outcomes((await yard.run()).run)).toEqual({ a: "landed: accepted" });
+});
+
 test.for([
   ["a pass", "cp count built", "setup-failed: interrupted"],
   ["the gate", "touch built", "setup-failed: accepted"],

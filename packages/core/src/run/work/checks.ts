@@ -10,9 +10,27 @@ export interface BoundCheck<C extends Check = Check> {
   owner?: string;
 }
 
+/**
+ * A manifest may give `setup` in `defaults`, and the hosts that it needs only on the loops. The setup of `merge.checks`
+ * then gets the hosts of the loop with the fewest, among those that have this setup and all the hosts of `defaults`.
+ */
+function mergeEnvironment({ merge: { environment }, loops }: RunSpec): Environment {
+  const { setup } = environment;
+  if (!setup) return environment;
+  const hostsOf = (each: Environment): string[] => each.setup?.network ?? [];
+  const [nearest] = loops
+    .map((loop) => loop.environment)
+    .filter((each) => each.setup?.run === setup.run && setup.network.every((host) => hostsOf(each).includes(host)))
+    .sort((one, other) => hostsOf(one).length - hostsOf(other).length);
+  if (!nearest) return environment;
+  const credentials = environment.credentials ?? nearest.credentials;
+  return { ...environment, setup: { ...setup, network: hostsOf(nearest) }, ...(credentials && { credentials }) };
+}
+
 /** Every check of a run, by id. */
 export function bindChecks(spec: RunSpec): Map<string, BoundCheck> {
-  const { checks, environment } = spec.merge;
+  const { checks } = spec.merge;
+  const environment = mergeEnvironment(spec);
   const bound: BoundCheck[] = [
     // No loop's name starts with "@".
     ...checks.map((check, index) => ({ id: `@merge#${index + 1}`, check, environment })),
