@@ -60,12 +60,12 @@ test("a plan's tasks, a split plan's parts and a loop's tests are shown as they 
   const rowsOf = (name: string) => region(name).getByRole("listitem");
 
   await follow("Tasks");
-  await untilShown(region("Tasks"), /All 10000In hand 1Parked 1Done 2Left 9996/);
+  await untilShown(region("Tasks"), /All 10000In progress 1Parked 1Done 2Left 9996/);
   expect(loopOf(run, "build").plan).toMatchObject({ total: 10_000, done: 2, parked: [{ id: "product" }] });
   const tasks = await rowsOf("Tasks").allTextContents();
   expect([tasks.length, ...tasks.slice(0, 5)]).toEqual([
     100,
-    "In handMake apiGiven to pass 4.",
+    "In progressMake apiGiven to pass 4.",
     "ParkedMake productGiven to pass 2.",
     "DoneMake sumVerified in pass 1 by grep right sum.",
     "DoneMake docsUnverified: there is only the agent's word, in pass 3.",
@@ -95,7 +95,7 @@ test("a plan's tasks, a split plan's parts and a loop's tests are shown as they 
   // A split plan opens on its parts, and follows them.
   await page.goto(page.url().replace("build/tests", "split"));
   await untilShown(row("Make roof"), "LeftMake roofWaits for “Make walls”.split-roof");
-  await untilShown(row("Make walls"), /^In hand.*split-walls: /);
+  await untilShown(row("Make walls"), /^In progress.*split-walls: /);
   await untilShown(row("Make floor"), /^Done.*split-floor: It landed/);
   await expectSound();
   await follow("All changes");

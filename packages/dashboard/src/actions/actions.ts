@@ -63,7 +63,7 @@ export function awaitedCommit(loop: LoopView): string | null {
 
 /** Withdraws a rejection. It is offered for as long as the rejected commit is the loop's latest. */
 export function takeBack(path: string, commit: string): Action {
-  const text = `${commit.slice(0, 10)} waits for your answer again. A pass in hand ends at once, and its work is kept aside.`;
+  const text = `${commit.slice(0, 10)} waits for your answer again. A running pass ends at once, and its work is kept aside.`;
   const form = { title: "Take back the rejection?", text };
   return { label: "Take back", path: `${path}/unreject`, body: { commit }, form };
 }
@@ -77,6 +77,6 @@ export function steer(path: string, loop: LoopView): Action {
 }
 
 function kill(path: string, label: string, what: string): Action {
-  const text = "A pass in hand ends at once. Its work is kept, and a killed loop can be resumed.";
+  const text = "A running pass ends at once. Its work is kept, and a killed loop can be resumed.";
   return { label, path: `${path}/kill`, tone: "danger", form: { title: `Kill ${what}?`, text } };
 }

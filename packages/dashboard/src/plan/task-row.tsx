@@ -7,7 +7,7 @@ import { Status } from "../ui/status.tsx";
 type Look = "running" | "paused" | "stopped" | "done" | "waiting" | "unchanged";
 
 export const STATES: Record<TaskState, [label: string, looksLike: Look]> = {
-  "in-hand": ["In hand", "running"],
+  "in-hand": ["In progress", "running"],
   parked: ["Parked", "paused"],
   stopped: ["Stopped", "stopped"],
   done: ["Done", "done"],

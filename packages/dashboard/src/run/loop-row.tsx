@@ -62,7 +62,7 @@ function Command({ command, pass, title }: { command: CommandView; pass?: number
 
 export function doingOf({ pausing, current, command, detail, state, reason }: LoopView): string {
   if (pausing)
-    return `It pauses once ${current ? `pass ${current.number}` : "the work in hand"} finishes.${command ? ` ${detail}` : ""}`;
+    return `It pauses once ${current ? `pass ${current.number}` : "its running work"} finishes.${command ? ` ${detail}` : ""}`;
   if (state === "stopped" && reason && !detail.includes(reason)) return `${detail} (${reason})`;
   return current ? `Pass ${current.number}: ${detail}` : detail;
 }

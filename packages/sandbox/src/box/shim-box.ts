@@ -225,7 +225,7 @@ export class ShimBox implements Judge {
     return reply.catch(async (cause) => {
       const ending = await this.#explain(cause);
       if (ending.kind === "aborted") throw new Error(`The ${this.spec.role} has been stopped.`, { cause });
-      const how = ending.kind === "out-of-memory" ? "ran out of memory" : "was brought down by what ran in it";
+      const how = ending.kind === "out-of-memory" ? "ran out of memory" : "was ended by a command that ran in it";
       throw new InputError(`The ${this.spec.role}'s container ${how}.`, { cause });
     });
   }

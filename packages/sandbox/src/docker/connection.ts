@@ -43,7 +43,7 @@ export function noAnswer({ host, namedBy }: Endpoint, cause: unknown, env = proc
   const other = usualSockets(env).find((path) => `unix://${path}` !== host && existsSync(path));
   const lines = [
     `No Docker engine answers at ${where} (${messageOf(cause)}).`,
-    "Start it, or choose one that this user may use, with `docker context use` or DOCKER_HOST.",
+    "Start that engine, or choose an engine that this user may use, with `docker context use` or DOCKER_HOST.",
     ...(other ? [`This machine has another engine's socket: export DOCKER_HOST=unix://${other}`] : []),
   ];
   return new MissingError(lines.join("\n"), { cause });

@@ -26,7 +26,7 @@ export function findEndpoint(env = process.env) {
   if (!host) {
     const remedy = env.DOCKER_CONTEXT ? "Set DOCKER_CONTEXT to" : "Choose, with `docker context use`,";
     throw new Error(
-      `There is no Docker context ${JSON.stringify(name)}. ${remedy} one that \`docker context ls\` shows.`,
+      `There is no Docker context ${JSON.stringify(name)}. ${remedy} a context that \`docker context ls\` shows.`,
     );
   }
   const tls = tlsFilesIn(join(dir, "contexts/tls", id, "docker"));
@@ -46,6 +46,6 @@ function readJson(file) {
   } catch (cause) {
     // A parser's message quotes the file, which may hold a registry's password.
     const reason = cause.code ?? "it is not JSON";
-    throw new Error(`Docker's ${file} cannot be read (${reason}). Mend it, or set DOCKER_HOST.`);
+    throw new Error(`Docker's ${file} cannot be read (${reason}). Fix that file, or set DOCKER_HOST.`);
   }
 }

@@ -49,7 +49,7 @@ export function vetEngine(info: EngineInfo, caller: Caller): Fitness {
   if (has("userns")) {
     throw new MissingError(
       `This ${name} engine has userns-remap, under which no user of a container can write your worktrees. ` +
-        "Use an engine without it, or a rootless one.",
+        "Use an engine without userns-remap, such as a rootless engine.",
     );
   }
   if (rootless && caller.root === "machine") {
@@ -79,7 +79,7 @@ export function vetEngine(info: EngineInfo, caller: Caller): Fitness {
     // Podman lists runtimes that are not installed, and its API silently gives every container the default one.
     runtimes: name === "Podman" ? [info.DefaultRuntime ?? "crun"] : Object.keys(info.Runtimes ?? {}).sort(),
     limits,
-    warnings: dropped.map((what) => `The engine cannot limit ${what}, so an agent can exhaust the machine's.${remedy}`),
+    warnings: dropped.map((what) => `The engine cannot limit ${what}, so an agent can use up all that the machine has.${remedy}`),
   };
 }
 
@@ -93,8 +93,8 @@ export function runtimeProblem(engine: Fitness, runtime: string | undefined): st
   if (runtime === undefined || engine.runtimes.includes(runtime)) return undefined;
   const remedy =
     engine.name === "Podman"
-      ? "Podman's API offers only its default runtime, so make this one the default in containers.conf"
-      : "Add it to `runtimes` in the engine's daemon.json";
+      ? "Podman's API offers only its default runtime, so make this runtime the default in containers.conf"
+      : "Add the runtime to `runtimes` in the engine's daemon.json";
   return (
     `${describeEngine(engine)} has no runtime ${JSON.stringify(runtime)}. It has: ${engine.runtimes.join(", ")}.\n` +
     `${remedy}, or change \`runtime\` in the manifest.`

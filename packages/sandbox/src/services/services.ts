@@ -67,7 +67,7 @@ export class Services {
     if (ports.length > 0 && free.length === 0) {
       const holder = ports[0] === GATEWAY_PORT ? "Loopyard's gateway" : "an earlier service";
       throw refuse(
-        `needs port ${ports[0]}, which ${holder} has. Move it with \`command\` or \`env\`, and set \`port\``,
+        `needs port ${ports[0]}, which ${holder} has. Move the service to another port with \`command\` or \`env\`, and set \`port\``,
       );
     }
 
@@ -139,7 +139,7 @@ export class Services {
     }
     const lack = listens
       ? `${command?.called} never exited with 0${said && `, and last said "${said}"`}`
-      : `nothing accepted a connection on port ${ports.join(" or ")}. Set \`port\` to the one that it listens on`;
+      : `nothing accepted a connection on port ${ports.join(" or ")}. Set \`port\` to the port that the service listens on`;
     return { problem: `was not ready within ${formatDuration(readyMs)}: ${lack}` };
   }
 

@@ -19,7 +19,7 @@ export function lay(archive: Readable, mounts: string[]): Promise<void> {
       if (mounts.some((mount) => isWithin(path, mount))) return false;
       if (!isFolder && mounts.some((mount) => isWithin(mount, path))) {
         throw new Refusal(
-          `${path} must be a folder, since the checks keep files in it; the commit has a file or link.`,
+          `${path} must be a folder, since hidden tests are mounted in it, but the commit has a file or link there.`,
         );
       }
       for (const parent of parentsOf(path)) laid.set(parent, "folder");
