@@ -138,7 +138,7 @@ type AtWork = Extract<OpenPhase, { kind: "working" | "resolving" }>;
 
 function nextPass(loop: LoopFacts, phase: AtWork): NextPass {
   const pass = outOfRoutine(loop, routinePass(loop, phase));
-  return { ...pass, agent: agentName(agentForPass(loop.spec, pass).agent) };
+  return { agent: agentName(agentForPass(loop.spec, pass).agent), ...pass };
 }
 
 /** A rescue replaces the pass that is due. A replanning or audit pass is inserted before the pass that is due. */
@@ -176,11 +176,13 @@ function unlessHeld(run: RunFacts, loop: LoopFacts, step: Step, { now, providers
   if (loop.person.paused || run.suspended || run.trouble) return { kind: "paused" };
   if (step.kind !== "pass" && step.kind !== "baseline") return step;
 
-  const delays = step.kind === "pass" ? [...providersOf(loop), "tokens" as const].map((key) => run.delays[key]) : [];
+  const mayBeDelayed = step.kind === "pass" && Object.keys(run.delays).length > 0;
+  const delays = mayBeDelayed ? [...providersOf(loop), "tokens" as const].map((key) => run.delays[key]) : [];
   const retry = loop.retry && { until: loop.retry.at, message: loop.retry.message };
   const paidTry = step.kind === "pass" ? paidTryDelay(run, loop) : undefined;
   const [wait] = [...delays, paidTry, retry]
-    .flatMap((each) => (each && each.until > now ? each : []))
+    .filter((each) => each !== undefined)
+    .filter(({ until }) => until > now)
     .sort((a, b) => b.until - a.until);
   return wait ? { kind: "await-time", ...wait } : step;
 }

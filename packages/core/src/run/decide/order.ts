@@ -16,11 +16,12 @@ export function awaitedFirst({ loops }: RunFacts): Set<string> {
   return ordered;
 }
 
+const isBegun = ({ role, passes }: LoopFacts): number => Number(role.kind === "task" && passes.length > 0);
+
 /**
  * Orders loops for the next free slot: the loop that has waited longest. A task that has had a pass goes first.
  * Otherwise every task of a split plan would be started, and hold a worktree, before any task got its second pass.
  */
 export function byTurn(one: LoopFacts, other: LoopFacts): number {
-  const isBegun = ({ role, passes }: LoopFacts): number => Number(role.kind === "task" && passes.length > 0);
   return isBegun(other) - isBegun(one) || one.readyAt - other.readyAt;
 }

@@ -49,7 +49,8 @@ function endLoopAttempt(run: RunFacts, loop: LoopFacts, attempt: Attempt, event:
     loop.unmirrored ||= end.head.commit !== (loop.head?.commit ?? end.head.base);
     if (end.kind === "pass") noteReviews(loop, end.head);
     else carryRejection(loop, end.head);
-    loop.head = { ...end.head, verdict: attempt.token };
+    // With the spread first, V8 would give each loop's head a shape of its own, and read every one slowly.
+    loop.head = { verdict: attempt.token, ...end.head };
     loop.plan.current = undefined;
     if (attempt.work.kind === "baseline") noteRejoined(loop, attempt.work);
     if (attempt.work.kind === "baseline" && attempt.work.theirs) loop.proposal.taken = attempt.work.theirs.head;

@@ -236,6 +236,7 @@ export interface LoopFacts extends Slot {
   unmirrored: boolean;
 }
 
+/** Optional fields are listed too. Loops then share one shape, which makes deciding for a thousand of them far quicker. */
 export function newLoop(name: string, role: Role, spec: LoopSpec, at: number): LoopFacts {
   return {
     name,
@@ -243,8 +244,16 @@ export function newLoop(name: string, role: Role, spec: LoopSpec, at: number): L
     spec,
     waitsFor: [],
     phase: { kind: "preparing" },
+    attempt: undefined,
     generation: 0,
     faults: 0,
+    retry: undefined,
+    halt: undefined,
+    head: undefined,
+    baseChecks: undefined,
+    searchEnd: undefined,
+    issue: undefined,
+    lastWorker: undefined,
     passes: [],
     changes: 0,
     reviewsPassed: [],
