@@ -15,7 +15,7 @@ function dataFormatOf(file: string): DataFormat | undefined {
 // A pass reads each version of its plan several times, and a long plan takes seconds to parse. So plans and their tasks
 // are shared between callers, and no caller may change them.
 const parsed = new LRUCache<string, Plan>({
-  max: 32,
+  max: 12,
   maxSize: 2 * LIMITS.planBytes,
   sizeCalculation: ({ text }) => text.length + 1,
 });

@@ -95,12 +95,21 @@ export async function readText(
   return text;
 }
 
+/** The records of ls-tree, by repository, id and path. A pass looks its plan up in each tree several times. */
+const lookups = new LRUCache<string, string[]>({ max: 256 });
+
 async function findFile(place: Place, treeish: string, path: string, maxBytes: number): Promise<string | undefined> {
   const wanted = path.replace(/^(\.\/)+/, "");
   if (wanted.split("/").some((part) => part === "" || part === "..")) return undefined;
   const scope = fitCommandLine([wanted]) ? [operand(treeish), "--", wanted] : ["-r", operand(treeish)];
-  const records = await runForRecords(place, ["ls-tree", "-lz", "--full-tree", ...scope], "utf8");
-  const record = records.find((each) => each.startsWith("100") && parseEntry(each).path === wanted);
+  const key = JSON.stringify([place.cwd, treeish, wanted]);
+  const isWanted = (record: string): boolean => record.startsWith("100") && parseEntry(record).path === wanted;
+  const found =
+    lookups.get(key) ??
+    (await runForRecords(place, ["ls-tree", "-lz", "--full-tree", ...scope], "utf8")).filter(isWanted);
+  // A name can move.
+  if (/^[0-9a-f]{40}$/.test(treeish)) lookups.set(key, found);
+  const [record] = found;
   if (!record) return undefined;
   const size = Number(/(\d+)\t/.exec(record)?.[1]);
   if (size > maxBytes) throw new InputError(`${path} has ${size} bytes, which is past the limit of ${maxBytes}.`);
