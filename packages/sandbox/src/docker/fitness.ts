@@ -79,7 +79,9 @@ export function vetEngine(info: EngineInfo, caller: Caller): Fitness {
     // Podman lists runtimes that are not installed, and its API silently gives every container the default one.
     runtimes: name === "Podman" ? [info.DefaultRuntime ?? "crun"] : Object.keys(info.Runtimes ?? {}).sort(),
     limits,
-    warnings: dropped.map((what) => `The engine cannot limit ${what}, so an agent can use up all that the machine has.${remedy}`),
+    warnings: dropped.map(
+      (what) => `The engine cannot limit ${what}, so an agent can use up all that the machine has.${remedy}`,
+    ),
   };
 }
 

@@ -30,7 +30,9 @@ export function pathOnHost({ ownMounts }: Host, path: string): string {
     .filter(({ Destination }) => isWithin(full, Destination))
     .sort((a, b) => b.Destination.length - a.Destination.length);
   if (!mount) {
-    throw new MissingError(`Sandboxes cannot mount ${full}, which exists only in the worker's own container. Put that folder on a volume.`);
+    throw new MissingError(
+      `Sandboxes cannot mount ${full}, which exists only in the worker's own container. Put that folder on a volume.`,
+    );
   }
   return mount.Source + full.slice(mount.Destination.length);
 }

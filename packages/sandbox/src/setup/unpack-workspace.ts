@@ -59,7 +59,8 @@ async function* capped(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let size = 0;
   for await (const chunk of chunks) {
     size += chunk.length;
-    if (size > RESULT_GB * 1024 ** 3) throw new SetupError(`Setup left more than ${RESULT_GB} GB in the workspace, which is the limit.`);
+    if (size > RESULT_GB * 1024 ** 3)
+      throw new SetupError(`Setup left more than ${RESULT_GB} GB in the workspace, which is the limit.`);
     yield chunk;
   }
 }

@@ -48,7 +48,8 @@ export async function observe(
   reuse: boolean,
   { keepsArtifacts = false, stopsAtTimeout, spread = false }: Options = {},
 ): Promise<Map<string, Observation>> {
-  const { runCache } = job;
+  const { runCache, order } = job;
+  const sharesReds = order.kind === "baseline" && order.role.kind === "task" && commit === judges.base;
   const tree = await runCache.repo.treeOf(commit);
   const keyOf = (bound: Judged, on = commit): string =>
     digest(
@@ -63,11 +64,12 @@ export async function observe(
   const groups = new Map<string, Omit<CheckGroup, "checks"> & { checks: Map<string, Judged> }>();
   for (const bound of wanted) {
     const key = keyOf(bound);
-    const green = reuse ? (runCache.greens.get(key) ?? runCache.greens.get(keyOf(bound, tree))) : undefined;
+    const red = sharesReds ? runCache.baseReds.confirmed(key) : undefined;
+    const cached = reuse ? (runCache.greens.get(key) ?? runCache.greens.get(keyOf(bound, tree)) ?? red) : undefined;
     const { environment, check } = bound;
     // A result cached by the gate has no artifacts, so it cannot be reused where artifacts are wanted.
-    if (green && (green.artifacts || !check.artifacts || !keepsArtifacts)) {
-      seen.set(key, green);
+    if (cached && (cached.artifacts || !check.artifacts || !keepsArtifacts)) {
+      seen.set(key, cached);
       continue;
     }
     const hidden = check.kind === "command" ? check.hidden : undefined;
@@ -92,8 +94,9 @@ export async function observe(
       if (!observation || (group.hidden && !isHidden(bound))) continue;
       seen.set(key, observation);
       if (commit === judges.base && hasReport(bound)) runCache.baseRuns.set(baseRunKey(job, tree, bound), observation);
-      if (evaluateCheck(check, [observation], { id, editedPaths: [] }).summary.status === "green")
-        runCache.greens.set(holdForTree ? keyOf(bound, tree) : key, observation);
+      const result = evaluateCheck(check, [observation], { id, editedPaths: [] });
+      if (sharesReds && check.kind === "command") runCache.baseReds.note(key, observation, result);
+      if (result.summary.status === "green") runCache.greens.set(holdForTree ? keyOf(bound, tree) : key, observation);
       else for (const each of [key, keyOf(bound, tree)]) runCache.greens.delete(each);
     }
   });

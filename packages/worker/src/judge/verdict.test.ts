@@ -51,6 +51,21 @@ test("a green result serves the same tree again, for any loop, and a red result 
   expect((await judge(run, "red", run.base)).ran).toEqual([["false"]]);
 });
 
+test("the tasks of a split plan share a red run of their base, once two runs have failed alike", async () => {
+  const flaky = `${failsOnce()} || exit 2; false`;
+  const run = await localRun({ loops: [{ name: "a", checks: [flaky] }] });
+  const judges = async (commit: string, order: object) => (await judge(run, "a", commit, [], order)).ran.length;
+  const task = { kind: "baseline", role: { kind: "task" } };
+
+  const counts = [];
+  for (let each = 0; each < 5; each++) counts.push(await judges(run.base, task));
+
+  expect(counts).toEqual([1, 1, 1, 0, 0]);
+  expect((await judge(run, "a", run.base, [], task)).statuses).toEqual(["red"]);
+  expect(await judges(run.base, { ...task, kind: "pass" })).toBe(1);
+  expect(await judges(await run.commit({ new: "" }), task)).toBe(1);
+});
+
 test("the green result of a check that reads the history serves its own commit alone", async () => {
   const run = await localRun({ loops: [{ name: "a", checks: ["git log || true"] }] });
   await judge(run, "a", run.base);

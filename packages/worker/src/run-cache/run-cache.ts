@@ -23,6 +23,7 @@ import pLimit from "p-limit";
 import { extract } from "tar";
 import writeFileAtomic from "write-file-atomic";
 import { digest } from "../digest.ts";
+import { BaseReds } from "../judge/base-reds.ts";
 import { type ControllerLink, isControllersFault } from "../link/controller-link.ts";
 import { entryRefspecs, fetchLfsOf } from "./entry-clone.ts";
 import { Memo } from "./memo.ts";
@@ -60,6 +61,7 @@ export class RunCache {
   readonly greens = observationCache();
   /** Observations of the base, red ones too, which say what tests it has. */
   readonly baseRuns = observationCache();
+  readonly baseReds = new BaseReds();
   /** How long each check, by id, took when it last ran here. */
   readonly checkMs = new Map<string, number>();
   /** The first base that was judged here. Judges of a large repository start from a layer that holds it. */
@@ -168,6 +170,7 @@ export class RunCache {
     this.repositories = new Memo(REPOSITORIES_KEPT);
     this.greens.clear();
     this.baseRuns.clear();
+    this.baseReds.clear();
   }
 
   async commit(tree: string, parents: string[], message: string): Promise<string> {
