@@ -46,7 +46,7 @@ export class Engine {
   readonly #caches: Caches;
   readonly #launcher: Launcher;
   readonly #scratch: Scratch;
-  readonly #spares = new Spares((spec) => this.#launcher.open(spec));
+  readonly #spares = new Spares((spec, mayStart) => this.#launcher.open(spec, mayStart));
 
   constructor(options: DockerContextOptions) {
     this.#context = new DockerContext(options);

@@ -61,8 +61,10 @@ export class Launcher {
     return { role, image, imageEnv, overlay, volumes, mounts, resources, owner };
   }
 
-  open(spec: BoxSpec): Promise<ShimBox> {
-    return this.#starting(() => this.#open(spec)).catch((error: unknown) => {
+  /** A container that waits for `mayStart` takes no turn among those that are starting, since it may wait for long. */
+  open(spec: BoxSpec, mayStart?: () => Promise<void>): Promise<ShimBox> {
+    const opening = mayStart ? ShimBox.open(this.context, spec, mayStart) : this.#starting(() => this.#open(spec));
+    return opening.catch((error: unknown) => {
       // Someone may have pruned an image or a volume, which the next try then makes again.
       this.recent.forget();
       throw error;

@@ -68,7 +68,8 @@ export class ShimBox implements Judge {
     });
   }
 
-  static async open(context: DockerContext, spec: BoxSpec): Promise<ShimBox> {
+  /** The container is created at once, and started when `mayStart` has resolved. */
+  static async open(context: DockerContext, spec: BoxSpec, mayStart?: () => Promise<void>): Promise<ShimBox> {
     const { runtime } = spec.resources;
     if (runtime) await context.once(`runtime ${runtime}`, () => proveRuntime(context, runtime, spec.image));
     const options = containerSpec(
@@ -80,6 +81,7 @@ export class ShimBox implements Judge {
     const container = await context.docker.createContainer(options);
     let channel: Channel | undefined;
     try {
+      await mayStart?.();
       channel = new Channel(await attach(container));
       await container.start();
       await channel.call("ready", {}, z.null());

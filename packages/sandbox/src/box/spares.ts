@@ -1,5 +1,6 @@
 // Spares are sandboxes that are started ahead of their pass. Only the shim runs in a spare until a pass takes it.
 import { statSync } from "node:fs";
+import { unlessAborted } from "@loopyard/core";
 import { look } from "../files/paths.ts";
 import { keyOf } from "../keys.ts";
 import { type BoxSpec, pathInWorkspace } from "./container-spec.ts";
@@ -15,43 +16,46 @@ export interface Spare extends Disposable {
 }
 
 interface Waiting {
-  fingerprint: string;
+  /** Set as the container starts. */
+  fingerprint?: string;
   box: Promise<ShimBox | undefined>;
+  unwanted: AbortController;
 }
 
 export class Spares {
   readonly #waiting = new Map<string, Waiting>();
   readonly #leaving = new Set<Promise<unknown>>();
 
-  constructor(private readonly open: (spec: BoxSpec) => Promise<ShimBox>) {}
+  constructor(private readonly open: (spec: BoxSpec, mayStart: () => Promise<void>) => Promise<ShimBox>) {}
 
   /** Starts the successor of a sandbox that may still be running. */
-  after(current: Pick<ShimBox, "spec" | "ended">, workspace: string): Spare {
-    let waiting: Waiting | undefined;
-    let state: "open" | "kept" | "disposed" = "open";
-    const start = (): void => {
-      const fingerprint = state === "open" && fingerprintOf(current.spec, workspace);
-      if (!fingerprint) return;
-      this.#drop(workspace);
-      waiting = { fingerprint, box: this.open(current.spec).catch(() => undefined) };
-      this.#waiting.set(workspace, waiting);
+  after({ spec, ended }: Pick<ShimBox, "spec" | "ended">, workspace: string): Spare {
+    const unwanted = new AbortController();
+    const mayStart = async (): Promise<void> => {
+      // An agent cannot move a mount point, but it could swap a parent folder for a link while the engine mounts the
+      // spare.
+      if (spec.mounts.some((mount) => pathInWorkspace(mount)?.includes("/")))
+        await unlessAborted(ended, unwanted.signal);
+      waiting.fingerprint = fingerprintOf(spec, workspace);
+      if (!waiting.fingerprint) throw new Error("A mount point is missing.");
     };
-    // An agent cannot move a mount point, but it could swap a parent folder for a link while the engine mounts the
-    // spare.
-    if (current.spec.mounts.some((mount) => pathInWorkspace(mount)?.includes("/"))) void current.ended.then(start);
-    else start();
+    // An overlay would not notice what the host changes in the worktree before the pass, so it gets no spare.
+    const box = spec.overlay ? Promise.resolve(undefined) : this.open(spec, mayStart).catch(() => undefined);
+    const waiting: Waiting = { box, unwanted };
+    this.#drop(workspace);
+    this.#waiting.set(workspace, waiting);
 
+    let isKept = false;
     const drop = (): void => {
       if (this.#waiting.get(workspace) === waiting) this.#drop(workspace);
     };
     return {
       keep(): void {
-        state = "kept";
+        isKept = true;
       },
       [Symbol.dispose](): void {
-        if (state === "kept") setTimeout(drop, LINGER_MS).unref();
+        if (isKept) setTimeout(drop, LINGER_MS).unref();
         else drop();
-        state = "disposed";
       },
     };
   }
@@ -62,7 +66,7 @@ export class Spares {
     if (!waiting) return undefined;
     this.#waiting.delete(workspace);
     const box = await waiting.box;
-    if (waiting.fingerprint === fingerprintOf(spec, workspace) && (await box?.answers())) return box;
+    if (box && waiting.fingerprint === fingerprintOf(spec, workspace) && (await box.answers())) return box;
     this.#stop(waiting);
     return undefined;
   }
@@ -78,7 +82,8 @@ export class Spares {
     if (waiting) this.#stop(waiting);
   }
 
-  #stop({ box }: Waiting): void {
+  #stop({ box, unwanted }: Waiting): void {
+    unwanted.abort();
     // If the engine is down, the container is removed once it is back.
     const leaving = box.then((opened) => opened?.stop()).catch(() => {});
     this.#leaving.add(leaving);
@@ -88,8 +93,6 @@ export class Spares {
 
 /** A mount silently drops when its mount point is replaced, and goes stale when its source is replaced. */
 function fingerprintOf(spec: BoxSpec, workspace: string): string | undefined {
-  // An overlay would not notice what the host changes in the worktree before the pass, so it gets no spare.
-  if (spec.overlay) return undefined;
   try {
     const sources = spec.mounts.map(({ source }) => statSync(source).ino);
     const points = spec.mounts.flatMap((mount) => pathInWorkspace(mount) ?? []).map((path) => look(workspace, path));
