@@ -1,6 +1,6 @@
 // The agent of every loop. It changes a file before it spends, so each charge in the ledger is owed a commit,
 // and it asks for 1,000 tokens times its pass's number, so each charge says which pass that is.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
 const { LOOPYARD_LOOP: loop, LOOPYARD_PASS: pass, LOOPYARD_MODE: mode, ANTHROPIC_BASE_URL: gateway } = process.env;
@@ -10,7 +10,11 @@ function write(path, text) {
   writeFileSync(path, `${text}\n`);
 }
 
-write(`work/${loop}/pass-${pass}`, mode);
+// A pass that lacks setup's files pays and leaves no work, which the audit finds. Each pass removes those files, so
+// that the next pass needs them restored.
+const { DEPENDENCY: dependency } = process.env;
+if (!dependency || existsSync(dependency)) write(`work/${loop}/pass-${pass}`, mode);
+if (dependency) rmSync(dirname(dependency), { recursive: true, force: true });
 if (loop.startsWith("title-")) write("title", mode === "resolve" ? "title-a and title-b" : loop);
 if (loop.startsWith("port-") && (mode === "resolve" || !existsSync(`ports/${loop}`))) {
   write(`ports/${loop}`, mode === "resolve" ? 81 : 80);

@@ -7,7 +7,7 @@ import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { containersOf, docker } from "../support/docker.ts";
+import { containersOf, docker, removeResultsOf, volumesOf } from "../support/docker.ts";
 import { Service } from "./service.ts";
 import { startWebhook, type Webhook } from "./webhook.ts";
 
@@ -157,6 +157,11 @@ export class Cluster {
     return (await Promise.all(this.workerIds().map((id) => containersOf(id)))).flat();
   }
 
+  async overlays() {
+    const volumes = (await Promise.all(this.workerIds().map((id) => volumesOf(id)))).flat();
+    return volumes.filter((name) => name.startsWith("loopyard-overlay-"));
+  }
+
   private workerIds() {
     return this.workers.map((_, index) => {
       const file = join(this.dir, `worker-${index}/worker/id`);
@@ -167,6 +172,7 @@ export class Cluster {
   async [Symbol.asyncDispose]() {
     await Promise.all(this.workers.map((worker) => worker.kill("SIGINT")));
     for (const service of this.services) await service.kill();
+    for (const id of this.workerIds()) await removeResultsOf(id).catch(() => {});
     this.webhook.close();
   }
 }

@@ -10,6 +10,9 @@ export const LOOPS = ["title-a", "port-a", "title-b", "port-b", "cheat", "later"
 export const AFTER = { later: ["a"] };
 /** These need fewer passes than the rest, so that landings are spread over the run, and faults meet them. */
 const QUICK = { c: 1, d: 1, e: 2, f: 2 };
+/** These have a setup that is large enough to be shared by overlays. */
+const WITH_SETUP = ["cheat", "port-b", "e", "f"];
+const SETUP = { run: "mkdir node_modules && truncate -s 17M node_modules/large" };
 const THINKING_MS = 400;
 
 const NO_PORT_TWICE = 'test -z "$(cat ports/* | sort | uniq -d)"';
@@ -44,6 +47,7 @@ export async function makeProject(repo: string, { loops, steps, gate = NO_PORT_T
       name,
       after: AFTER[name] ?? [],
       checks: [`test $(ls work/${name} | wc -l) -ge ${stepsOf(name, steps)}`],
+      ...(WITH_SETUP.includes(name) && { setup: SETUP, env: { DEPENDENCY: "node_modules/large" } }),
     })),
     merge: { checks: [gate] },
   };

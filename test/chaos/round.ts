@@ -80,6 +80,7 @@ export async function aftermath(cluster: Cluster, subject: Subject) {
   await until("the promises to hold", async () => {
     last = await audit(cluster, subject);
     last.broken.push(...(await cluster.containers()).map(({ Id }) => `The container ${Id} is left behind.`));
+    last.broken.push(...(await cluster.overlays()).map((name) => `The overlay ${name} is left behind.`));
     return last.broken.length === 0;
   }).catch((error) => {
     if (!last?.broken.length) throw error;

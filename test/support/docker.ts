@@ -12,20 +12,24 @@ export function docker(path: string, host = process.env.DOCKER_HOST ?? "unix:///
   }).then((body) => (body ? JSON.parse(body) : undefined));
 }
 
+const filtersFor = (installation: string, more = {}) =>
+  encodeURIComponent(JSON.stringify({ label: [`loopyard.installation=${installation}`], ...more }));
+
 /** Running or not. */
 export function containersOf(
   installation: string,
   host?: string,
 ): Promise<{ Id: string; State: string; Labels: Record<string, string> }[]> {
-  const filters = encodeURIComponent(JSON.stringify({ label: [`loopyard.installation=${installation}`] }));
-  return docker(`/containers/json?all=true&filters=${filters}`, host);
+  return docker(`/containers/json?all=true&filters=${filtersFor(installation)}`, host);
+}
+
+export async function volumesOf(installation: string, host?: string): Promise<string[]> {
+  const { Volumes } = await docker(`/volumes?filters=${filtersFor(installation)}`, host);
+  return (Volumes ?? []).map(({ Name }) => Name);
 }
 
 /** Removes the images and volumes in which an installation keeps its setups. */
 export async function removeResultsOf(installation: string, host?: string) {
-  const filters = (more = {}) =>
-    encodeURIComponent(JSON.stringify({ label: [`loopyard.installation=${installation}`], ...more }));
-  await docker(`/images/prune?filters=${filters({ dangling: ["false"] })}`, host, "POST");
-  const { Volumes } = await docker(`/volumes?filters=${filters()}`, host);
-  for (const { Name } of Volumes ?? []) await docker(`/volumes/${Name}`, host, "DELETE");
+  await docker(`/images/prune?filters=${filtersFor(installation, { dangling: ["false"] })}`, host, "POST");
+  for (const name of await volumesOf(installation, host)) await docker(`/volumes/${name}`, host, "DELETE");
 }
