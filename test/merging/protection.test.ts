@@ -35,10 +35,18 @@ test("a batch lands at once though one loop's checks write a file that the first
   const writes = "test -f free.txt && echo new > test/fixture";
   const strict = { checks: ["test -f strict.txt && grep old test/fixture"] };
 
-  const run = await landTogether({ strict, free: { ...FREE, checks: [writes] } }, { checks: [writes] });
+  const run = await landTogether({ strict, free: { ...FREE, checks: [writes] } });
 
   expect(outcomes(run)).toEqual({ strict: "landed: accepted", free: "landed: accepted" });
   expect(run.mergeQueue.gateRuns).toBe(1);
+});
+
+test("`merge.checks` may not write a file that one loop of the batch protects, though another loop may", async () => {
+  const checks = ["if test -f strict.txt; then echo new > test/fixture; fi"];
+
+  const run = await landTogether({ free: FREE, strict: {} }, { checks });
+
+  expect(outcomes(run)).toEqual({ free: "landed: accepted", strict: "merge-failed: accepted" });
 });
 
 test("a landed loop's check may still write its fixture when a loop that protects the fixture lands", async () => {

@@ -4,11 +4,10 @@ import { rulesFor } from "@loopyard/runners";
 import { digest } from "../digest.ts";
 import type { Job } from "../job.ts";
 
-/** `merge.checks` belong to no loop. They run for the loops that are being judged or, with none, for the whole run. */
+/** `merge.checks` belong to no loop. They are held to the protection of all the loops that are being judged. */
 function loopsOf({ runCache, order }: Job, { owner }: BoundCheck): LoopSpec[] {
   const judged = order.kind === "gate" ? order.candidates.map(({ specName }) => specName) : [order.specName];
-  const names = owner === undefined ? judged : [owner];
-  return names.length > 0 ? names.map((name) => runCache.loopSpec(name)) : runCache.spec.loops;
+  return (owner === undefined ? judged : [owner]).map((name) => runCache.loopSpec(name));
 }
 
 const protectionKeys = new WeakMap<LoopSpec, string>();
@@ -28,18 +27,17 @@ export function watchKey(job: Job, bound: BoundCheck): string {
 }
 
 /**
- * The files of the base that neither these checks nor their setup may change: those that all of their loops protect.
+ * The files of the base that neither these checks nor their setup may change: those that any of their loops protects.
  * `own` stands for the protected files of the job's own loop, which may have exemptions.
  */
 export async function watchedFiles(job: Job, base: string, checks: BoundCheck[], own?: string[]): Promise<string[]> {
   const { runCache, order } = job;
   const ownKey = order.kind === "gate" ? undefined : protectionKey(job, runCache.loopSpec(order.specName));
   const loops = new Map(checks.flatMap((bound) => loopsOf(job, bound)).map((loop) => [protectionKey(job, loop), loop]));
-  let watched: string[] | undefined;
-  for (const [key, { name }] of loops) {
-    const files = own && key === ownKey ? own : (await runCache.protection(name, base)).files;
-    const isProtected = new Set(files);
-    watched = watched?.filter((path) => isProtected.has(path)) ?? files;
-  }
-  return watched ?? [];
+  const files = await Promise.all(
+    [...loops].map(async ([key, { name }]) =>
+      own && key === ownKey ? own : (await runCache.protection(name, base)).files,
+    ),
+  );
+  return [...new Set(files.flat())];
 }
