@@ -87,17 +87,22 @@ function tickedBy({ passes }: LoopFacts): string[] {
   );
 }
 
+/** The name of a part of a split plan, unless another loop has it. */
+export function partName(parent: string, id: string): string {
+  const slug = id
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, 40)
+    .replace(/^-|-$/g, "");
+  return `${parent.slice(0, 70)}-${slug || "task"}`;
+}
+
 /** With a planner, the plan lands first, as a loop of its own, and is split after that. */
 export async function splitPlan(repo: Repo, run: RunFacts, loop: LoopFacts, file: string): Promise<RunEvent> {
   const parent = loop.name;
   const taken = new Set([...run.loops.keys()].map((name) => name.toLowerCase()));
   const nameFor = (id: string): string => {
-    const slug = id
-      .toLowerCase()
-      .replace(/[^a-z0-9]+/g, "-")
-      .slice(0, 40)
-      .replace(/^-|-$/g, "");
-    const stem = `${parent.slice(0, 70)}-${slug || "task"}`;
+    const stem = partName(parent, id);
     let name = stem;
     for (let number = 2; taken.has(name.toLowerCase()); number += 1) name = `${stem}-${number}`;
     taken.add(name.toLowerCase());

@@ -7,6 +7,7 @@ import { specOf } from "../../../core/test/specs.ts";
 import { tempDir } from "../../../git/test/helpers.ts";
 import { startRedis } from "../../../store/test/redis.ts";
 import { wasTaken } from "../forge/issues.ts";
+import { splitPlan } from "../reconcile/plans.ts";
 import { heartbeat } from "../work/heartbeat.ts";
 import { handOnNotes, keepNotes, withPastDecisions } from "./memory.ts";
 import { RunFiles } from "./run-files.ts";
@@ -77,6 +78,20 @@ test("a schedule's next run has the notes and the rejections of an archived one"
   const next = await context.runs.create({ type: "created", id: "run-2", key: "key", spec, base: "base", at: 0 });
   expect(await next.files.read("a", "notes.md")).toBe("learnt");
   expect(withPastDecisions(context, next, { kind: "pass", loop: "a" }).past.recent).toMatchObject([{ text: "No." }]);
+});
+
+test("the planner of a split plan gets the notes that it had in the last run", async () => {
+  const context = await (await homeWithCleanedRun()).restart();
+  const loop = { name: "p", plan: { file: "PLAN.md", split: true }, planner: { when: "start", prompt: "Plan." } };
+  const spec = await specOf({ schedule: "@daily", loops: [loop] });
+  const run = await context.runs.create({ type: "created", id: "run-2", key: "key", spec, base: "base", at: 0 });
+  await run.note(await splitPlan(undefined, run.facts, run.loop("p"), "PLAN.md"));
+  await run.files.write("p-plan", "notes.md", "the specs are in docs");
+
+  const files = new RunFiles(context.runs.dirOf("run-3"));
+  await handOnNotes(context, "key", spec, files);
+
+  expect(await files.read("p-plan", "notes.md")).toBe("the specs are in docs");
 });
 
 test("notes are handed on without reading the archived runs that cannot have them", async () => {

@@ -13,7 +13,7 @@ import { fillByBorrowing, Repo, refuseCaseCollisions, removeTree, sourceRefs } f
 import type { Context } from "../context.ts";
 import { type Access, onForge, patiently } from "../forge/access.ts";
 import { refuseBadPlans } from "../reconcile/plans.ts";
-import { handOnNotes } from "./memory.ts";
+import { firstLoopsOf, handOnNotes } from "./memory.ts";
 import type { Run } from "./run.ts";
 import { RunFiles } from "./run-files.ts";
 import { fetchBranches, locationOf } from "./source.ts";
@@ -37,7 +37,7 @@ export async function createRun(
     };
     const fill = (repo: Repo): ReturnType<typeof takeInBase> => reading(() => takeInBase(context.home, repo, spec));
     const { base, branches } = await fillByBorrowing(await Repo.open(join(dir, "yard.git")), lenders, fill);
-    await handOnNotes(context, key, spec, new RunFiles(dir), [...spec.loops, ...(issues ?? [])]);
+    await handOnNotes(context, key, spec, new RunFiles(dir), [...firstLoopsOf(spec), ...(issues ?? [])]);
     return await context.runs.create({ type: "created", id, key, file, spec, base, branches, issues, at: Date.now() });
   } catch (error) {
     await removeTree(dir);

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { messageOf, type Order, pastDecisions, type RunSpec } from "@loopyard/core";
 import type { Context } from "../context.ts";
+import { partName } from "../reconcile/plans.ts";
 import { changesOf } from "./changes.ts";
 import type { Run } from "./run.ts";
 import { RunFiles } from "./run-files.ts";
@@ -38,13 +39,19 @@ function latestNotes(context: Context, key: string, name: string): RunFiles {
   return latest && !latest.facts.cleaned ? latest.files : keptFiles(context, key);
 }
 
+/** The manifest's loops, and the loop of each planner whose plan is to be split. */
+export function firstLoopsOf({ loops }: RunSpec): { name: string }[] {
+  const planners = loops.filter(({ plan, planner }) => plan?.split && planner?.when === "start");
+  return [...loops, ...planners.map(({ name }) => ({ name: partName(name, "plan") }))];
+}
+
 /** Gives loops that are about to be created the notes that they last had. Call it inside the runs' `exclusive`. */
 export async function handOnNotes(
   context: Context,
   key: string,
   spec: RunSpec,
   to: RunFiles,
-  loops: { name: string }[] = spec.loops,
+  loops: { name: string }[] = firstLoopsOf(spec),
 ): Promise<void> {
   if (!spec.schedule) return;
   for (const { name } of loops) {
