@@ -85,6 +85,7 @@ export async function observe(
     return { ...group, checks, roots };
   });
   await runGroups(job, planned, spread, async (group) => {
+    const startedAt = performance.now();
     const { observations, holdForTree } = await judges.runGroup(group, commit);
     for (const [index, bound] of group.checks.entries()) {
       const { id, check } = bound;
@@ -95,7 +96,7 @@ export async function observe(
       seen.set(key, observation);
       if (commit === judges.base && hasReport(bound)) runCache.baseRuns.set(baseRunKey(job, tree, bound), observation);
       const result = evaluateCheck(check, [observation], { id, editedPaths: [] });
-      if (sharesReds && check.kind === "command") runCache.baseReds.note(key, observation, result);
+      if (sharesReds && check.kind === "command") runCache.baseReds.note(key, observation, result, startedAt);
       if (result.summary.status === "green") runCache.greens.set(holdForTree ? keyOf(bound, tree) : key, observation);
       else for (const each of [key, keyOf(bound, tree)]) runCache.greens.delete(each);
     }

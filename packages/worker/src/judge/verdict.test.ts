@@ -66,6 +66,25 @@ test("the tasks of a split plan share a red run of their base, once two runs hav
   expect(await judges(await run.commit({ new: "" }), task)).toBe(1);
 });
 
+test("two red runs of the base at the same time do not confirm each other", async () => {
+  const run = await localRun({ loops: [{ name: "a", checks: ["false"] }] });
+  const job = run.passJob("a", { kind: "baseline", role: { kind: "task" } });
+  const judges = run.judgesOn();
+  const runGroup = judges.runGroup.bind(judges);
+  const started = [];
+  judges.runGroup = async (...args) => {
+    await new Promise((go) => started.push(go) >= 2 && started.map((each) => each()));
+    return runGroup(...args);
+  };
+  const baseline = () => judgeLoop(job, judges, { commit: run.base, previous: [], editedPaths: [], ratchet: false });
+
+  await Promise.all([baseline(), baseline()]);
+  await baseline();
+  await baseline();
+
+  expect(judges.ran).toHaveLength(3);
+});
+
 test("the green result of a check that reads the history serves its own commit alone", async () => {
   const run = await localRun({ loops: [{ name: "a", checks: ["git log || true"] }] });
   await judge(run, "a", run.base);
