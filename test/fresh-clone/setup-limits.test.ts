@@ -55,15 +55,18 @@ test.for([
   expect(loopOf(run, "a").detail).toContain(mirror);
 });
 
-test("a refused host that setup has done without does not hide an outage", async () => {
+test("a refused host that setup has done without does not hide an outage, even after a restart", async () => {
   const telemetry = await startHost();
   const answers = [200, 503, 503];
   const host = await listen(createServer((_, response) => response.writeHead(answers.shift() ?? 200).end()));
   const setup = `curl -fsS http://${telemetry}/; curl -fsS http://${host}/ && cp count built`;
-  const loop = { ...counts, setup, network: [host], checks: ["grep 1 built"] };
-  await using yard = await startYard({ files: { count: "0\n" }, manifest: { loops: [loop] } });
+  const loop = { ...counts, setup, network: [host], checks: ["grep 2 built"] };
+  const agent = byPass("touch other", "echo 2 > count");
+  await using yard = await startYard({ files: { count: "0\n" }, manifest: { loops: [{ ...loop, agent }] } });
+  await yard.cli("run", "--passes", "1");
+  expect(answers).toEqual([503, 503]);
 
-  expect(outcomes((await yard.run()).run)).toEqual({ a: "landed: accepted" });
+  expect(outcomes((await yard.run()).run)).toEqual({ a: "landed: accepted accepted" });
 });
 
 test("generated code can be committed on a worker that lacks the base's result, as after an upgrade", async () => {

@@ -83,7 +83,7 @@ export class Engine {
     const result = await this.#results.obtain(["setup", image.id, setup.key], setup.owner.runId, async (commit) => {
       const tools = { context: this.#context, launcher: this.#launcher, caches: this.#caches, commit };
       const { footprint, ...kept } = await runSetup(tools, bare, setup);
-      return { ...kept, setup: { ...footprint, commit: setup.commit } };
+      return { ...kept, setup: { ...footprint, commit: setup.commit, refusedHosts: setup.refusedHosts?.() } };
     });
     return this.#preparedOf(bare, result);
   }
@@ -191,7 +191,8 @@ export class Engine {
 
   #preparedOf(bare: PreparedImage, result: StoredResult): PreparedImage {
     const { key, image, setup, volume } = result;
-    const outputs = { image, outputs: setup?.outputs ?? [], original: () => unpackWorkspace(this.#context, result) };
+    const original = (): Promise<string> => unpackWorkspace(this.#context, result);
+    const outputs = { image, outputs: setup?.outputs ?? [], shared: volume?.shared, original };
     return {
       ...bare,
       key,

@@ -63,6 +63,14 @@ test("worktrees share large dependencies without a copy, and each keeps its own 
   expect(await pass(await preparedOf("true"), one, "ls")).toBe("lib");
 });
 
+test("dependencies that an agent installed before there was a setup hide none of a later setup's", async () => {
+  const worktree = yard.folder();
+  await pass(await preparedOf("true"), worktree, "mkdir -p node_modules/own");
+  await pass(await preparedOf(install("1")), worktree, "rm -rf node_modules; mkdir node_modules");
+
+  expect(await pass(await preparedOf(install("2")), worktree, VERSION)).toBe("2");
+});
+
 test("the host finds whole what an agent took from its dependencies, and the next pass sees the host's edits", async () => {
   const [worktree, prepared] = [yard.folder(), await preparedOf(install("1"))];
   const file = join(worktree, "vendor/version");
@@ -117,7 +125,7 @@ test("large outputs under other names are copied to worktrees, and a link is nev
   expect(prepared.volume.shared).toEqual([]);
 });
 
-test("a kept volume outlasts a restart, is made again if it was pruned, and goes with its result", async () => {
+test("a kept volume outlasts a restart, is made again if it or its image was pruned, and goes with its result", async () => {
   await using own = testEngine();
   const docker = connectDocker();
   const filters = { label: [`loopyard.installation=${own.installation}`] };
@@ -137,7 +145,14 @@ test("a kept volume outlasts a restart, is made again if it was pruned, and goes
   const second = await preparedOf(install("1"), restarted);
   expect(await volumes()).toEqual([second.volume.name]);
 
-  restarted.release(second, boxDefaults.owner.runId);
+  await docker.getImage(second.image).remove();
+  const third = await preparedOf(install("1"), restarted);
+  expect(await volumes()).toEqual([third.volume.name]);
+
+  const late = await restarted.openJudge({ ...boxDefaults, prepared: third });
+  restarted.release(third, boxDefaults.owner.runId);
   await restarted.idle();
+  await late.stop();
+  await restarted.prune([]);
   expect(await volumes()).toEqual([]);
 });

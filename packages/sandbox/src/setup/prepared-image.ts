@@ -4,6 +4,8 @@ import type { KeptVolume } from "./kept-volume.ts";
 /** The commit that a setup ran on, and what it did there. */
 export interface SetupRecord extends Footprint {
   commit: string;
+  /** The hosts that it was refused, and passed without. */
+  refusedHosts?: string[];
 }
 
 /** An image together with the result of its setup: what sandboxes and judges start from. */

@@ -10,6 +10,8 @@ import { keyOf } from "../keys.ts";
 interface Outputs {
   image: string;
   outputs: string[];
+  /** The outputs that an overlay fills. */
+  shared?: string[];
   /** The folder that holds the outputs. */
   original(): Promise<string>;
 }
@@ -33,12 +35,12 @@ interface Placed {
 
 /**
  * Copies a setup's outputs into a worktree in which nothing runs. A file that this function did not put there may be
- * the commit's own, so it is never overwritten.
+ * the commit's own, so it is never overwritten, unless it is in a shared folder.
  */
 export async function restoreSetup(
   stateDir: string,
   dir: string,
-  { image, outputs, original }: Outputs,
+  { image, outputs, shared = [], original }: Outputs,
 ): Promise<void> {
   const file = join(stateDir, "furnished", `${keyOf(resolve(dir))}.json`);
   const { ino, birthtimeMs } = await stat(dir);
@@ -49,6 +51,9 @@ export async function restoreSetup(
 
   for (const path of SHAREABLE) if (isWhiteout(look(dir, path))) await rm(join(dir, path));
   const isCurrent = receipt?.image === image;
+  // A folder that an agent has made there may hide the shared folder, and no file shows whether it does. So the caller
+  // checks the commit out again after a change of setup.
+  if (!isCurrent) for (const path of shared) await removeAll(join(dir, path));
   const wanted = new Set(outputs);
   const intact: Placed[] = [];
   for (const placed of receipt?.placed ?? []) {

@@ -38,6 +38,8 @@ export class Results {
   readonly #context: DockerContext;
   readonly #root: string;
   readonly #flights = new SingleFlight<Result>();
+  /** The volumes of removed results, which a container was still using. */
+  readonly #leftovers = new Set<string>();
   readonly #records = new LRUCache<string, Result>({ max: 256 });
 
   constructor(context: DockerContext) {
@@ -57,6 +59,7 @@ export class Results {
     const result = await this.#flights.run(key, async () => {
       const known = await this.#recall(key);
       if (known) return known;
+      await this.#removeVolume((await this.#read(key))?.volume?.name);
       for (const name of await readdir(dir)) if (name !== "runs") await removeAll(join(dir, name));
       const commit = (box: ShimBox): Promise<string> =>
         box.halt().then(() => commitContainer(box.container, { repo: REPO, tag: key }));
@@ -107,6 +110,7 @@ export class Results {
     for (const key of new Set([...(await readdir(this.#root)), ...tagged])) {
       if (!keepRuns.some((run) => existsSync(join(this.#root, key, "runs", keyOf(run))))) await this.#remove(key);
     }
+    for (const name of [...this.#leftovers]) await this.#removeVolume(name);
     // A setup that was cut short between its two image commits leaves an untagged image. If that image is old, no
     // running setup needs it. The engine's own prune is no use: on the containerd store it breaks every commit and pull
     // that is under way.
@@ -120,12 +124,19 @@ export class Results {
     await rm(join(this.#root, key, "result.json"), { force: true });
     this.#records.delete(key);
     await removeAll(join(this.#root, key));
-    if (volume) await unlessInUse(removeVolume(this.#context.docker, volume.name));
+    await this.#removeVolume(volume?.name);
     await this.#removeImage(`${REPO}:${key}`);
   }
 
-  #removeImage(name: string): Promise<void> {
-    return unlessInUse(ifFound(this.#context.docker.getImage(name).remove()));
+  /** If a container still uses the image, the next prune finds it by its label. */
+  async #removeImage(name: string): Promise<void> {
+    await isRemoved(ifFound(this.#context.docker.getImage(name).remove()));
+  }
+
+  async #removeVolume(name: string | undefined): Promise<void> {
+    if (!name) return;
+    this.#leftovers.add(name);
+    if (await isRemoved(removeVolume(this.#context.docker, name))) this.#leftovers.delete(name);
   }
 
   async #read(key: string): Promise<Result | undefined> {
@@ -154,9 +165,13 @@ export class Results {
   }
 }
 
-/** What a container still uses is found by its label later: an image at the next prune, a volume at the next start. */
-async function unlessInUse(removal: Promise<unknown>): Promise<void> {
-  await removal.catch((error) => {
+/** False if the engine refuses because a container still uses the thing. */
+async function isRemoved(removal: Promise<unknown>): Promise<boolean> {
+  try {
+    await removal;
+    return true;
+  } catch (error) {
     if (statusOf(error) !== 409) throw error;
-  });
+    return false;
+  }
 }

@@ -38,6 +38,8 @@ export interface Setup extends BoxOptions {
    */
   caches?: { scope: CacheScope; use: "keep" | "share-packages" | "read" };
   onConnection: (socket: Duplex) => void;
+  /** Asked once setup has passed, for its record. */
+  refusedHosts?(): string[];
   onOutput: ExecOptions["onOutput"];
   timeoutMs: number;
   signal?: AbortSignal;

@@ -38,8 +38,8 @@ export async function layOut(
   await checkout();
   await prepared.restoreSetup(worktree.files);
   // Replacing an older setup's folder also removes the commit's own files in that folder, so check them out again.
-  if (setup && restoredFrom.get(worktree) !== prepared.key) await checkout();
-  restoredFrom.set(worktree, prepared.key);
+  if (setup && restoredFrom.get(worktree) !== prepared.image) await checkout();
+  restoredFrom.set(worktree, prepared.image);
   await placeFiles(runCache, environment, (tar, at) => placeInWorktree(worktree.files, at, tar));
 
   const writtenAt = (path: string): number | undefined => {

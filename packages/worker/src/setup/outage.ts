@@ -4,7 +4,7 @@ import { deadline, formatDuration, oneLine, SETUP_OUTAGE, unlessAborted } from "
 import { showsDistrust } from "@loopyard/network";
 import { SetupError } from "@loopyard/sandbox";
 import type { JobContext } from "../job-context.ts";
-import { type Refusals, refusalIn, SetupBarred } from "./refusals.ts";
+import { refusalIn, SetupBarred } from "./refusals.ts";
 
 const FIRST_WAIT_MS = 2_000;
 const LONGEST_WAIT_MS = 120_000;
@@ -12,18 +12,22 @@ const LONGEST_WAIT_MS = 120_000;
 /** The attempt is given up as the machine's fault, and the run pauses. */
 export class SetupOutage extends Error {}
 
+export interface FailureOnBase {
+  error: SetupError;
+  /** The refused hosts that setup has passed without, such as a tool's telemetry. */
+  needless: string[] | undefined;
+}
+
 interface Setup<T> {
   run(): Promise<T>;
   /** Runs setup again on the base. Returns its failure, if it now fails there after having passed. */
-  newFailureOnBase(): Promise<SetupError | undefined>;
-  /** The refused hosts that setup has passed without, such as a tool's telemetry. */
-  needless: Refusals | undefined;
+  newFailureOnBase(): Promise<FailureOnBase | undefined>;
   timeoutMs: number;
 }
 
 /** Tries again for as long as a failure is not the commit's doing, up to `timeoutMs`. */
 export async function outlastOutage<T>(job: JobContext, setup: Setup<T>): Promise<T> {
-  const { run, newFailureOnBase, needless, timeoutMs } = setup;
+  const { run, newFailureOnBase, timeoutMs } = setup;
   const isLate = deadline(timeoutMs);
   for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS)) {
     try {
@@ -32,7 +36,7 @@ export async function outlastOutage<T>(job: JobContext, setup: Setup<T>): Promis
       if (!(error instanceof SetupError && error.usedNetwork)) throw error;
       const onBase = await newFailureOnBase();
       if (!onBase) throw error;
-      const refusal = refusalIn(onBase, needless);
+      const refusal = refusalIn(onBase.error, onBase.needless);
       // The gate cannot stop a loop. Its checks are red, and the baseline of a loop that it sends back stops the loop.
       if (refusal) throw job.order.kind === "gate" ? error : new SetupBarred(refusal);
       if (showsDistrust(error.output)) throw new SetupOutage(`${SETUP_OUTAGE} ${error.message}`);

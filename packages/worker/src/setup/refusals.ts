@@ -22,7 +22,7 @@ export class SetupBarred extends ImageError {
 }
 
 /** The message for the first host that a failed setup was refused, leaving out those in `needless`. */
-export function refusalIn(error: SetupError, needless?: Refusals): string | undefined {
+export function refusalIn(error: SetupError, needless: string[] = []): string | undefined {
   if (!(error instanceof RefusedSetup)) return undefined;
-  return [...error.refusals].find(([host]) => !needless?.has(host))?.[1];
+  return [...error.refusals].find(([host]) => !needless.includes(host))?.[1];
 }

@@ -40,7 +40,7 @@ export class SetupRun {
   }
 
   /** Leaves out trouble with a token, a proxy or a CA, which may pass. */
-  get refusals(): Refusals {
+  private get refusals(): Refusals {
     return new Map([...this.refusedHosts].filter(([, message]) => message.includes(HOST_REFUSED)));
   }
 
@@ -90,6 +90,7 @@ export class SetupRun {
           this.usedNetwork = true;
           channel.accept(socket);
         },
+        refusedHosts: () => [...this.refusals.keys()],
         onOutput: (chunk, stream) => this.print(decode(chunk, stream)),
         timeoutMs: setup.timeoutMs ?? DEFAULT_TIMEOUT_MS,
         signal: this.abandon.signal,

@@ -10,8 +10,7 @@ import { Memo } from "../run-cache/memo.ts";
 import type { RunCache } from "../run-cache/run-cache.ts";
 import { HeldResults } from "./held-results.ts";
 import { limitsOf } from "./limits.ts";
-import { outlastOutage } from "./outage.ts";
-import type { Refusals } from "./refusals.ts";
+import { type FailureOnBase, outlastOutage } from "./outage.ts";
 import { DEFAULT_TIMEOUT_MS, type SetupRequest, SetupRun } from "./setup-run.ts";
 
 const SEARCHED_BYTES = 16 * 1024 * 1024;
@@ -47,8 +46,6 @@ export class Setups {
   private readonly advice = new Map<string, string>();
   /** The attempts in which setup has just passed on the base. Each attempt is identified by its log. */
   private readonly baseWasSound = new WeakSet<object>();
-  /** By recipe, the hosts that were refused to the latest setup that passed on a base. */
-  private readonly needless = new Map<string, Refusals>();
 
   /** Throws a SetupError if setup fails on this commit. */
   async imageFor(
@@ -172,23 +169,23 @@ export class Setups {
     return outlastOutage(wanted.job, {
       run: () => this.runOnce(wanted, key, use),
       newFailureOnBase: () => this.newFailureOnBase(wanted),
-      needless: this.needless.get(wanted.recipe),
       timeoutMs: wanted.setup.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     });
   }
 
-  private async newFailureOnBase(wanted: Wanted): Promise<SetupError | undefined> {
+  private async newFailureOnBase(wanted: Wanted): Promise<FailureOnBase | undefined> {
     const { job, image, base, commit } = wanted;
     const { engine, order } = job;
     if (commit === base || this.baseWasSound.has(job.output)) return undefined;
-    if (!(await engine.findPrepared(image, await commitKey(wanted, base), order.runId))) return undefined;
+    const passed = await engine.findPrepared(image, await commitKey(wanted, base), order.runId);
+    if (!passed) return undefined;
     job.output.say("Setup failed, so it is tried on the base, to see whether this commit is the cause.");
     try {
       engine.release(await this.runOnce({ ...wanted, commit: base }, randomUUID(), "read"), order.runId);
       this.baseWasSound.add(job.output);
       return undefined;
     } catch (error) {
-      if (error instanceof SetupError) return error;
+      if (error instanceof SetupError) return { error, needless: passed.setup?.refusedHosts };
       throw error;
     }
   }
@@ -204,9 +201,7 @@ export class Setups {
       const forget = (): boolean => this.running.delete(key);
       run.prepared.then(forget, forget);
     }
-    const prepared = await run.waitFor(job);
-    if (commit === wanted.base) this.needless.set(wanted.recipe, run.refusals);
-    return prepared;
+    return run.waitFor(job);
   }
 }
 
