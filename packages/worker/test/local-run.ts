@@ -16,7 +16,7 @@ import type { RunCache } from "../src/run-cache/run-cache.ts";
 
 type Files = Record<string, string | null>;
 
-export class ShellJudges implements Judges {
+class ShellJudges implements Judges {
   readonly tolerance = "none";
   /** The commands that each judge ran. */
   readonly ran: string[][] = [];

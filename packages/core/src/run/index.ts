@@ -18,7 +18,6 @@ export type { AttemptEnd, Part, RunEvent, Stamped } from "./facts/events.ts";
 export {
   type BranchHeads,
   branchState,
-  isAtGate,
   type Publication,
   type RunFacts,
   slotOf,
@@ -29,7 +28,6 @@ export type { Landing, Span } from "./facts/landing.ts";
 export {
   type Halt,
   hasWork,
-  isDismissed,
   type LoopFacts,
   type PassRecord,
   type PlanStatus,
@@ -52,7 +50,6 @@ export * from "./facts/terms.ts";
 export {
   afterLook,
   followAgainEvents,
-  followedUntil,
   isUnfollowed,
   lookIntervalMs,
   roundsAllowed,

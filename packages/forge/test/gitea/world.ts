@@ -20,7 +20,7 @@ const UNFIT_SCOPES = {
 const WORKFLOW = "name: ci\non: push\njobs:\n  test:\n    runs-on: test\n    steps:\n      - run: npm test\n";
 
 /** Gitea's times are whole seconds, so one thing is later than another only from the next second on. */
-export async function nextSecond(): Promise<void> {
+async function nextSecond(): Promise<void> {
   const second = Math.floor(Date.now() / 1000);
   while (Math.floor(Date.now() / 1000) === second) await sleep(1000 - (Date.now() % 1000));
 }

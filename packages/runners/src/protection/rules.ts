@@ -15,7 +15,7 @@ export function removalsAllowedBy(loops: LoopSpec[]): (path: string) => boolean 
   );
 }
 
-export const rulesOf = (loop: Pick<LoopSpec, "protect">): ProtectRule[] =>
+const rulesOf = (loop: Pick<LoopSpec, "protect">): ProtectRule[] =>
   loop.protect ?? DEFAULT_TESTS.map((path) => ({ path, allowNew: true }));
 
 /** The loops whose rules bind `own`: all but those that come after it, since its job may be to write their tests. */

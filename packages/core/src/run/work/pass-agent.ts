@@ -3,7 +3,7 @@ import type { AgentSpec, LoopSpec } from "../../spec/spec.ts";
 import { plural } from "../../text.ts";
 import type { PassCause, PassMode, TaskRef } from "../facts/terms.ts";
 
-export const PLANNER_PROMPT = `You are the planner. Study the specs and the code, and search before you assume that something is missing.
+const PLANNER_PROMPT = `You are the planner. Study the specs and the code, and search before you assume that something is missing.
 Do not implement anything: the briefing below says what to write, and where.
 `;
 
