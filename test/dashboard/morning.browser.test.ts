@@ -310,7 +310,7 @@ test("a rejection on any page carries the comments, and can be taken back, which
   await page.getByLabel("Reason").fill("A slip of the thumb.");
   await submit("Reject");
   await night.latch.reached("third-draft");
-  expect(night.yard.prompt(SECOND, 3)).toContain(`${SECOND}.txt:1\n> draft 2\nNot this line.`);
+  expect(await night.yard.untilPrompt(SECOND, 3)).toContain(`${SECOND}.txt:1\n> draft 2\nNot this line.`);
   const stale = await night.yard.cli("reject", SECOND, "--take-back", "--commit", "00000000");
   expect([stale.code, stale.stderr]).toEqual([2, expect.stringContaining("Nothing was taken back.")]);
 

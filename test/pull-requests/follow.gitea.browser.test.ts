@@ -49,7 +49,7 @@ test("a review, red CI and a conflict each send the loop back, and only what pas
   await team.say("writer", number, "ASIDE to a colleague.");
   await world.review("writer", number, "changes-requested", words, [{ path: "a.txt", line: 1, body: "Here." }]);
   await latch.reached("mend");
-  expect(yard.prompt("a", 2)).toContain(`${words}\n\nOn a.txt, line 1:\nHere.`);
+  expect(await yard.untilPrompt("a", 2)).toContain(`${words}\n\nOn a.txt, line 1:\nHere.`);
   expect(yard.prompt("a", 2)).not.toMatch(/STRANGER|ASIDE/);
   expect(clone().head(`origin/${branch}`)).toBe(first);
   const theirs = team.commit(branch, { "theirs.txt": "mine\n" });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { type Script, type ScriptedModel, startScriptedModel } from "@loopyard/scripted-model";
-import { onTestFailed, onTestFinished } from "vitest";
+import { onTestFailed, onTestFinished, vi } from "vitest";
 import type { LoopView, RunView } from "../../packages/core/src/index.ts";
 import { containersOf, removeResultsOf } from "./docker.ts";
 import { type Ended, Process } from "./process.ts";
@@ -171,6 +171,11 @@ export class Yard {
   /** What the agent of a pass was given. */
   prompt(loop: string, pass: number, run = "yard-1") {
     return readFileSync(join(this.home, "runs", run, "loops", loop, "passes", String(pass), "prompt.txt"), "utf8");
+  }
+
+  /** The same for a pass that is still running, whose agent may start before the controller has stored its prompt. */
+  untilPrompt(loop: string, pass: number) {
+    return vi.waitFor(() => this.prompt(loop, pass), { timeout: 60_000 });
   }
 
   log(loop: string, pass: number, run = "yard-1") {

@@ -9,7 +9,8 @@ import { isJudged } from "./observe.ts";
 async function gate(checksByLoop: unknown[][], slots = new Slots(8), merge: string[] = [], mustBeGreen = true) {
   const loops = checksByLoop.map((checks, index) => ({ name: `loop-${index}`, checks }));
   const run = await localRun({ loops, merge: { checks: merge } });
-  const job = { ...run.gateJob([]), borrowSlots: (wanted: number) => slots.borrow("run-1", 8, wanted) };
+  const candidates = loops.map(({ name }) => ({ name, specName: name }));
+  const job = { ...run.gateJob(candidates), borrowSlots: (wanted: number) => slots.borrow("run-1", 8, wanted) };
   const checks = [...job.runCache.checks.values()].filter(isJudged);
   for (const { id, check } of checks) {
     const seconds = /^: \w+ (\d+)$/.exec(check.run)?.[1];
