@@ -3,16 +3,20 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 
-/** Linux counts the CPU time of a process, and of the children that it has waited for, in hundredths of a second. */
+/**
+ * Linux counts the CPU time of a process, and of the children that it has waited for, in hundredths of a second. The
+ * CLI's children are left out, since the controller is one of them and reports for itself.
+ */
 const AT_EXIT = `const fs = require("node:fs");
 process.on("exit", () => {
-  const ticks = fs.readFileSync("/proc/self/stat", "utf8").split(") ").at(-1).split(" ").slice(11, 15);
+  const fields = fs.readFileSync("/proc/self/stat", "utf8").split(") ").at(-1).split(" ");
+  const ticks = fields.slice(11, process.argv.includes("serve") ? 15 : 13);
   const seconds = ticks.reduce((sum, each) => sum + each / 100, 0);
   const usage = { seconds, megabytes: process.resourceUsage().maxRSS / 1024 };
   fs.appendFileSync(__dirname + "/usage.jsonl", JSON.stringify(usage) + "\\n");
 });`;
 
-/** Has the CLI and its controller each say, as they exit, what they and their children used. Give the yard its `env`. */
+/** Has the CLI and its controller each say, as they exit, what they used. Give the yard its `env`. */
 export function usageMeter(scratch) {
   const dir = scratch.folder();
   const file = join(dir, "usage.jsonl");
