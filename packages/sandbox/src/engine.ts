@@ -143,7 +143,7 @@ export class Engine {
     return this.#caches.empty();
   }
 
-  /** Removes this installation's containers, running or not, except its Redis, and the volumes of no result. */
+  /** Removes this installation's containers, running or not, except its Redis, and each volume that holds no result. */
   async reap(): Promise<void> {
     const { docker, options } = this.#context;
     const label = [`${INSTALLATION}=${options.installation}`];
@@ -204,7 +204,7 @@ export class Engine {
   }
 }
 
-/** What a container starts from. Every bake on one result starts from the same, so judges and sandboxes share bakes. */
+/** A sandbox's caches are baked on a judge's overlay too, so that both kinds of container can use one baked layer. */
 function startOf({ image, imageEnv, volume }: PreparedImage): Pick<BoxSpec, "image" | "imageEnv" | "overlay"> {
   return { image, imageEnv, overlay: volume && judgeOverlay(volume) };
 }
