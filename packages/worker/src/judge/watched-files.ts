@@ -6,8 +6,9 @@ import type { Job } from "../job.ts";
 
 /** `merge.checks` belong to no loop. They are held to the protection of all the loops that are being judged. */
 function loopsOf({ runCache, order }: Job, { owner }: BoundCheck): LoopSpec[] {
+  if (owner !== undefined) return [runCache.loopSpec(owner)];
   const judged = order.kind === "gate" ? order.candidates.map(({ specName }) => specName) : [order.specName];
-  return (owner === undefined ? judged : [owner]).map((name) => runCache.loopSpec(name));
+  return judged.map((name) => runCache.loopSpec(name));
 }
 
 const protectionKeys = new WeakMap<LoopSpec, string>();

@@ -53,16 +53,13 @@ export async function prepare(job: Job<PassOrder>): Promise<PreparedPass> {
     loopWorkspace.passFolders.take(),
   ]);
   const branch = loopBranch(order.runId, loop);
-  // Only an output inside a folder can count as generated, and asking about the base may cost a run of setup.
-  const mayGenerate = prepared.setup?.outputs.some((path) => path.includes("/"));
-  const usual = mayGenerate ? await job.setups.outputsOnBase(job, spec.environment, head.base) : undefined;
   const workspace = await layOut(
     runCache,
     worktree,
     { commit: head.commit, branch, gitDir: folders.git },
     prepared,
     spec.environment,
-    usual,
+    () => job.setups.outputsOnBase(job, spec.environment, head.base),
   );
 
   const { agent, prompt: text } = agentForPass(spec, order);

@@ -23,14 +23,17 @@ export async function layOut(
   { commit, branch, gitDir }: { commit: string; branch: string; gitDir?: string },
   prepared: PreparedImage,
   environment: Environment,
-  outputsOnBase?: string[],
+  outputsOnBase?: () => Promise<string[] | undefined>,
 ): Promise<Workspace> {
   const { setup, files = [] } = environment;
   const isInput = pathMatcher(setup?.inputs ?? []);
   const keep = [...(prepared.setup?.outputs ?? []), ...files.map(({ at }) => at)];
   // The agent may commit some outputs, such as a lockfile that setup made because the commit has none, or code that
   // setup generated from the agent's sources. A new path at the root is more likely a folder of dependencies.
-  const isGenerated = (path: string): boolean => path.includes("/") && outputsOnBase?.includes(path) === false;
+  const isNested = (path: string): boolean => path.includes("/");
+  // Asking about the base may cost a run of setup.
+  const usual = prepared.setup?.outputs.some(isNested) ? await outputsOnBase?.() : undefined;
+  const isGenerated = (path: string): boolean => isNested(path) && usual?.includes(path) === false;
   const committable = prepared.setup?.outputs.filter((path) => isInput(path) || isGenerated(path)) ?? [];
   const neverCommitted = keep.filter((path) => !committable.includes(path));
   const checkout = (): Promise<void> => worktree.checkout(commit, { branch, gitDir, keep, ignore: neverCommitted });
